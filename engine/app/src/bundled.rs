@@ -1,0 +1,43 @@
+//! Finds the stock game and the bundled mods: on disk in a checkout, so that edits reload, or else inside the program.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use pitlane_script::Bundled;
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+
+pub(crate) fn find() -> Bundled {
+    checkout().map_or_else(embedded, Bundled::Checkout)
+}
+
+/// The checkout that holds the working folder or the program. The folder that it was compiled in proves nothing, since
+/// `cargo install --git` leaves that behind.
+fn checkout() -> Option<PathBuf> {
+    let is_checkout =
+        |folder: &&Path| folder.join("scripts").is_dir() && folder.join("engine/script/Cargo.toml").is_file();
+    let starts = [std::env::current_dir(), std::env::current_exe()].map(Result::ok);
+    let root = starts.iter().flatten().find_map(|start| start.ancestors().find(is_checkout))?;
+    // From the checkout's own folder, short relative paths read best in messages.
+    Some(if starts[0].as_deref() == Some(root) { PathBuf::new() } else { root.to_owned() })
+}
+
+fn embedded() -> Bundled {
+    let folders = MODS.dirs().map(|folder| (Path::new("mods").join(folder.path()), folder));
+    let read = |(root, folder): (PathBuf, &Dir)| {
+        let mut files = BTreeMap::new();
+        collect(folder, folder.path(), &mut files);
+        (root, files)
+    };
+    Bundled::Embedded(std::iter::once(("scripts".into(), &SCRIPTS)).chain(folders).map(read).collect())
+}
+
+fn collect(folder: &Dir, root: &Path, files: &mut BTreeMap<String, Vec<u8>>) {
+    for file in folder.files() {
+        let name = file.path().strip_prefix(root).unwrap_or(file.path()).to_string_lossy().replace('\\', "/");
+        files.insert(name, file.contents().to_vec());
+    }
+    folder.dirs().for_each(|inner| collect(inner, root, files));
+}

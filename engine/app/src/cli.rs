@@ -1,0 +1,202 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use pitlane_sim::MAX_BIKES;
+
+const EXAMPLES: &str = "Examples:
+  pitlane                          race four AI bikes; saving a Lua file changes the race
+  pitlane play --mod my-mod        the same with just the stock game and your mod
+  pitlane race --json              a whole race without a window
+  pitlane test my-mod              run a mod's tests
+  pitlane api bike:hit             look something up
+
+Exit status: 0 no error, 1 an error was reported, 2 wrong usage.";
+
+/// A hover-bike combat racer whose gameplay is Lua that you edit while the race runs.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+    /// With no display, print the results as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Go straight into a race
+    Play {
+        /// A track file, or the name of a bundled track
+        track: Option<PathBuf>,
+        #[command(flatten)]
+        race: RaceOptions,
+    },
+    /// Run a race without a window, with the player's bike on autopilot
+    Race(RaceArgs),
+    /// Save a picture of one moment of a race; needs no display
+    Shot(ShotArgs),
+    /// Make a track from a centre-line CSV file
+    Import(ImportArgs),
+    /// Load mods and tracks, and report what is wrong with them
+    Check(CheckArgs),
+    /// Run mods' Lua tests
+    Test(TestArgs),
+    /// Print the Lua API's reference, or one entry of it
+    Api(ApiArgs),
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct ModOptions {
+    /// Load just the stock game, this mod (a folder, a zip or an id) and its dependencies; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Load just the stock game
+    #[arg(long, conflicts_with = "mods")]
+    pub(crate) no_mods: bool,
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct RaceOptions {
+    /// Decides everything random [default: 1, and in a window a new one each race]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// [default: the track's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=999))]
+    pub(crate) laps: Option<u32>,
+    /// The size of the field, the player included [default: the mode's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BIKES as i64))]
+    pub(crate) bikes: Option<u32>,
+    /// The id of a game mode [default: base:race]
+    #[arg(long, value_name = "ID")]
+    pub(crate) mode: Option<String>,
+    /// Change a mod's setting; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct RaceArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// Stop after this much game time, the freeze included
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub(crate) seconds: Option<f64>,
+    /// Run in real time, and reload scripts when they are saved
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// Print the results as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ShotArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// The moment, in seconds of game time, the freeze included
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
+    pub(crate) at: f64,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub(crate) size: [u32; 2],
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ImportArgs {
+    /// CSV rows of x, y, width to the right, width to the left, in metres
+    pub(crate) file: PathBuf,
+    /// The track file to write
+    #[arg(short, long, value_name = "TRACK")]
+    pub(crate) output: PathBuf,
+    /// Multiply every length in the source by this
+    #[arg(long, value_parser = scale, default_value = "1")]
+    pub(crate) scale: f64,
+    /// Give the whole road this width, in metres
+    #[arg(long, value_parser = width)]
+    pub(crate) width: Option<f64>,
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// Mod folders, zips and track files
+    #[arg(required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Also load this mod, such as a dependency; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Print the findings as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct TestArgs {
+    /// Mod folders, zips or ids [default: this folder if it is a mod, or else every bundled mod]
+    #[arg(value_name = "DIR")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Also load this mod, such as a dependency; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Print the results as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ApiArgs {
+    /// Such as world, bike:hit, define.item or Shape
+    pub(crate) name: Option<String>,
+    /// Print the definitions file for the Lua language server
+    #[arg(long, conflicts_with = "name")]
+    pub(crate) definitions: bool,
+    /// Print the text as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+fn number(text: &str, low: f64, high: f64) -> Result<f64, String> {
+    text.parse().ok().filter(|x| (low..=high).contains(x)).ok_or(format!("expected a number from {low} to {high}"))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    number(text, 0.0, 1e6)
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    number(text, 1e-6, 1e6)
+}
+
+fn width(text: &str) -> Result<f64, String> {
+    number(text, 4.0, 100.0)
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|pixels| (64..=8192).contains(pixels));
+    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "expected a size such as 1280x720, with sides from 64 to 8192".into())
+}

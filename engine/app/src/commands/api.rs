@@ -1,0 +1,20 @@
+//! `pitlane api`.
+
+use serde_json::json;
+
+use crate::cli::ApiArgs;
+use crate::console::{self, Outcome};
+
+pub(crate) fn run(args: &ApiArgs) -> Outcome {
+    let text = match &args.name {
+        Some(name) => pitlane_script::lookup(name)?,
+        None if args.definitions => pitlane_script::definitions(),
+        None => pitlane_script::reference(),
+    };
+    if args.json {
+        console::json(&json!({ "name": args.name, "text": text }));
+    } else {
+        console::page(text);
+    }
+    Ok(())
+}

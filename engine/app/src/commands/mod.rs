@@ -1,0 +1,9 @@
+//! One file for each subcommand.
+
+pub(crate) mod api;
+pub(crate) mod check;
+pub(crate) mod import;
+pub(crate) mod play;
+pub(crate) mod race;
+pub(crate) mod shot;
+pub(crate) mod test;

@@ -1,0 +1,147 @@
+//! `pitlane race`.
+
+use std::time::{Duration, Instant};
+
+use pitlane_script::{Game, Report};
+use pitlane_sim::{Bike, Data, ItemTally, Phase, World, seconds, ticks};
+use serde_json::{Map, Value, json};
+
+use crate::cli::RaceArgs;
+use crate::console::{self, Outcome, clock};
+use crate::launch::Launch;
+use crate::watch::Reloader;
+
+/// How often `--watch` looks for saves between ticks.
+const GLANCE: Duration = Duration::from_millis(4);
+
+pub(crate) fn run(args: &RaceArgs) -> Outcome {
+    let launch = Launch::new(args.track.clone(), &args.race);
+    let mut reloader = args.watch.then(|| Reloader::new(&launch.selection));
+    let mut game = launch.start()?;
+    if args.watch {
+        console::note("watching the mods' files; the race runs in real time");
+    }
+    let started = Instant::now();
+    while game.world().race.phase != Phase::Over {
+        let now = game.world().tick;
+        if args.seconds.is_some_and(|seconds| now >= ticks(seconds)) {
+            break;
+        } else if args.seconds.is_none() && !args.watch && seconds(now) >= patience(&game.world()) {
+            console::warning(format_args!(
+                "stopped after {:.0} s with the race unfinished; --seconds sets how long it runs",
+                seconds(now)
+            ));
+            break;
+        }
+        while let Some(reloader) = &mut reloader {
+            reloader.poll(&mut game);
+            let Some(wait) = Duration::from_secs_f64(seconds(now)).checked_sub(started.elapsed()) else { break };
+            std::thread::sleep(wait.min(GLANCE));
+        }
+        game.tick(&[]);
+        console::notices(&game.scripts().notices());
+    }
+    let hash = format!("{:016x}", game.hash());
+    let errors = closing_errors(&game);
+    if args.json {
+        console::json(&results(&game, &hash, &errors, launch.options.seed));
+    } else {
+        table(&game.world(), &hash);
+    }
+    console::fail_if(!errors.is_empty())
+}
+
+/// Shows what is still unread and how often each error came, and returns them all.
+pub(crate) fn closing_errors(game: &Game) -> Vec<Report> {
+    console::notices(&game.scripts().notices());
+    let errors = game.all_errors();
+    for report in errors.iter().filter(|report| report.count > 1) {
+        console::note(format_args!("the error at {} came {} times", report.place(), report.count));
+    }
+    errors
+}
+
+/// The seconds after which a race that nobody is finishing is given up.
+fn patience(world: &World) -> f64 {
+    const CRAWL: f64 = 5.0;
+    match f64::from(world.terrain.course.length()) * f64::from(world.race.laps) {
+        _ if !world.race.mode.laps => 1800.0,
+        0.0 => 120.0,
+        metres => 120.0 + metres / CRAWL,
+    }
+}
+
+pub(crate) fn rounded(x: impl Into<f64>) -> f64 {
+    (x.into() * 1000.0).round() / 1000.0
+}
+
+fn results(game: &Game, hash: &str, errors: &[Report], seed: u64) -> Value {
+    let world = game.world();
+    let course = &world.terrain.course;
+    let tally = |id: &str| world.tally.get(id).cloned().unwrap_or_default();
+    let ids = world.catalog.items.iter().map(|item| item.id()).chain(world.tally.keys().map(String::as_str));
+    let items: std::collections::BTreeMap<&str, ItemTally> = ids.map(|id| (id, tally(id))).collect();
+    json!({
+        "ticks": world.tick,
+        "hash": hash,
+        "seed": seed,
+        "mode": world.race.mode.id(),
+        "rounds": world.race.round,
+        "mods": game.scripts().mods().map(|source| source.id()).collect::<Vec<_>>(),
+        "track": {
+            "name": course.name,
+            "length": rounded(course.length()),
+            "laps": world.race.laps,
+            "pickups": world.pickups.iter().filter(|pickup| pickup.placed).count(),
+        },
+        "bikes": world.bikes.iter().map(bike).collect::<Vec<_>>(),
+        "items": items,
+        "errors": errors,
+    })
+}
+
+fn bike(bike: &Bike) -> Value {
+    let figure = |data: &Data| if let Data::Number(x) = data { json!(x) } else { json!(data.to_string()) };
+    json!({
+        "id": bike.id.0,
+        "name": bike.name,
+        "class": bike.class.id(),
+        "team": bike.team,
+        "place": bike.place,
+        "laps": bike.lap_times.len(),
+        "finished": bike.finish_time.is_some(),
+        "time": bike.finish_time.map(rounded),
+        "best_lap": bike.best_lap().map(rounded),
+        "distance": rounded(bike.distance),
+        "rescues": bike.rescues,
+        "wrecks": bike.wrecks,
+        "damage_dealt": rounded(bike.damage_dealt),
+        "score": bike.score,
+        "figures": bike.figures.iter().map(|(column, data)| (column.clone(), figure(data))).collect::<Map<_, _>>(),
+    })
+}
+
+fn table(world: &World, hash: &str) {
+    let course = &world.terrain.course;
+    let size = course.road.as_ref().map_or_else(
+        || "arena".to_owned(),
+        |road| format!("{:.0} m, {}", road.length(), console::count(world.race.laps as usize, "lap")),
+    );
+    console::result(format_args!("{} ({size}): {} ticks, hash {hash}", course.name, world.tick));
+    console::result(format_args!(
+        "{:>5}  {:<16}{:>5}{:>10}{:>10}{:>8}{:>9}",
+        "place", "bike", "laps", "time", "best lap", "wrecks", "rescues"
+    ));
+    for bike in world.standings() {
+        let [time, best] = [bike.finish_time, bike.best_lap()].map(|time| time.map_or_else(|| "-".to_owned(), clock));
+        let figures: String = bike.figures.iter().map(|(column, value)| format!("  {column} {value}")).collect();
+        let (place, name, laps, wrecks, rescues) =
+            (bike.place, &bike.name, bike.lap_times.len(), bike.wrecks, bike.rescues);
+        console::result(format_args!(
+            "{place:>5}  {name:<16}{laps:>5}{time:>10}{best:>10}{wrecks:>8}{rescues:>9}{figures}"
+        ));
+    }
+    for (id, tally) in &world.tally {
+        console::result(format_args!("{id}: collected {}, used {}", tally.collected, tally.used));
+    }
+}

@@ -1,0 +1,47 @@
+//! What a modder sees over the race: what reloaded, and errors until they are mended.
+
+use egui::text::LayoutJob;
+use egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, TextFormat, vec2};
+use pitlane_script::Report;
+use pitlane_track::input::printable;
+
+use super::pen::{DANGER, DIM, Pen, WHITE, heavy};
+
+const SHOWN: usize = 3;
+
+pub(crate) fn toast(ui: &egui::Ui, text: &str, opacity: f32) {
+    let pen = Pen::new(ui);
+    let width = pen.measure(text, 17.0).min(pen.screen.width() - 500.0);
+    let rect = Rect::from_center_size(pen.screen.center_bottom() - vec2(0.0, 168.0), vec2(width + 40.0, 34.0));
+    pen.plate(rect, Color32::from_rgb(14, 128, 76).gamma_multiply(0.94 * opacity), Stroke::NONE);
+    pen.fitted(rect.center(), Align2::CENTER_CENTER, text, 17.0, WHITE.gamma_multiply(opacity), width + 2.0);
+}
+
+pub(super) fn errors(pen: &Pen, errors: &[Report]) {
+    if errors.is_empty() {
+        return;
+    }
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = (pen.screen.width() - 480.0).min(760.0);
+    let mut add = |text: &str, end: &str, font: FontId, color| {
+        job.append(&(printable(text) + end), 0.0, TextFormat::simple(font, color))
+    };
+    for report in errors.iter().take(SHOWN) {
+        let line = report.line.map_or_else(String::new, |line| format!(":{line}"));
+        add(&format!("{}/{}{line}", report.mod_id, report.file), "   ", heavy(17.0), Color32::from_rgb(255, 140, 145));
+        let times = if report.count > 1 { format!("  ×{}", report.count) } else { String::new() };
+        add(&format!("{}{times}", report.hook.as_deref().unwrap_or_default()), "\n", FontId::proportional(14.0), DIM);
+        add(&report.message.chars().take(400).collect::<String>(), "\n", FontId::proportional(16.0), WHITE);
+        if let Some(excerpt) = &report.excerpt {
+            add(&format!("  {excerpt}"), "\n", FontId::monospace(14.0), Color32::from_rgb(255, 214, 140));
+        }
+    }
+    let more =
+        if errors.len() > SHOWN { format!("{} more in the terminal. ", errors.len() - SHOWN) } else { String::new() };
+    add(&format!("{more}The race goes on. Mend the file and save it."), "", FontId::proportional(13.0), DIM);
+    let galley = pen.painter.layout_job(job);
+    let rect = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 26.0), galley.size());
+    let fill = Color32::from_rgba_premultiplied(34, 6, 12, 238);
+    pen.painter.rect(rect.expand(12.0), 6.0, fill, Stroke::new(2.0, DANGER), StrokeKind::Outside);
+    pen.painter.galley(rect.min, galley, WHITE);
+}

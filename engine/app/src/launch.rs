@@ -1,0 +1,82 @@
+//! From the command line's choices to a running race.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pitlane_script::{Game, Mod, Options, Scripts, Selection};
+use pitlane_sim::Terrain;
+use pitlane_track::input::{Problem, did_you_mean};
+use pitlane_track::{Course, TrackFile};
+
+use crate::bundled;
+use crate::cli::RaceOptions;
+use crate::console::{self, Failure, Outcome};
+
+/// All that decides which race is run.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub(crate) selection: Selection,
+    /// A file or a name. `None` is the mode's usual track.
+    pub(crate) track: Option<PathBuf>,
+    pub(crate) options: Options,
+}
+
+impl Launch {
+    pub(crate) fn new(track: Option<PathBuf>, race: &RaceOptions) -> Self {
+        let only = (race.mods.no_mods || !race.mods.mods.is_empty()).then(|| race.mods.mods.clone());
+        let options = Options {
+            seed: race.seed.unwrap_or(1),
+            mode: race.mode.clone(),
+            laps: race.laps,
+            bikes: race.bikes.map(|bikes| bikes as usize),
+            settings: race.settings.clone(),
+        };
+        Self { selection: Selection { bundled: bundled::find(), only, with_optional: false }, track, options }
+    }
+
+    /// A mod that does not load is reported, and the race goes on without it.
+    pub(crate) fn start(&self) -> Outcome<Game> {
+        let scripts = load(&self.selection)?;
+        let mode = scripts.mode(self.options.mode.as_deref())?;
+        let usual = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next());
+        let course = match (&self.track, usual) {
+            (Some(track), _) => open_track(track, &scripts, &self.selection)?,
+            (None, Some(name)) => named_track(name, &scripts, &self.selection)?,
+            (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),
+        };
+        self.start_on(scripts, course)
+    }
+
+    pub(crate) fn start_on(&self, scripts: Scripts, course: Course) -> Outcome<Game> {
+        scripts.track_warnings(&course).iter().for_each(console::warning);
+        Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
+    }
+}
+
+/// Loads the mods and shows what they have to say. It fails only when the stock game does.
+pub(crate) fn load(selection: &Selection) -> Outcome<Scripts> {
+    let scripts = Scripts::load(&selection.gather());
+    console::notices(&scripts.notices());
+    if scripts.catalog().is_some() { Ok(scripts) } else { Err(Failure::Reported) }
+}
+
+/// A file, or else the name of a mod's track.
+pub(crate) fn open_track(track: &Path, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
+    let name = track.to_string_lossy();
+    if track.is_file() || track.extension().is_some() || track.components().count() > 1 {
+        Course::new(&name, TrackFile::open(track)?)
+    } else {
+        named_track(&name, scripts, selection)
+    }
+}
+
+/// The loaded mods' tracks come first, but a bundled track can be raced without its mod.
+fn named_track(name: &str, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
+    let bundled: Vec<Mod> = selection.bundled.read().into_iter().flatten().collect();
+    let mods: Vec<&Mod> = bundled.iter().chain(scripts.mods()).collect();
+    mods.iter().rev().find_map(|source| source.track(name)).unwrap_or_else(|| {
+        let names: std::collections::BTreeSet<&str> = mods.iter().flat_map(|source| source.tracks()).collect();
+        let (hint, list) = (did_you_mean(name, &names), Vec::from_iter(names).join(", "));
+        Err(Problem::new(name, format!("no such file or track (the tracks are {list}){hint}")))
+    })
+}

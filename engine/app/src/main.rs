@@ -1,0 +1,47 @@
+//! The `pitlane` program: its commands, the window, the HUD, sound and file watching.
+
+mod audio;
+mod bundled;
+mod cli;
+mod commands;
+mod console;
+mod controls;
+mod hud;
+mod launch;
+mod menu;
+mod play;
+mod preferences;
+mod screen;
+mod spectator;
+mod synth;
+mod watch;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+use crate::console::Failure;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => commands::play::open(cli.race, cli.json),
+        Some(Command::Play { track, race }) => commands::play::run(track, race),
+        Some(Command::Race(args)) => commands::race::run(&args),
+        Some(Command::Shot(args)) => commands::shot::run(&args),
+        Some(Command::Import(args)) => commands::import::run(&args),
+        Some(Command::Check(args)) => commands::check::run(&args),
+        Some(Command::Test(args)) => commands::test::run(&args),
+        Some(Command::Api(args)) => commands::api::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Message(message)) => {
+            console::error(message);
+            ExitCode::from(1)
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The pause menu: resume, restart, another track or mode, the mods' settings, and their keys.
+
+use egui::{Align2, Color32, RichText, Ui, vec2};
+use pitlane_script::{Game, Mod};
+use pitlane_sim::{Data, Def, Setting};
+use pitlane_track::input::printable;
+
+use crate::hud::{ACCENT, DIM, heavy};
+use crate::launch::Launch;
+use crate::preferences::Preferences;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Choice {
+    Resume,
+    Restart,
+    Quit,
+}
+
+#[derive(Default)]
+pub(crate) struct Menu {
+    /// The action that is waiting for its new key.
+    pub(crate) rebinding: Option<String>,
+    /// Why the last restart failed.
+    pub(crate) complaint: Option<String>,
+    /// Whether the choices differ from the race that is running.
+    changed: bool,
+}
+
+impl Menu {
+    /// The choices for the next race go straight into `launch`.
+    pub(crate) fn show(
+        &mut self,
+        ui: &Ui,
+        game: &Game,
+        launch: &mut Launch,
+        preferences: &Preferences,
+    ) -> Option<Choice> {
+        ui.painter().rect_filled(ui.ctx().content_rect(), 0.0, Color32::from_black_alpha(130));
+        let window =
+            egui::Window::new("Paused").title_bar(false).resizable(false).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0));
+        let shown = window.frame(egui::Frame::window(ui.style()).inner_margin(24.0)).show(ui.ctx(), |ui| {
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(17.0));
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (vec2(8.0, 9.0), vec2(12.0, 5.0));
+            ui.label(RichText::new("PAUSED").font(heavy(34.0)).color(Color32::WHITE));
+            let restart = if self.changed { "Start with these choices" } else { "Restart" };
+            let buttons = [("Resume", Choice::Resume), (restart, Choice::Restart), ("Quit", Choice::Quit)];
+            let choice = ui.horizontal(|ui| {
+                buttons.map(|(label, choice)| {
+                    ui.button(RichText::new(label).font(heavy(20.0))).clicked().then_some(choice)
+                })
+            });
+            if let Some(complaint) = &self.complaint {
+                ui.colored_label(Color32::LIGHT_RED, printable(complaint));
+            }
+            ui.separator();
+            egui::ScrollArea::vertical().max_height(440.0).show(ui, |ui| {
+                egui::Grid::new("choices").spacing(vec2(24.0, 10.0)).show(ui, |ui| {
+                    self.changed |= next_race(ui, game, launch);
+                    self.keys(ui, game, preferences);
+                });
+            });
+            choice.inner.into_iter().flatten().next()
+        });
+        shown?.inner?
+    }
+
+    fn keys(&mut self, ui: &mut Ui, game: &Game, preferences: &Preferences) {
+        for action in game.world().catalog.actions.iter().filter(|action| action.key.is_some()) {
+            row(ui, &action.name, |ui| {
+                let waiting = self.rebinding.as_deref() == Some(action.id());
+                let key = if waiting { "press a key" } else { preferences.key_of(action).unwrap_or_default() };
+                if ui.button(RichText::new(printable(key)).color(ACCENT)).on_hover_text("Click to rebind").clicked() {
+                    self.rebinding = Some(action.id().to_owned());
+                }
+            });
+        }
+        row(ui, "Keys", |ui| _ = ui.label("WASD drive · Space fire · 1-4 slot · E take · Backspace rescue"));
+    }
+}
+
+fn row(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui)) {
+    ui.colored_label(DIM, printable(label));
+    ui.horizontal(add);
+    ui.end_row();
+}
+
+/// Returns whether anything was changed.
+fn next_race(ui: &mut Ui, game: &Game, launch: &mut Launch) -> bool {
+    let (world, mut changed) = (game.world(), false);
+    let chosen = game.scripts().mode(launch.options.mode.as_deref()).unwrap_or_else(|_| world.race.mode.clone());
+    row(ui, "Mode", |ui| {
+        for mode in world.catalog.modes.iter() {
+            if ui.selectable_label(*mode == chosen, printable(&mode.name)).clicked() {
+                (launch.options.mode, launch.track, changed) = (Some(mode.id().to_owned()), None, true);
+            }
+        }
+    });
+    row(ui, "Track", |ui| {
+        let current = launch.track.as_ref().map(|track| track.to_string_lossy().into_owned()).or(chosen.track.clone());
+        for name in game.scripts().mods().flat_map(Mod::tracks) {
+            if ui.selectable_label(current.as_deref() == Some(name), printable(name)).clicked() {
+                (launch.track, changed) = (Some(name.into()), true);
+            }
+        }
+    });
+    for setting in world.catalog.settings.iter() {
+        let typed = &mut launch.options.settings;
+        let value = typed.iter().rfind(|(id, _)| id == setting.id()).and_then(|(_, text)| setting.parse(text).ok());
+        let before = value.unwrap_or_else(|| setting.default.clone());
+        let mut value = before.clone();
+        row(ui, &setting.name, |ui| edit(ui, setting, &mut value));
+        if value != before {
+            typed.retain(|(id, _)| id != setting.id());
+            typed.push((setting.id().to_owned(), value.to_string()));
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn edit(ui: &mut Ui, setting: &Def<Setting>, value: &mut Data) {
+    match value {
+        Data::Bool(on) => _ = ui.checkbox(on, printable(&setting.description)),
+        Data::Number(number) => _ = ui.add(egui::DragValue::new(number).range(setting.range.0..=setting.range.1)),
+        _ if setting.choices.is_empty() => {
+            let mut text = value.to_string();
+            ui.text_edit_singleline(&mut text);
+            *value = Data::text(&text);
+        }
+        _ => setting
+            .choices
+            .iter()
+            .for_each(|choice| _ = ui.selectable_value(value, Data::text(choice), printable(choice))),
+    }
+}

@@ -1,0 +1,67 @@
+//! What the player sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
+
+use pitlane_render::{Camera, Chase, Particles, Scene};
+use pitlane_script::Game;
+use pitlane_sim::{BikeId, Cue, Event, World, seconds};
+
+use crate::hud::{Clicks, Hud};
+
+pub(crate) const PLAYER: BikeId = BikeId(1);
+
+pub(crate) struct Spectator {
+    chase: Chase,
+    particles: Particles,
+    pub(crate) hud: Hud,
+}
+
+impl Spectator {
+    pub(crate) fn new(world: &World) -> Self {
+        let mut chase = Chase::default();
+        chase.advance(world, PLAYER);
+        Self { chase, particles: Particles::default(), hud: Hud::default() }
+    }
+
+    /// Once after each tick.
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
+        for event in events {
+            self.chase.shake(match event {
+                Event::Hit { bike: PLAYER, hit } => hit.damage as f32 / 40.0,
+                Event::Scrape { bike: PLAYER, speed, .. } | Event::Ram { bike: PLAYER, speed, .. } => speed / 40.0,
+                Event::Cue(Cue::Blast { position, radius, .. }) => {
+                    (0.6 - position.distance(world.bike(PLAYER).position) / (radius * 5.0 + 0.1)).max(0.0)
+                }
+                _ => 0.0,
+            });
+        }
+        self.chase.advance(world, followed(world));
+        self.particles.advance(world, events);
+        self.hud.observe(world, events);
+    }
+
+    pub(crate) fn camera(&self, blend: f32) -> Camera {
+        self.chase.camera(blend)
+    }
+
+    pub(crate) fn scene(&self, world: &World, blend: f32) -> Scene {
+        let mut scene = Scene::new(self.camera(blend), seconds(world.tick) as f32 + blend * seconds(1) as f32);
+        scene.add_world(world, blend);
+        self.particles.draw(&mut scene, blend);
+        scene
+    }
+
+    pub(crate) fn hud(&mut self, ui: &mut egui::Ui, game: &Game, blend: f32) -> Clicks {
+        let camera = self.camera(blend);
+        self.hud.show(ui, game, &camera)
+    }
+}
+
+/// The player, or once they are out for a while a team-mate, or else the leader.
+fn followed(world: &World) -> BikeId {
+    const MOURNING: u64 = 150;
+    let player = world.bike(PLAYER);
+    let out = player.retired_at.or(player.wrecked_at).is_some_and(|tick| world.tick > tick + MOURNING);
+    let others = world.bikes.iter().filter(|bike| out && bike.is_active());
+    others
+        .min_by_key(|bike| (bike.team != player.team, if bike.team == player.team { 0 } else { bike.place }))
+        .map_or(PLAYER, |bike| bike.id)
+}

@@ -1,0 +1,144 @@
+//! Watches the mods' files, and reloads a race when they change.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use pitlane_script::{Game, Patience, Reload, Selection};
+
+use crate::console;
+
+/// A save is several events; a reload waits for this much quiet after them, but no longer than `LATEST`.
+const QUIET: Duration = Duration::from_millis(12);
+const LATEST: Duration = Duration::from_millis(50);
+/// Files that are left alone for this long are not half saved.
+const SETTLED: Duration = Duration::from_secs(2);
+
+/// Tells when any of some files or folders has changed.
+pub(crate) struct Watch {
+    _watcher: Option<RecommendedWatcher>,
+    channel: (Sender<Change>, Receiver<Change>),
+    /// The first and the last change that have not been answered.
+    pending: Option<(Instant, Instant)>,
+    stale: bool,
+}
+
+struct Change {
+    when: Instant,
+    /// A folder came or went, which may need a watch of its own.
+    folder: bool,
+}
+
+impl Watch {
+    pub(crate) fn new(roots: Vec<PathBuf>) -> Self {
+        let channel = channel();
+        Self { _watcher: start(&roots, channel.0.clone()), channel, pending: None, stale: false }
+    }
+
+    /// True once for each burst of changes, when it is over. `roots` is asked when folders have come or gone.
+    pub(crate) fn changed(&mut self, roots: impl FnOnce() -> Vec<PathBuf>) -> bool {
+        for change in self.channel.1.try_iter() {
+            self.pending = Some((self.pending.map_or(change.when, |(first, _)| first), change.when));
+            self.stale |= change.folder;
+        }
+        let due = self.pending.take_if(|(first, last)| last.elapsed() >= QUIET || first.elapsed() >= LATEST).is_some();
+        if due && std::mem::take(&mut self.stale) {
+            self._watcher = start(&roots(), self.channel.0.clone());
+        }
+        due
+    }
+}
+
+fn start(roots: &[PathBuf], sender: Sender<Change>) -> Option<RecommendedWatcher> {
+    // Both where a link is and where it leads. A root's parent sees it being replaced whole, as a zip always is.
+    let as_named = |root: &PathBuf| {
+        let root = std::path::absolute(root).ok()?;
+        Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?))
+    };
+    let mut roots: Vec<PathBuf> =
+        roots.iter().flat_map(|root| [root.canonicalize().ok(), as_named(root)]).flatten().collect();
+    roots.sort();
+    roots.dedup();
+    let folders: Vec<PathBuf> = roots.iter().filter(|root| root.is_dir() && !root.is_symlink()).cloned().collect();
+    let covered = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+    let parents: Vec<PathBuf> =
+        roots.iter().filter_map(|root| root.parent()).filter(|parent| !covered(parent)).map(Path::to_owned).collect();
+
+    let handler = move |event: notify::Result<notify::Event>| {
+        if let Some(change) = event.ok().and_then(|event| change(&event, &roots)) {
+            let _ = sender.send(change);
+        }
+    };
+    let watch = || -> notify::Result<RecommendedWatcher> {
+        let mut watcher = notify::recommended_watcher(handler)?;
+        // A parent that cannot be read costs only the rare case above.
+        parents.iter().for_each(|parent| _ = watcher.watch(parent, RecursiveMode::NonRecursive));
+        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
+        Ok(watcher)
+    };
+    watch()
+        .inspect_err(|error| {
+            console::warning(format_args!("files cannot be watched, so saves will not reload: {error}"))
+        })
+        .ok()
+}
+
+/// What an event means, unless it is a mere read or about an editor's own files.
+fn change(event: &notify::Event, roots: &[PathBuf]) -> Option<Change> {
+    let is_hidden = |relative: &Path| relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+    let matters =
+        |path: &&PathBuf| roots.iter().filter_map(|root| path.strip_prefix(root).ok()).any(|rest| !is_hidden(rest));
+    let has = |path: &Path, extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    // What is gone cannot be asked whether it was a folder.
+    let is_folder = |path: &Path| path.is_dir() || (path.extension().is_none() && !path.exists());
+    let mut paths = event.paths.iter().filter(matters).filter(|_| !event.kind.is_access());
+    let folder = event.need_rescan() || paths.clone().any(|path| is_folder(path));
+    let read = paths.any(|path| has(path, "lua") || has(path, "json") || has(path, "zip"));
+    (folder || read).then(|| Change { when: Instant::now(), folder })
+}
+
+pub(crate) struct Reloader {
+    selection: Selection,
+    watch: Watch,
+    /// When to try a postponed reload again.
+    retry: Option<Instant>,
+}
+
+impl Reloader {
+    /// Make it before the mods are first read, so that no save falls in between.
+    pub(crate) fn new(selection: &Selection) -> Self {
+        Self { selection: selection.clone(), watch: Watch::new(selection.watched()), retry: None }
+    }
+
+    /// Reloads if files have changed. Returns a line that says what was reloaded, which the terminal gets too.
+    pub(crate) fn poll(&mut self, game: &mut Game) -> Option<String> {
+        let patience = if self.watch.changed(|| self.selection.watched()) {
+            Patience::Cautious
+        } else {
+            self.retry.filter(|when| *when <= Instant::now()).map(|_| Patience::Settled)?
+        };
+        let outcome = game.reload(&self.selection.gather(), patience);
+        self.retry = (outcome == Reload::Postponed).then(|| Instant::now() + SETTLED);
+        console::notices(&game.scripts().notices());
+        match outcome {
+            Reload::Postponed => None,
+            Reload::Failed => {
+                console::note("not reloaded: the old code runs on");
+                None
+            }
+            Reload::Done { changed, removed } => {
+                let mut line = match changed.len() {
+                    0 => "reloaded, with no file changed".to_owned(),
+                    1..=3 => format!("reloaded {}", changed.join(", ")),
+                    more => format!("reloaded {} and {} more files", changed[0], more - 1),
+                };
+                if !removed.is_empty() {
+                    line += &format!("; removed {}, no longer defined", removed.join(", "));
+                }
+                console::note(&line);
+                Some(line)
+            }
+        }
+    }
+}

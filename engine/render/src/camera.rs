@@ -1,0 +1,107 @@
+//! A point of view, and the camera that chases a bike.
+
+use glam::camera::rh::{proj::directx, view};
+use glam::{Mat4, Vec2, Vec3};
+use pitlane_sim::{Bike, BikeId, World};
+
+const NEAR: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub eye: Vec3,
+    pub target: Vec3,
+    pub up: Vec3,
+    /// Vertical, in radians.
+    pub fov: f32,
+}
+
+impl Camera {
+    /// Depth runs from 1 at the near plane to 0 at infinity.
+    pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        directx::perspective_infinite_reverse(self.fov, aspect, NEAR)
+            * view::look_at_mat4(self.eye, self.target, self.up)
+    }
+
+    /// Where a point appears, from (0, 0) at the top left to (1, 1). `None` behind the camera.
+    pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
+        let clip = self.clip_from_world(aspect) * point.extend(1.0);
+        (clip.w > NEAR).then(|| Vec2::new(clip.x, -clip.y) / clip.w / 2.0 + 0.5)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        (self.target - self.eye).normalize_or(Vec3::X)
+    }
+
+    pub fn right(&self) -> Vec3 {
+        self.forward().cross(self.up).normalize_or(Vec3::NEG_Y)
+    }
+}
+
+/// Follows a bike. It is advanced once a tick, so it moves the same at any frame rate.
+#[derive(Default)]
+pub struct Chase {
+    direction: Vec3,
+    up: Vec3,
+    pace: f32,
+    shake: f32,
+    /// A tick ago, and now.
+    views: Option<[Camera; 2]>,
+    followed: Vec3,
+}
+
+impl Chase {
+    pub fn shake(&mut self, amount: f32) {
+        self.shake = (self.shake + amount).min(1.0);
+    }
+
+    pub fn advance(&mut self, world: &World, id: BikeId) {
+        let bike = world.bike(id);
+        let jumped = self.views.is_none() || self.followed.distance(bike.previous) > 1.0;
+        let ease = |rate: f32| if jumped { 1.0 } else { rate / 60.0 };
+        self.direction = self.direction.lerp(looking(bike, self.direction), ease(7.0)).normalize_or(bike.forward());
+        self.up = self.up.lerp(Vec3::Z.lerp(bike.up, 0.6), ease(5.0)).normalize_or(Vec3::Z);
+        self.pace += ((bike.velocity.length() / 28.0).min(1.8) - self.pace) * ease(4.0);
+        self.shake *= 0.9;
+        self.followed = bike.position;
+
+        let scale = bike.scale().max(1.0);
+        let pivot = bike.position + self.up * 1.0 * scale;
+        let arm = (self.up * 1.45 - self.direction * (5.6 - 0.5 * self.pace)) * scale;
+        let blocked = world.terrain.ray(pivot, arm.normalize(), arm.length() + 0.5);
+        let length = blocked.map_or(arm.length(), |hit| (hit.distance - 0.5).max(0.5));
+        let tremor = Vec3::from([1, 2, 3].map(|axis| crate::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
+        let camera = Camera {
+            eye: pivot + arm.normalize() * length + Vec3::Z * (arm.length() - length) * 0.4 + tremor,
+            target: pivot + self.direction * 7.0 + tremor * 0.5,
+            up: self.up,
+            fov: (56.0 + 9.0 * self.pace * self.pace.max(1.0)).to_radians(),
+        };
+        self.views = Some([self.views.filter(|_| !jumped).map_or(camera, |[_, last]| last), camera]);
+    }
+
+    /// `blend` is how far the frame is from the previous tick to the current one.
+    pub fn camera(&self, blend: f32) -> Camera {
+        let Some([a, b]) = self.views else {
+            return Camera { eye: Vec3::Z * 5.0, target: Vec3::X * 20.0, up: Vec3::Z, fov: 1.0 };
+        };
+        let fov = a.fov + (b.fov - a.fov) * blend;
+        Camera {
+            eye: a.eye.lerp(b.eye, blend),
+            target: a.target.lerp(b.target, blend),
+            up: a.up.lerp(b.up, blend),
+            fov,
+        }
+    }
+}
+
+/// Between where the bike points and where it goes. The camera does not follow a spin.
+fn looking(bike: &Bike, current: Vec3) -> Vec3 {
+    let travel = (bike.velocity * Vec3::new(1.0, 1.0, 0.5)).clamp_length_max(20.0) / 40.0;
+    if bike.spin.abs() > 0.5 {
+        current + travel
+    } else if travel.dot(bike.forward()) > 0.0 {
+        bike.forward() + travel
+    } else {
+        bike.forward()
+    }
+}

@@ -1,0 +1,254 @@
+//! Draws a frame: a shadow pass, then solids, the backdrop, clear things and sprites.
+
+use std::ops::Range;
+
+use glam::camera::rh::{proj::directx, view};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use pitlane_sim::{Color, Shape};
+use pitlane_track::Course;
+
+use crate::pipelines::{DEPTH, Pipelines};
+use crate::roadway::{self, Chunks, Layer};
+use crate::scene::Instance;
+use crate::{Camera, Gpu, Scene, landscape, shapes};
+
+const SUN: Vec3 = Vec3::new(0.48, 0.6, 0.64);
+/// Half the width of the square in front of the camera that gets shadows.
+const SHADOW_REACH: f32 = 60.0;
+const HAZE: f32 = 1.0 / 900.0;
+
+#[derive(Clone, Copy)]
+pub struct Quality {
+    samples: u32,
+    shadow_size: u32,
+}
+
+impl Quality {
+    pub const HIGH: Self = Self { samples: 4, shadow_size: 2048 };
+    /// For a software adapter that must keep up with a race.
+    pub const LOW: Self = Self { samples: 1, shadow_size: 1024 };
+}
+
+/// `Frame` in the shader.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Frame {
+    clip_from_world: Mat4,
+    shadow_from_world: Mat4,
+    vectors: [Vec4; 5],
+}
+
+/// A piece of the course or its scenery.
+struct Chunk {
+    layer: Layer,
+    vertices: wgpu::Buffer,
+    count: u32,
+    centre: Vec3,
+    radius: f32,
+}
+
+/// The depth buffer and, with anti-aliasing, the multisampled colours.
+struct Targets {
+    size: [u32; 2],
+    depth: wgpu::TextureView,
+    samples: Option<wgpu::TextureView>,
+}
+
+pub struct Renderer {
+    quality: Quality,
+    format: wgpu::TextureFormat,
+    pipelines: Pipelines,
+    frame: wgpu::Buffer,
+    groups: [wgpu::BindGroup; 2],
+    shadow_map: wgpu::TextureView,
+    shapes: wgpu::Buffer,
+    shape_ranges: Vec<Range<u32>>,
+    chunks: Vec<Chunk>,
+    sea: f32,
+    targets: Option<Targets>,
+}
+
+impl Renderer {
+    /// `format` must not be an sRGB one, since the shader encodes.
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        let device = &gpu.device;
+        let pipelines = Pipelines::new(device, format, quality.samples);
+        let frame = gpu.buffer(size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
+        let shadow_map = gpu.texture([quality.shadow_size; 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let shadow_map = shadow_map.create_view(&Default::default());
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        });
+        let group = |layout, resources: Vec<wgpu::BindingResource>| {
+            let entries: Vec<_> =
+                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        };
+        let shadow = vec![wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
+        let groups =
+            [group(&pipelines.frame_layout, vec![frame.as_entire_binding()]), group(&pipelines.shadow_layout, shadow)];
+
+        let mut vertices = Vec::new();
+        let shape_ranges = Shape::ALL.iter().map(|shape| append(&mut vertices, &shapes::model(*shape).0)).collect();
+        let shapes = gpu.vertex_buffer(&vertices);
+        Self {
+            quality,
+            format,
+            pipelines,
+            frame,
+            groups,
+            shadow_map,
+            shapes,
+            shape_ranges,
+            chunks: Vec::new(),
+            sea: 0.0,
+            targets: None,
+        }
+    }
+
+    pub fn set_course(&mut self, gpu: &Gpu, course: &Course) {
+        self.sea = landscape::sea_level(course);
+        let mut chunks = Chunks::default();
+        roadway::build(&mut chunks, course, self.sea);
+        landscape::build(&mut chunks, course, self.sea);
+        let upload = |((layer, _), mesh): ((Layer, _), crate::mesh::Mesh)| {
+            let (low, high) = mesh
+                .0
+                .iter()
+                .fold((Vec3::MAX, Vec3::MIN), |(low, high), v| (low.min(v.position), high.max(v.position)));
+            let (centre, radius) = (low.midpoint(high), low.distance(high) / 2.0);
+            Chunk { layer, vertices: gpu.vertex_buffer(&mesh.0), count: mesh.0.len() as u32, centre, radius }
+        };
+        self.chunks = chunks.0.into_iter().filter(|(_, mesh)| !mesh.0.is_empty()).map(upload).collect();
+    }
+
+    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &wgpu::TextureView) {
+        let size = [target.texture().width(), target.texture().height()];
+        let frame = self.frame(scene, size[0] as f32 / size[1] as f32);
+        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        // The first instance stands for everything that does not move.
+        let mut instances = vec![Instance::new(Affine3A::IDENTITY, Color::WHITE, 1.0, 0.0)];
+        let batches: Vec<_> =
+            scene.models.iter().map(|lists| lists.each_ref().map(|list| append(&mut instances, list))).collect();
+        let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
+        let targets =
+            self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
+
+        let models = |pass: &mut wgpu::RenderPass, clear: bool| {
+            pass.set_vertex_buffer(0, self.shapes.slice(..));
+            for (vertices, batch) in
+                self.shape_ranges.iter().zip(&batches).filter(|(_, batch)| !batch[usize::from(clear)].is_empty())
+            {
+                pass.draw(vertices.clone(), batch[usize::from(clear)].clone());
+            }
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        {
+            let mut pass = begin(&mut encoder, None, &self.shadow_map, 1.0);
+            pass.set_bind_group(0, &self.groups[0], &[]);
+            pass.set_vertex_buffer(1, instances.slice(..));
+            pass.set_pipeline(&self.pipelines.shadow);
+            self.draw_chunks(&mut pass, Layer::Solid, frame.shadow_from_world);
+            models(&mut pass, false);
+        }
+        {
+            let (view, resolve_target) =
+                targets.samples.as_ref().map_or((target, None), |samples| (samples, Some(target)));
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+            let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
+            let mut pass = begin(&mut encoder, Some(color), &targets.depth, 0.0);
+            (0..2).for_each(|index| pass.set_bind_group(index as u32, &self.groups[index], &[]));
+            pass.set_vertex_buffer(1, instances.slice(..));
+            let pipelines = &self.pipelines;
+            for (layer, pipeline) in
+                [(Layer::Road, &pipelines.road), (Layer::Floor, &pipelines.floor), (Layer::Solid, &pipelines.solid)]
+            {
+                pass.set_pipeline(pipeline);
+                self.draw_chunks(&mut pass, layer, frame.clip_from_world);
+            }
+            models(&mut pass, false);
+            pass.set_pipeline(&pipelines.backdrop);
+            pass.draw(0..3, 0..1);
+            pass.set_pipeline(&pipelines.glass);
+            self.draw_chunks(&mut pass, Layer::Glass, frame.clip_from_world);
+            models(&mut pass, true);
+            pass.set_pipeline(&pipelines.sprite);
+            pass.set_vertex_buffer(0, sprites.slice(..));
+            pass.draw(0..4, 0..scene.sprites.len() as u32);
+        }
+        gpu.queue.submit([encoder.finish()]);
+        self.targets = Some(targets);
+    }
+
+    fn draw_chunks(&self, pass: &mut wgpu::RenderPass, layer: Layer, clip_from_world: Mat4) {
+        let [x, y, _, w] = [0, 1, 2, 3].map(|index| clip_from_world.row(index));
+        let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
+        let in_view = |chunk: &&Chunk| sides.iter().all(|side| side.dot(chunk.centre.extend(1.0)) > -chunk.radius);
+        for chunk in self.chunks.iter().filter(|chunk| chunk.layer == layer).filter(in_view) {
+            pass.set_vertex_buffer(0, chunk.vertices.slice(..));
+            pass.draw(0..chunk.count, 0..1);
+        }
+    }
+
+    fn frame(&self, scene: &Scene, aspect: f32) -> Frame {
+        let camera = &scene.camera;
+        let spread = (camera.fov / 2.0).tan();
+        let (forward, right) = (camera.forward(), camera.right());
+        // From high above, as in the editor, the haze thins so that the whole track stays clear.
+        let haze = HAZE / (1.0 + (camera.eye.distance(camera.target) / 150.0 - 0.2).max(0.0));
+        Frame {
+            clip_from_world: camera.clip_from_world(aspect),
+            shadow_from_world: self.shadow_from_world(camera),
+            vectors: [
+                camera.eye.extend(scene.time),
+                SUN.extend(self.sea),
+                forward.extend(1.0 / self.quality.shadow_size as f32),
+                (right * spread * aspect).extend(haze),
+                (right.cross(forward) * spread).extend(0.0),
+            ],
+        }
+    }
+
+    /// Moves in whole texels, so that shadows' edges do not crawl.
+    fn shadow_from_world(&self, camera: &Camera) -> Mat4 {
+        let light_from_world = view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z);
+        let texel = 2.0 * SHADOW_REACH / self.quality.shadow_size as f32;
+        let focus = camera.target + camera.forward().with_z(0.0) * SHADOW_REACH * 0.45;
+        let centre = (light_from_world.transform_point3(focus) / texel).round() * texel;
+        let (low, high) = (centre - SHADOW_REACH, centre + SHADOW_REACH);
+        directx::orthographic(low.x, high.x, low.y, high.y, -centre.z - 200.0, -centre.z + 200.0) * light_from_world
+    }
+
+    fn new_targets(&self, gpu: &Gpu, size: [u32; 2]) -> Targets {
+        let samples = self.quality.samples;
+        let view =
+            |format| gpu.texture(size, format, samples, wgpu::TextureUsages::empty()).create_view(&Default::default());
+        Targets { size, depth: view(DEPTH), samples: (samples > 1).then(|| view(self.format)) }
+    }
+}
+
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Range<u32> {
+    all.extend_from_slice(more);
+    (all.len() - more.len()) as u32..all.len() as u32
+}
+
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: Option<wgpu::RenderPassColorAttachment>,
+    depth: &wgpu::TextureView,
+    far: f32,
+) -> wgpu::RenderPass<'a> {
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(far), store: wgpu::StoreOp::Store });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &color.into_iter().map(Some).collect::<Vec<_>>(),
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops,
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

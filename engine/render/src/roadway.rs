@@ -1,0 +1,187 @@
+//! The meshes of a course: road or floor, barriers, supports, the gantry, pads and props.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+use pitlane_track::{Course, Pose, Prop, PropShape, Road, Section, Solids, Wall, heading};
+
+use crate::mesh::{Mesh, Paint, Vertex};
+
+const CHUNK: f32 = 128.0;
+const DECK: f32 = 1.1;
+const BARRIER: f32 = 1.0;
+const CONCRETE: Paint = Paint::fixed(0xe4e8ee);
+const STEEL: Paint = Paint::fixed(0x2b3350);
+const CYAN: Paint = Paint::fixed(0x20e0ff).glowing(1.0);
+const AMBER: Paint = Paint::fixed(0xffb020).glowing(0.9);
+
+/// Which shader draws a mesh.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Road,
+    Floor,
+    Solid,
+    Glass,
+}
+
+/// Meshes sorted into squares of the map, so that those out of view can be skipped.
+#[derive(Default)]
+pub(crate) struct Chunks(pub(crate) BTreeMap<(Layer, [i32; 2]), Mesh>);
+
+impl Chunks {
+    pub(crate) fn at(&mut self, layer: Layer, position: Vec3) -> &mut Mesh {
+        self.0.entry((layer, (position.truncate() / CHUNK).floor().as_ivec2().to_array())).or_default()
+    }
+}
+
+pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
+    match &course.road {
+        Some(road) => {
+            (0..road.sections().len()).for_each(|index| stretch(chunks, road, index, sea));
+            gantry(chunks, &road.at(0.0));
+        }
+        None => floor(chunks, course.arena, sea),
+    }
+    course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref()));
+    course.pads.iter().for_each(|pose| pad(chunks, pose, course.road.as_ref()));
+    course.file.props.iter().for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed));
+}
+
+fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
+    let (a, b) = (road.section(index as isize), road.section(index as isize + 1));
+    if a.gap {
+        return;
+    }
+    let vertex = |section: &Section, step: usize, side: f32| {
+        let offset = section.edge(side);
+        let along = (index + step) as f32 * road.spacing();
+        // Counted back from the finish over the last stretch, so that the grid's markings line up.
+        let along = if index + 30 > road.sections().len() { along - road.length() } else { along };
+        let surface = [offset, along, offset.abs(), section.curvature];
+        Vertex { position: section.point(offset), normal: section.up, color: [0; 4], surface }
+    };
+    chunks.at(Layer::Road, a.position).patch([
+        vertex(a, 0, -1.0),
+        vertex(a, 0, 1.0),
+        vertex(b, 1, 1.0),
+        vertex(b, 1, -1.0),
+    ]);
+
+    let mesh = chunks.at(Layer::Solid, a.position);
+    let underside = |s: &Section| {
+        let (left, right) = (s.edge(-1.0), s.edge(1.0));
+        [(left, 0.02), (left * 0.7, DECK), (right * 0.7, DECK), (right, 0.02)]
+            .map(|(at, depth)| s.point(at) - s.up * depth)
+    };
+    let (near, far) = (underside(a), underside(b));
+    (0..3).for_each(|i| mesh.quad([near[i], near[i + 1], far[i + 1], far[i]], CONCRETE.shaded(0.8)));
+    for (end, _) in [(near, road.section(index as isize - 1)), (far, b)].into_iter().filter(|(_, beyond)| beyond.gap) {
+        mesh.quad(end, AMBER);
+    }
+    let foot = a.position - Vec3::Z * DECK * 0.9;
+    if index % 14 == 7 && !road.surfaces_over(a.position, 3.0).any(|rise| rise < -2.0) {
+        let across = a.right.with_z(0.0).normalize_or_zero();
+        let ring = |z: f32, width: f32| {
+            let corners = [(-1.0, -0.7), (1.0, -0.7), (1.0, 0.7), (-1.0, 0.7)];
+            corners.map(|(u, v)| foot.with_z(z) + across * u * width + across.cross(Vec3::Z) * v).to_vec()
+        };
+        let head = foot.z - a.right.z.abs() * 2.0;
+        mesh.skin(&[ring(foot.z, 1.0), ring(head, 2.4), ring(head - 2.5, 1.1), ring(sea, 1.5)], CONCRETE.shaded(0.9));
+    }
+}
+
+fn floor(chunks: &mut Chunks, size: Vec2, sea: f32) {
+    let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|corner| size * Vec2::from(corner));
+    let vertex =
+        |at: Vec2| Vertex { position: at.extend(0.0), normal: Vec3::Z, color: [0; 4], surface: [at.x, at.y, 0.0, 0.0] };
+    chunks.at(Layer::Floor, Vec3::ZERO).patch(corners.map(vertex));
+    let ring = |z: f32, scale: f32| corners.map(|corner| (corner * scale).extend(z)).to_vec();
+    chunks.at(Layer::Solid, Vec3::ZERO).skin(&[ring(0.0, 1.0), ring(-2.0, 1.0), ring(sea, 0.9)], CONCRETE.shaded(0.8));
+}
+
+/// A low barrier with a light strip, under a field that shows how high the wall really is.
+fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>) {
+    let bend = road.map_or(0.0, |road| {
+        let section = road.at(wall.distance + 6.0);
+        -section.curvature * wall.inward.dot(section.right).signum()
+    });
+    let on_outside = bend > 0.012;
+    let light = if on_outside { AMBER } else { CYAN };
+    let along = (wall.to - wall.from).normalize_or_zero() * 0.04;
+    let point =
+        |t: f32, out: f32, z: f32| (wall.from - along).lerp(wall.to + along, t) - wall.inward * out + Vec3::Z * z;
+    let mesh = chunks.at(Layer::Solid, wall.from);
+    let mut band = |(out, z): (f32, f32), (out2, z2): (f32, f32), paint: Paint| {
+        mesh.quad([point(0.0, out, z), point(1.0, out, z), point(1.0, out2, z2), point(0.0, out2, z2)], paint);
+    };
+    let panel = if ((wall.distance / 8.0) as u32).is_multiple_of(2) { 1.0 } else { 0.88 };
+    band((0.0, -0.1), (0.1, BARRIER - 0.18), if on_outside { STEEL } else { CONCRETE.shaded(panel) });
+    band((0.1, BARRIER - 0.18), (0.12, BARRIER), light);
+    band((0.12, BARRIER), (0.5, BARRIER), STEEL);
+    band((0.5, BARRIER), (0.5, -0.2), CONCRETE.shaded(panel));
+    band((0.5, -0.2), (0.0, -0.2), CONCRETE);
+    if on_outside && ((wall.distance / 2.0).round() as u32).is_multiple_of(2) {
+        for z in [0.08, 0.74] {
+            mesh.quad(
+                [point(0.1, -0.04, z), point(0.5, -0.04, z), point(0.95, -0.04, 0.41), point(0.55, -0.04, 0.41)],
+                AMBER,
+            );
+        }
+    }
+    let field = |t: f32, z: f32, opacity: f32| {
+        light.opacity(opacity).at((wall.from.lerp(wall.to, t)) - wall.inward * 0.12 + Vec3::Z * z, Vec3::ZERO)
+    };
+    let top = wall.height.min(3.2);
+    let corners = [field(0.0, BARRIER, 0.2), field(1.0, BARRIER, 0.2), field(1.0, top, 0.0), field(0.0, top, 0.0)];
+    chunks.at(Layer::Glass, wall.from).patch(corners);
+}
+
+fn gantry(chunks: &mut Chunks, line: &Section) {
+    const HEIGHT: f32 = 8.0;
+    let mesh = chunks.at(Layer::Solid, line.position);
+    let (forward, right, up, half) = (line.forward, line.right, line.up, line.width / 2.0 + 1.3);
+    for side in [-1.0, 1.0] {
+        let post = line.point(side * half) + up * (HEIGHT / 2.0);
+        mesh.block(post, [forward * 0.7, right * 0.6, up * (HEIGHT / 2.0 + 1.2)], CONCRETE);
+        mesh.block(post, [forward * 0.75, right * 0.15, up * (HEIGHT / 2.0 - 1.2)], CYAN);
+    }
+    let beam = line.position + up * HEIGHT;
+    mesh.block(beam, [forward * 0.5, right * half, up * 1.05], STEEL);
+    mesh.block(beam - up * 1.1, [forward * 0.55, right * half, up * 0.08], CYAN);
+    let columns = (half / 0.55) as i32 - 2;
+    for (column, row) in
+        (-columns..=columns).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter(|(x, y)| (x + y) % 2 == 0)
+    {
+        let square = beam + right * (column as f32 * 0.55) + up * (row as f32 * 0.55);
+        mesh.block(square, [forward * 0.53, right * 0.275, up * 0.275], CONCRETE.glowing(0.5));
+    }
+}
+
+fn pad(chunks: &mut Chunks, pose: &Pose, road: Option<&Road>) {
+    let up = road.map_or(Vec3::Z, |road| road.at(road.project(pose.position).distance).up);
+    let forward = heading(pose.yaw).reject_from_normalized(up).normalize_or_zero();
+    let at = |x: f32, y: f32, lift: f32| pose.position + forward * x + forward.cross(up) * y + up * lift;
+    let mesh = chunks.at(Layer::Solid, pose.position);
+    mesh.quad(
+        [at(-2.5, -1.9, 0.05), at(2.5, -1.9, 0.05), at(2.5, 1.9, 0.05), at(-2.5, 1.9, 0.05)],
+        Paint::fixed(0x0c2a4a).glowing(0.4),
+    );
+    for (x, y) in [-2.2, -0.8, 0.6].into_iter().flat_map(|x| [(x, -1.6), (x, 1.6)]) {
+        mesh.quad([at(x, y, 0.08), at(x + 0.7, y, 0.08), at(x + 1.7, 0.0, 0.08), at(x + 1.0, 0.0, 0.08)], CYAN);
+    }
+}
+
+fn prop(mesh: &mut Mesh, prop: &Prop) {
+    let mut solids = Solids::default();
+    solids.add_prop(prop);
+    let (paint, trim) = match prop.shape() {
+        PropShape::Crate => (Paint::fixed(0xe8903a), STEEL),
+        PropShape::Wall => (CONCRETE, CYAN),
+        PropShape::Ramp => (Paint::fixed(0x56607e), AMBER),
+    };
+    for face in solids.vertices.chunks(4) {
+        mesh.quad([face[0], face[1], face[2], face[3]], paint);
+        let braces = if prop.shape() == PropShape::Crate { &[(1, 2), (2, 3), (0, 1), (0, 2)][..] } else { &[(2, 3)] };
+        braces.iter().for_each(|(a, b)| mesh.rod(face[*a], face[*b], [0.13; 2], 4, trim));
+    }
+}

@@ -1,0 +1,220 @@
+//! What one frame shows: models and sprites, made from the world by each thing's `look`.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use pitlane_sim::{Bike, Body, Color, Item, Look, PickupKind, Shape, TICK_RATE, World};
+
+use crate::Camera;
+use crate::bikes::EXHAUST;
+
+/// One copy of a model.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Instance {
+    /// The first three rows of `world_from_model`.
+    rows: [[f32; 4]; 3],
+    /// sRGB and opacity.
+    color: [f32; 4],
+    glow: f32,
+}
+
+impl Instance {
+    pub(crate) fn new(world_from_model: Affine3A, color: Color, opacity: f32, glow: f32) -> Self {
+        let rows = glam::Mat4::from(world_from_model).transpose().to_cols_array_2d();
+        Self { rows: [rows[0], rows[1], rows[2]], color: rgb(color).extend(opacity).to_array(), glow }
+    }
+}
+
+/// A soft round spot that faces the camera.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Sprite {
+    pub(crate) position: Vec3,
+    pub(crate) radius: f32,
+    /// Premultiplied; an alpha of 0 adds light.
+    pub(crate) color: [f32; 4],
+}
+
+pub(crate) fn rgb(color: Color) -> Vec3 {
+    Vec3::from(color.0.map(f32::from)) / 255.0
+}
+
+pub struct Scene {
+    pub(crate) camera: Camera,
+    /// Seconds, for what spins and flickers.
+    pub(crate) time: f32,
+    /// By shape: the solid instances, then the clear ones.
+    pub(crate) models: Vec<[Vec<Instance>; 2]>,
+    pub(crate) sprites: Vec<Sprite>,
+}
+
+impl Scene {
+    pub fn new(camera: Camera, time: f32) -> Self {
+        Self { camera, time, models: vec![Default::default(); Shape::ALL.len()], sprites: Vec::new() }
+    }
+
+    /// `blend` is how far the frame is from the previous tick to the current one.
+    pub fn add_world(&mut self, world: &World, blend: f32) {
+        let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
+        for bike in world.bikes.iter().filter(|bike| bike.retired_at.is_none()) {
+            let world_from_bike = self.add_bike(bike, blend);
+            for running in &bike.effects {
+                if let Some(look) = &running.effect.look {
+                    self.add_effect(&warned(look, running.until.map(left)), world_from_bike);
+                }
+            }
+        }
+        for body in world.bodies() {
+            let look = warned(&body.kind.look, body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
+            self.add_body(body, &look, blend);
+        }
+        for pickup in world.pickups.iter().filter(|pickup| pickup.is_active()) {
+            let grown = if pickup.since == 0 { 1.0 } else { ((world.tick - pickup.since) as f32 / 15.0).min(1.0) };
+            self.add_pickup(&pickup.kind, pickup.item.as_deref(), pickup.position, grown);
+        }
+    }
+
+    /// `scale` lets it grow in.
+    pub fn add_pickup(&mut self, kind: &PickupKind, item: Option<&Item>, position: Vec3, scale: f32) {
+        let look = Look { color: item.map_or(kind.look.color, |item| item.look.color), ..kind.look };
+        let to_camera = (self.camera.eye - position).normalize_or(Vec3::X);
+        let phase = self.time * 1.6 + position.x * 0.3 + position.y * 0.2;
+        // What the camera is about to pass through would fill the screen.
+        let scale = scale * ((self.camera.eye.distance(position) - 1.5) / 3.0).clamp(0.0, 1.0);
+        if look.ring {
+            let ring = Look { shape: Shape::Ring, glow: 1.0, opacity: 1.0, ..look };
+            self.add(&ring, position, facing(to_camera), kind.radius * 2.0 * scale);
+            self.add(&look, position, facing(to_camera), look.size.unwrap_or(kind.radius * 1.1) * scale);
+            self.halo(position, kind.radius * 1.3 * scale, look.color, 0.22);
+            return;
+        }
+        let (size, centre) =
+            (look.size.unwrap_or(kind.radius * 0.62) * scale, position + Vec3::Z * (0.25 + phase.sin() * 0.12));
+        let tilt = if look.shape == Shape::Box { Quat::from_rotation_x(0.35) } else { Quat::IDENTITY };
+        self.add(&look, centre, Quat::from_rotation_z(phase) * tilt, size);
+        self.halo(centre, size * 1.3, look.color, 0.3 * look.glow);
+        if let Some(item) = item {
+            let inside = Look { shape: item.look.icon, opacity: 1.0, glow: 0.55, ..item.look };
+            self.add(&inside, centre, facing(to_camera) * showcase(inside.shape), size * 0.68);
+        }
+    }
+
+    /// A bike of that look standing on a spot, as on an editor's grid.
+    pub fn add_model(&mut self, look: &Look, position: Vec3, yaw: f32) {
+        self.add(look, position, Quat::from_rotation_z(yaw), look.size.unwrap_or(1.0));
+    }
+
+    fn add_bike(&mut self, bike: &Bike, blend: f32) -> Affine3A {
+        let phase = self.time * 3.0 + bike.id.0 as f32;
+        let pace = (bike.velocity.length() / 20.0).min(1.0);
+        let forward = bike.forward();
+        let upright = Quat::from_mat3(&Mat3::from_cols(forward, bike.up.cross(forward), bike.up));
+        let wrecked = !bike.is_active();
+        let roll = if wrecked { 1.1 } else { bike.lean * (0.18 + 0.4 * pace) + phase.sin() * 0.015 };
+        let nod = (bike.input.brake.get() * 0.07 - bike.input.throttle.get() * 0.03) as f32;
+        let rotation = upright * Quat::from_rotation_x(roll) * Quat::from_rotation_y(nod);
+        let sink = if wrecked { 0.45 } else { 0.2 + (phase * 1.3).sin() * 0.035 };
+        let position = bike.previous.lerp(bike.position, blend) - bike.up * sink;
+        let world_from_bike = Affine3A::from_scale_rotation_translation(Vec3::splat(bike.scale()), rotation, position);
+
+        let look = &bike.class.look;
+        let color = if wrecked { Color([40, 38, 42]) } else { bike.color() };
+        let sized = world_from_bike * Affine3A::from_scale(Vec3::splat(look.size.map_or(1.0, |size| size / 3.0)));
+        self.place(&Look { color, glow: 0.05, ..*look }, sized);
+        if !wrecked {
+            let thrust = 0.25 + 0.75 * bike.input.throttle.get() as f32;
+            let jet = Look { shape: Shape::Flame, color: Color([110, 200, 255]), opacity: 0.8, ..*look };
+            self.add_flame(&jet, world_from_bike, 1.3 * thrust);
+            self.halo(position - bike.up * 0.6, 1.1, bike.color(), 0.16);
+        }
+        world_from_bike
+    }
+
+    fn add_flame(&mut self, look: &Look, world_from_bike: Affine3A, length: f32) {
+        let length = length * (1.0 + 0.12 * (self.time * 53.0).sin());
+        let scale = Vec3::new(length, 0.8 + length * 0.4, 0.8 + length * 0.4);
+        let bike_from_flame =
+            Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, EXHAUST - Vec3::X * length / 2.0);
+        self.place(&Look { opacity: look.opacity.min(0.9), ..*look }, world_from_bike * bike_from_flame);
+        self.halo(world_from_bike.transform_point3(EXHAUST - Vec3::X * 0.2), 0.35 + length * 0.3, look.color, 0.6);
+    }
+
+    fn add_effect(&mut self, look: &Look, world_from_bike: Affine3A) {
+        let (scale, _, position) = world_from_bike.to_scale_rotation_translation();
+        match look.shape {
+            Shape::Flame => self.add_flame(look, world_from_bike, look.size.unwrap_or(2.6)),
+            Shape::Bubble | Shape::Sphere => {
+                let clear = Look { opacity: look.opacity.min(0.7), ..*look };
+                let rotation = Quat::from_rotation_z(self.time * 0.7) * Quat::from_rotation_x(0.5);
+                self.add(&clear, position, rotation, look.size.unwrap_or(3.7) * scale.x);
+            }
+            _ => {
+                let above = position + Vec3::Z * 1.5 * scale.x;
+                self.add(look, above, Quat::from_rotation_z(self.time * 6.0), look.size.unwrap_or(0.6));
+            }
+        }
+    }
+
+    fn add_body(&mut self, body: &Body, look: &Look, blend: f32) {
+        let position = body.previous.lerp(body.position, blend);
+        let mut size = look.size.unwrap_or(body.kind.radius * 2.0);
+        let rotation = match look.shape {
+            Shape::Disc => {
+                size = look.size.or(body.kind.touch_radius.map(|radius| radius * 2.0)).unwrap_or(size);
+                Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z))
+            }
+            Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => facing(body.velocity),
+            _ if body.touching.is_some() => Quat::from_rotation_z(self.time + body.id as f32),
+            _ => facing(body.velocity) * Quat::from_rotation_y(self.time * 9.0),
+        };
+        self.add(look, position, rotation, size);
+        if look.glow > 0.3 && look.shape != Shape::Disc {
+            self.halo(
+                position,
+                size * if look.shape == Shape::Streak { 0.25 } else { 1.1 },
+                look.color,
+                look.glow * 0.4,
+            );
+        }
+    }
+
+    pub(crate) fn add(&mut self, look: &Look, position: Vec3, rotation: Quat, size: f32) {
+        if size > 0.0 {
+            self.place(look, Affine3A::from_scale_rotation_translation(Vec3::splat(size), rotation, position));
+        }
+    }
+
+    fn place(&mut self, look: &Look, world_from_model: Affine3A) {
+        let instance = Instance::new(world_from_model, look.color, look.opacity, look.glow);
+        self.models[look.shape as usize][usize::from(look.opacity < 1.0)].push(instance);
+    }
+
+    pub(crate) fn halo(&mut self, position: Vec3, radius: f32, color: Color, strength: f32) {
+        self.sprites.push(Sprite { position, radius, color: (rgb(color) * strength).extend(0.0).to_array() });
+    }
+}
+
+/// The look as it flashes in its last seconds.
+fn warned(look: &Look, seconds_left: Option<f32>) -> Look {
+    let Some(left) = seconds_left.filter(|left| *left < look.warn) else { return *look };
+    let flash = 0.65 + 0.35 * (left * 8.0 * PI).cos();
+    let color = Color(look.color.0.map(|channel| channel + (f32::from(255 - channel) * 0.5 * flash) as u8));
+    Look { color, glow: 1.0, opacity: (look.opacity * (1.0 + 1.5 * flash)).min(look.opacity.max(0.9)), ..*look }
+}
+
+/// Turns +X to a direction, without roll.
+pub(crate) fn facing(direction: Vec3) -> Quat {
+    let pitch = direction.z.atan2(direction.truncate().length());
+    Quat::from_rotation_z(direction.y.atan2(direction.x)) * Quat::from_rotation_y(-pitch)
+}
+
+/// Long shapes are shown from the side.
+fn showcase(shape: Shape) -> Quat {
+    match shape {
+        Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak => {
+            Quat::from_rotation_x(0.8) * Quat::from_rotation_z(1.5)
+        }
+        _ => Quat::IDENTITY,
+    }
+}

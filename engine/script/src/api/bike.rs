@@ -1,0 +1,254 @@
+//! A bike's handle.
+
+use glam::Vec3;
+use pitlane_sim::{Action, Bike, BikeId, Class, Data, Def, Driver, Effect, Entity, Item, Stat, seconds};
+
+use super::records::{Hit, Input};
+use crate::declare::Access::{Read, Write};
+use crate::declare::handle;
+use crate::declare::{Holder, Int, Num, Ret, Seconds, Section};
+use crate::host::Cx;
+
+const MAX_FIGURES: usize = 16;
+const MAX_SPEED: f32 = 300.0;
+
+type Count = Option<Int<1, 9999>>;
+
+pub(super) fn section() -> Section {
+    let holder = Holder::Handle(handle::Class::Bike, "bike");
+    let mut api = Section::new("Bike", holder, "A bike. It keeps its id through wrecks.");
+    super::identity(&mut api);
+    readings(&mut api);
+    items(&mut api);
+    effects(&mut api);
+    movement(&mut api);
+    standing(&mut api);
+    api
+}
+
+fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Bike) -> T) {
+    api.field(name, doc, move |cx: Cx, id: BikeId| Ok(get(cx.world().bike(id))));
+}
+
+fn readings(api: &mut Section) {
+    read(api, "name", "What the HUD calls it.", |bike| bike.name.clone());
+    read(api, "is_player", "Whether it is a player's, even on autopilot.", |bike| bike.is_player);
+    read(api, "team", "From 1. In a mode without teams, each bike has its own.", |bike| bike.team);
+    read(api, "color", "Its team's colour.", Bike::color);
+    read(api, "class", "The id of its class.", |bike| bike.class.clone());
+    read(api, "position", "Its centre.", |bike| bike.position);
+    read(api, "velocity", "In m/s.", |bike| bike.velocity);
+    read(api, "speed", "The length of its velocity.", |bike| bike.velocity.length());
+    read(api, "forward", "The way that it points, of length 1.", Bike::forward);
+    read(api, "right", "To its right, of length 1.", Bike::right);
+    read(api, "up", "Away from the ground, of length 1.", |bike| bike.up);
+    read(api, "eye", "The rider's eye.", Bike::eye);
+    read(api, "yaw", "Its heading in radians: 0 faces +X, and more turns left.", |bike| bike.yaw);
+    read(api, "spin", "The yaw rate that the rider does not control, in rad/s.", |bike| bike.spin);
+    read(api, "grounded", "Whether it hovers over something, and is not in flight.", |bike| bike.grounded);
+    read(api, "throttle", "This tick's throttle, 0 to 1.", |bike| bike.input.throttle.get());
+    read(api, "steer", "This tick's steering, -1 (left) to 1 (right).", |bike| bike.input.steer.get());
+    api.field("input", "A copy of this tick's whole input.", |cx: Cx, id: BikeId| {
+        let world = cx.world();
+        Ok(Input::new(&world.bike(id).input, &world.catalog))
+    });
+    read(api, "place", "From 1.", |bike| bike.place);
+    read(api, "lap", "The lap that it is on, from 1.", Bike::lap);
+    read(api, "distance", "Metres along the road since the start line, over all laps.", |bike| bike.distance);
+    read(api, "gates", "How many gates it has passed, in order and forwards. The start line is the first.", |bike| {
+        bike.gates
+    });
+    read(api, "finished", "Whether it has finished.", |bike| bike.finish_time.is_some());
+    read(api, "retired", "Whether it is out of the race for good.", |bike| bike.retired_at.is_some());
+    read(api, "rescues", "How often it has been put back on the road.", |bike| bike.rescues);
+    read(api, "hull", "At zero it is wrecked.", |bike| bike.hull);
+    read(api, "max_hull", "Its class's hull.", |bike| bike.class.hull);
+    read(api, "wrecked", "Whether it is a wreck, or retired: then it cannot be hit, touched or driven.", |bike| {
+        !bike.is_active()
+    });
+    read(api, "wrecks", "How often it has been wrecked.", |bike| bike.wrecks);
+    read(api, "damage_dealt", "The hull that it has taken from other bikes.", |bike| bike.damage_dealt);
+    read(api, "score", "What ranks it in a mode without laps.", |bike| bike.score);
+    api.field("state", "This mod's lasting data for this bike. Other mods have their own.", |cx: Cx, id: BikeId| {
+        cx.vm.state_of(cx, Entity::Bike(id))
+    });
+    api.function(
+        Read,
+        "holds(action)",
+        "Whether an action's button is down.",
+        |cx: Cx, id: BikeId, action: Def<Action>| Ok(cx.world().bike(id).input.holds(action.index())),
+    );
+}
+
+fn items(api: &mut Section) {
+    fn item_in(bike: &Bike, slot: usize) -> Option<Def<Item>> {
+        bike.slots[slot].as_ref().map(|stack| stack.item.clone())
+    }
+    read(api, "held", "The id of the item in slot 1.", |bike| item_in(bike, 0));
+    read(api, "armed", "The id of the item that fire would use.", |bike| item_in(bike, bike.armed_slot()?));
+    api.function(Read, "slot(slot)", "The id of the item in a slot.", |cx: Cx, id: BikeId, slot: Int<1, 4>| {
+        Ok(item_in(cx.world().bike(id), slot.0 as usize - 1))
+    });
+    api.function(Read, "count(item)", "How many of an item it holds.", |cx: Cx, id: BikeId, item: Def<Item>| {
+        Ok(cx.world().bike(id).count(&item))
+    });
+    api.function(
+        Read,
+        "has_room(item)",
+        "Whether it could gain the item without losing another.",
+        |cx: Cx, id: BikeId, item: Def<Item>| Ok(cx.sim().has_room(id, &item)),
+    );
+    api.function(
+        Write,
+        "give(item, count)",
+        "Gives one or `count`, replacing any other item in that slot, and selects it. False when it gained none.",
+        |cx: Cx, id: BikeId, item: Def<Item>, count: Count| Ok(cx.sim().give(id, &item, count.map_or(1, |n| n.0))),
+    );
+    api.function(
+        Write,
+        "take(item, count)",
+        "Takes away one or `count` of an item, by default the one in slot 1, and returns how many it took.",
+        |cx: Cx, id: BikeId, item: Option<Def<Item>>, count: Count| {
+            let item = item.or_else(|| item_in(cx.world().bike(id), 0));
+            Ok(item.map_or(0, |item| cx.sim().take(id, &item, count.map_or(1, |n| n.0))))
+        },
+    );
+    api.function(
+        Write,
+        "select(slot)",
+        "Selects a slot. False when it is empty.",
+        |cx: Cx, id: BikeId, slot: Int<1, 4>| Ok(cx.world_mut().bike_mut(id).select(slot.0 as usize - 1)),
+    );
+}
+
+fn effects(api: &mut Section) {
+    api.function(Read, "has(effect)", "Whether an effect is running.", |cx: Cx, id: BikeId, effect: Def<Effect>| {
+        Ok(cx.world().bike(id).running(&effect).is_some())
+    });
+    api.function(
+        Read,
+        "remaining(effect)",
+        "The seconds that an effect has left: 0 when it is not running, and `math.huge` when it has no end.",
+        |cx: Cx, id: BikeId, effect: Def<Effect>| {
+            let world = cx.world();
+            let left = |until: u64| seconds(until.saturating_sub(world.tick));
+            Ok(world.bike(id).running(&effect).map_or(0.0, |running| running.until.map_or(f64::INFINITY, left)))
+        },
+    );
+    api.function(
+        Read,
+        "stat(stat)",
+        "Its class's value times every running effect's multiplier: \"thrust\", \"top_speed\", \"grip\", \"turn\", \
+         \"scale\", or the id of a mod's stat.",
+        |cx: Cx, id: BikeId, stat: Def<Stat>| Ok(cx.world().bike(id).stat(stat.id(), stat.default)),
+    );
+    api.function(
+        Write,
+        "apply(effect, seconds)",
+        "Starts an effect, for its own duration or for `seconds`. False on a wreck.",
+        |cx: Cx, id: BikeId, effect: Def<Effect>, seconds: Option<Seconds>| {
+            Ok(cx.world_mut().apply(id, &effect, seconds.map(Num::ticks)))
+        },
+    );
+    api.function(
+        Write,
+        "clear(effect)",
+        "Ends an effect. False when it was not running.",
+        |cx: Cx, id: BikeId, effect: Def<Effect>| Ok(cx.world_mut().bike_mut(id).clear(&effect)),
+    );
+    api.function(
+        Write,
+        "hit(hit)",
+        "Damages it, through its effects. False when an effect refused the hit or the bike is a wreck.",
+        |cx: Cx, id: BikeId, hit: Hit| Ok(cx.sim().hit(id, hit.into())),
+    );
+    api.function(
+        Write,
+        "heal(amount)",
+        "Restores hull up to the maximum, and returns how much.",
+        |cx: Cx, id: BikeId, amount: Num<0>| Ok(cx.world_mut().bike_mut(id).heal(amount.0)),
+    );
+    api.function(Write, "revive()", "Brings a wreck back now. False when it is none.", |cx: Cx, id: BikeId| {
+        Ok(cx.world_mut().revive(id))
+    });
+}
+
+fn movement(api: &mut Section) {
+    api.function(
+        Write,
+        "set_velocity(velocity)",
+        "Sets its velocity, up to 300 m/s.",
+        |cx: Cx, id: BikeId, velocity: Vec3| {
+            cx.world_mut().bike_mut(id).velocity = velocity.clamp_length_max(MAX_SPEED);
+            Ok(())
+        },
+    );
+    api.function(
+        Write,
+        "set_spin(rate)",
+        "Spins it, in rad/s to the left. The spin dies out: 12 makes one full turn in about a second.",
+        |cx: Cx, id: BikeId, rate: Num<-100, 100>| {
+            cx.world_mut().bike_mut(id).spin = rate.f32();
+            Ok(())
+        },
+    );
+    api.function(
+        Write,
+        "teleport(position, yaw)",
+        "Moves it, keeping its velocity. Its distance changes by the shorter way round the road.",
+        |cx: Cx, id: BikeId, position: Vec3, yaw: Option<Num<-1000, 1000>>| {
+            cx.charge(20);
+            cx.world_mut().teleport(id, position, yaw.map(Num::f32));
+            Ok(())
+        },
+    );
+    api.function(
+        Read,
+        "route_to(target)",
+        "The input that would take it towards a point, round walls and props. For drivers in arenas.",
+        |cx: Cx, id: BikeId, target: Vec3| {
+            cx.charge(200);
+            let world = cx.world();
+            Ok(Input::new(&world.route_to(world.bike(id), target), &world.catalog))
+        },
+    );
+}
+
+fn standing(api: &mut Section) {
+    fn set<T: crate::declare::Arg + 'static>(
+        api: &mut Section,
+        signature: &'static str,
+        doc: &'static str,
+        set: fn(&mut Bike, T),
+    ) {
+        api.function(Write, signature, doc, move |cx: Cx, id: BikeId, value: T| {
+            set(cx.world_mut().bike_mut(id), value);
+            Ok(())
+        });
+    }
+    set(api, "set_name(name)", "Renames it, in up to 24 characters.", |bike, name: String| {
+        bike.name = name.chars().take(24).collect()
+    });
+    set(api, "set_team(team)", "Moves it to a team.", |bike, team: Int<1, 64>| bike.team = team.0);
+    set(api, "set_class(class)", "Changes its class, keeping its share of hull.", |bike, class: Def<Class>| {
+        bike.set_class(class)
+    });
+    set(api, "set_driver(driver)", "Changes the AI that drives it.", |bike, driver: Def<Driver>| bike.driver = driver);
+    set(api, "set_score(score)", "Sets what ranks it in a mode without laps.", |bike, score: f64| bike.score = score);
+    api.function(
+        Write,
+        "report(column, value)",
+        "Sets a number or a string to show for it in a column of the results, and in `race --json`.",
+        |cx: Cx, id: BikeId, column: String, value: Data| {
+            let mut world = cx.world_mut();
+            let figures = &mut world.bike_mut(id).figures;
+            if !matches!(value, Data::Text(_) | Data::Number(_)) {
+                return Err("argument `value`: expected a number or a string".into());
+            } else if figures.len() >= MAX_FIGURES && !figures.contains_key(&column) {
+                return Err(format!("the results are over the limit of {MAX_FIGURES} columns").into());
+            }
+            figures.insert(column, value);
+            Ok(())
+        },
+    );
+}

@@ -1,0 +1,51 @@
+//! A body's handle.
+
+use glam::Vec3;
+use pitlane_sim::{Body, Entity, seconds};
+
+use crate::declare::Access::Write;
+use crate::declare::handle::{BodyId, Class};
+use crate::declare::{Holder, Ret, Section};
+use crate::fault::Checked;
+use crate::host::Cx;
+
+const CHECKED: &str = "the handle was checked";
+
+pub(super) fn section() -> Section {
+    let doc = "Something thrown, dropped or flying, from `world.spawn`. Once it is gone, only `id` and `valid` work.";
+    let mut api = Section::new("Body", Holder::Handle(Class::Body, "body"), doc);
+    super::identity(&mut api);
+    read(&mut api, "kind", "The id of its definition.", |body| body.kind.clone());
+    read(&mut api, "position", "Its centre.", |body| body.position);
+    read(&mut api, "velocity", "In m/s.", |body| body.velocity);
+    read(&mut api, "owner", "The bike that it was spawned for.", |body| body.owner);
+    api.field("age", "Seconds since it was spawned.", |cx: Cx, id: BodyId| {
+        let world = cx.world();
+        Ok(seconds(world.tick - world.body(id.0).expect(CHECKED).born))
+    });
+    api.field("state", "This mod's lasting data for this body.", |cx: Cx, id: BodyId| {
+        cx.vm.state_of(cx, Entity::Body(id.0))
+    });
+    api.function(Write, "set_velocity(velocity)", "Sets its velocity.", |cx: Cx, id: BodyId, velocity: Vec3| {
+        change(cx, id, |body| body.set_velocity(velocity))
+    });
+    api.function(
+        Write,
+        "set_position(position)",
+        "Moves it, touching nothing on the way.",
+        |cx: Cx, id: BodyId, to: Vec3| change(cx, id, |body| body.set_position(to)),
+    );
+    api.function(Write, "remove()", "Removes it. None of its hooks runs again.", |cx: Cx, id: BodyId| {
+        change(cx, id, Body::remove)
+    });
+    api
+}
+
+fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Body) -> T) {
+    api.field(name, doc, move |cx: Cx, id: BodyId| Ok(get(cx.world().body(id.0).expect(CHECKED))));
+}
+
+fn change(cx: Cx, id: BodyId, change: impl FnOnce(&mut Body)) -> Checked<()> {
+    change(cx.world_mut().body_mut(id.0).expect(CHECKED));
+    Ok(())
+}

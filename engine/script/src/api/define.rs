@@ -1,0 +1,172 @@
+//! `define` and `patch`.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use mlua::{Table, Value};
+use pitlane_sim::MAX_ACTIONS;
+use pitlane_track::input::did_you_mean;
+
+use super::definitions::*;
+use crate::declare::{Access, Arg, Holder, Section, Ty, Typed};
+use crate::fault::{Checked, Fault, Location};
+use crate::host::Cx;
+use crate::mods::BASE;
+use crate::registry::{Defined, Kind, Params, unknown_id};
+
+pub(super) fn sections() -> (Section, Section) {
+    let mut define = Section::new(
+        "define",
+        Holder::Table,
+        "Makes definitions, while the mod loads. Each returns its id, \"mod:name\". Definitions of different kinds may \
+         share a name, and then share their params.",
+    );
+    let mut patch = Section::new(
+        "patch",
+        Holder::Table,
+        "Changes a dependency's definition, while the mod loads. `params` and `look` merge, and any other key is \
+         replaced. A patched hook can call the one that it replaces with `replaced(...)`.",
+    );
+    macro_rules! kinds {
+        ($($name:literal $kind:ident $what:literal,)*) => {$(
+            define.function(Access::Load, concat!($name, "(name, def)"), concat!("Defines ", $what, "."), define_one::<$kind>);
+            patch.function(Access::Load, concat!($name, "(id, changes)"), concat!("Changes ", $what, "."), patch_one::<$kind>);
+        )*};
+    }
+    kinds! {
+        "item" ItemDef "an item",
+        "pickup" PickupDef "a kind of pickup",
+        "body" BodyDef "a kind of body",
+        "effect" EffectDef "an effect",
+        "driver" DriverDef "an AI driver",
+        "bike" BikeDef "a class of bike",
+        "mode" ModeDef "a game mode",
+        "stat" StatDef "a stat",
+        "action" ActionDef "a button",
+        "timer" TimerDef "a named timer",
+        "setting" SettingDef "an option",
+    }
+    (define, patch)
+}
+
+/// A definition's table, read only once its id is known.
+struct Unread<K>(Table, PhantomData<K>);
+
+impl<K: Typed> Typed for Unread<K> {
+    fn ty() -> Ty {
+        K::ty()
+    }
+}
+
+impl<K: Typed> Arg for Unread<K> {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        Ok(Self(Table::from_lua(cx, value)?, PhantomData))
+    }
+}
+
+/// Looking for a name takes time in step with the number of definitions.
+const DEFINITION_COST: usize = 1000;
+
+fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String> {
+    cx.charge(DEFINITION_COST);
+    if name.is_empty() || name.len() > 64 || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        return Err(format!("`{name}` is not a name; use letters, digits, `_` and `-`, without the mod's id").into());
+    }
+    let id = format!("{}:{name}", cx.vm.source.id());
+    let mut keys = K::from_lua(Cx { reading: (&id, ""), ..cx }, &Value::Table(table.0)).map_err(|e| e.within(&id))?;
+    keys.check().map_err(|message| format!("{id}: {message}"))?;
+    let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
+
+    let registry = &mut *cx.host.registry.borrow_mut();
+    if let Some(first) = K::all(registry).iter().find(|defined| defined.id == id) {
+        let place = first.origin.as_ref().map_or_else(String::new, |at| format!(" at {}:{}", at.file, at.line));
+        return Err(format!("the {} `{id}` is already defined{place}; use patch.{0} to change it", K::NAME).into());
+    } else if K::NAME == ActionDef::NAME && registry.actions.len() >= MAX_ACTIONS {
+        return Err(format!("the mods together are over the limit of {MAX_ACTIONS} actions").into());
+    }
+    let shared = Rc::make_mut(registry.params.entry(id.clone()).or_default());
+    if let Some(key) = params.keys().find(|key| shared.get(*key).is_some_and(|value| *value != params[*key])) {
+        return Err(format!("another definition named `{id}` gives the param `{key}` a different value").into());
+    }
+    shared.extend(params);
+    registry.unchecked.extend(keys.references().into_iter().map(|reference| (reference, origin.clone())));
+    K::all_mut(registry).push(Defined { id: id.clone(), keys: Rc::new(keys), origin });
+    super::globals::refresh_params_of(cx, &id, &registry.params[&id])?;
+    Ok(id)
+}
+
+fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
+    cx.charge(DEFINITION_COST);
+    let owner = id.split_once(':').map_or("", |(owner, _)| owner);
+    let manifest = &cx.vm.source.manifest;
+    let found = {
+        let registry = cx.host.registry.borrow();
+        let all = K::all(&registry);
+        let index = all.iter().position(|defined| defined.id == id);
+        index
+            .map(|index| (index, all[index].keys.clone()))
+            .ok_or_else(|| unknown_id(K::NAME, &id, all.iter().map(|d| &d.id)))
+    };
+    if manifest.optional.contains_key(owner) && cx.host.vm_named(owner).is_none() {
+        return Ok(());
+    } else if !(owner.is_empty() || owner == BASE || owner == manifest.id || manifest.may_use(owner)) {
+        let advice = format!("to patch `{id}`, list `{owner}` in `depends` or `optional` in mod.json");
+        return Err(found.err().map_or(advice.clone(), |unknown| format!("{unknown} ({advice})")).into());
+    }
+    let (index, old) = found?;
+    let changes = Value::Table(table.0.clone());
+    let mut keys = old.patched(Cx { reading: (&id, ""), ..cx }, &changes).map_err(|e| e.within(&id))?;
+    keys.check().map_err(|message| format!("{id}: {message}"))?;
+    let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
+
+    let mut changed: Vec<String> = table.0.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
+    changed.retain(|key| key != "params");
+    changed.sort();
+    let names = changed.iter().map(|key| format!("`{key}` of the {} `{id}`", K::NAME));
+    let mut warnings = claim(cx, names.chain(params.keys().map(|key| format!("the param `{key}` of `{id}`"))));
+
+    let registry = &mut *cx.host.registry.borrow_mut();
+    let shared = Rc::make_mut(registry.params.entry(id.clone()).or_default());
+    warnings.extend(unknown_params(&id, &params, shared));
+    shared.extend(params);
+    let known = old.references();
+    let mentioned = keys.references().into_iter().filter(|reference| !known.contains(reference));
+    registry.unchecked.extend(mentioned.map(|reference| (reference, origin.clone())));
+    K::all_mut(registry)[index].keys = Rc::new(keys);
+    for message in warnings {
+        cx.host.journal.borrow_mut().warn(cx.host.describe(cx.vm.index, Fault::new(origin.clone(), message)));
+    }
+    super::globals::refresh_params_of(cx, &id, &registry.params[&id])
+}
+
+/// Notes that this mod patches these things, with a warning for each that an unrelated mod patched before.
+fn claim(cx: Cx, things: impl Iterator<Item = String>) -> Vec<String> {
+    let mut registry = cx.host.registry.borrow_mut();
+    let me = cx.vm.source.id();
+    let warning = |thing: String| {
+        let earlier = cx.host.mods[registry.patched_by.insert(thing.clone(), cx.vm.index)?].id();
+        (!builds_on(cx, cx.vm.index, earlier))
+            .then(|| format!("`{earlier}` and `{me}` both patch {thing}; `{me}` loads later and wins"))
+    };
+    things.filter_map(warning).collect()
+}
+
+/// Whether a mod is `other`, or depends on it through any chain.
+fn builds_on(cx: Cx, index: usize, other: &str) -> bool {
+    let mut related = vec![&cx.host.mods[index]];
+    for earlier in cx.host.mods[..index].iter().rev() {
+        if related.iter().any(|source| source.manifest.may_use(earlier.id())) {
+            related.push(earlier);
+        }
+    }
+    related.iter().any(|source| source.id() == other)
+}
+
+fn unknown_params(id: &str, patched: &Params, known: &Params) -> Vec<String> {
+    let unknown = patched.keys().filter(|key| !known.contains_key(*key));
+    unknown
+        .map(|key| {
+            format!("`{id}` had no param `{key}`, so its own hooks ignore it{}", did_you_mean(key, known.keys()))
+        })
+        .collect()
+}

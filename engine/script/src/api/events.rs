@@ -1,0 +1,88 @@
+//! `on`: listeners for what happens in a race.
+
+use std::collections::BTreeMap;
+
+use pitlane_sim::{BikeId, Def, Item, PickupKind};
+
+use super::records::Hit;
+use crate::declare::hook::{Editable, declare as hook};
+use crate::declare::record::declare as record;
+use crate::declare::{Access, Holder, Num, Section};
+use crate::host::Cx;
+
+record! {
+    /// A draw from a pool that is about to be made.
+    Roll {
+        /// The pool's id.
+        pool: String,
+        /// The bike that is collecting, or nil when a box rolls the item that it will show.
+        bike: Option<BikeId>,
+        /// The weight of each item, by id. Change, add or remove entries.
+        odds: BTreeMap<String, Num<0>>,
+    }
+}
+
+macro_rules! events {
+    ($($(#[doc = $doc:literal])+ $name:ident: $hook:ident($($param:ident: $type:ty),*);)*) => {
+        $(hook!($hook($($param: $type),*));)*
+
+        #[derive(Clone, Default)]
+        pub(crate) struct Listeners {
+            $(pub(crate) $name: Vec<$hook>,)*
+        }
+
+        pub(super) fn section() -> Section {
+            let mut on = Section::new(
+                "on",
+                Holder::Table,
+                "Adds listeners, while the mod loads. Events queue, and are heard in order once the hook or the stage of \
+                 the tick that caused them is over.",
+            );
+            $(on.function(Access::Load, concat!(stringify!($name), "(listener)"), concat!($($doc),+), |cx: Cx, hook: $hook| {
+                cx.host.registry.borrow_mut().listeners.$name.push(hook);
+                Ok(())
+            });)*
+            on
+        }
+    };
+}
+
+events! {
+    /// Once when the race is set up, or when this mod is added to a running one. Set up `state` here.
+    start: OnStart();
+    /// For each bike as it enters, after `on.start`. Set up `bike.state` here.
+    join: OnJoin(bike: BikeId);
+    /// After each reload, with the state carried over.
+    reload: OnReload();
+    /// Near the end of every tick, the freeze included.
+    tick: OnTick(dt: f64);
+    /// When a round's freeze begins.
+    round_start: OnRoundStart(round: u32);
+    /// When the freeze ends.
+    go: OnGo();
+    /// When `race.end_round` has ended a round, with the team that it named.
+    round_end: OnRoundEnd(winner: Option<u32>);
+    /// When a bike has taken a pickup of that kind, and the item in it if any.
+    collect: OnCollect(bike: BikeId, kind: Def<PickupKind>, item: Option<Def<Item>>);
+    /// When a hit has landed. A refused hit is not heard.
+    hit: OnHit(bike: BikeId, hit: Hit);
+    /// When `by` has driven into `bike`, closing at `speed` m/s.
+    ram: OnRam(bike: BikeId, by: BikeId, speed: f32);
+    /// When a bike's hull has reached zero.
+    wreck: OnWreck(bike: BikeId, by: Option<BikeId>);
+    /// When a wreck has come back.
+    revive: OnRevive(bike: BikeId);
+    /// When a bike has been put back on the road.
+    rescue: OnRescue(bike: BikeId);
+    /// When a bike has completed that lap.
+    lap: OnLap(bike: BikeId, lap: u32);
+    /// When a bike has finished.
+    finish: OnFinish(bike: BikeId);
+    /// Before a draw from a pool, to change its odds. A box gives the item that it shows, unless the odds for its
+    /// collector differ from those for nobody; then it draws again.
+    roll: OnRoll(roll: Editable<Roll>);
+    /// Each frame, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
+    draw: OnDraw(bike: BikeId);
+    /// When a bike has used an item.
+    r#use: OnUse(bike: BikeId, item: Def<Item>);
+}

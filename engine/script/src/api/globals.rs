@@ -1,0 +1,143 @@
+//! The global functions.
+
+use mlua::{Function, MultiValue, Table, Value};
+use pitlane_sim::TICK_RATE;
+
+use crate::Notice;
+use crate::declare::record::{locked_metatable, unknown_key};
+use crate::declare::{Access, Call, Holder, Section, Ty, Typed};
+use crate::fault::Checked;
+use crate::host::Cx;
+use crate::registry::{Params, unknown_id};
+use crate::vm::{from_data, host_function};
+
+pub(crate) const LOG_BURST: f64 = 1000.0;
+const LOG_LINES_A_SECOND: f64 = 100.0;
+const MAX_LINE: usize = 4096;
+const PARAMS: &str = "params of ";
+
+pub(super) fn section() -> Section {
+    let mut api = Section::new("Globals", Holder::Globals, "Beside Lua's own, less files, clocks and coroutines.");
+    let any = || Ty::Named("any");
+    api.add(
+        Access::Read,
+        "state",
+        "This mod's lasting data: a tree of plain values and handles, which survives reloads and is part of snapshots. \
+         It does not exist while the mod loads.",
+        (vec![], Table::ty()),
+        Call::Builtin(None),
+    );
+    api.add(
+        Access::Always,
+        "vec(x, y, z)",
+        "A vector. Vectors add, subtract, multiply and divide, and the `vector` library has the rest.",
+        (vec![f64::ty(), f64::ty(), f64::ty()], glam::Vec3::ty()),
+        Call::Builtin(Some(("vector", "create"))),
+    );
+    api.function(Access::Always, "params(id)", "A definition's tunable numbers, with all patches. Read-only.", params);
+    api.function(
+        Access::Always,
+        "require(name)",
+        "Runs one of this mod's files once and gives what it returned: \"slick\" is slick.lua. \"@base/combat\" gives a \
+         proxy of a dependency's module, whose functions run in that mod with copies of their arguments and results. An \
+         optional dependency that is not loaded gives nil.",
+        |cx: Cx, name: String| cx.vm.require(cx, &name),
+    );
+    api.add(
+        Access::Read,
+        "replaced(...)",
+        "Inside a patched hook: calls the hook that it replaces, if there was one, and gives its result.",
+        (vec![any()], any()),
+        Call::Variadic(replaced),
+    );
+    api.add(
+        Access::Always,
+        "print(...)",
+        "Writes a line to the terminal, after the mod's id.",
+        (vec![any()], Ty::Nothing),
+        Call::Variadic(print),
+    );
+    api.function(
+        Access::Load,
+        "test(name, body)",
+        "Declares a test, in a tests/*_test.lua file.",
+        super::test::declare,
+    );
+    api
+}
+
+/// The same table each time, so that one kept in a file-level local still sees later patches.
+fn params(cx: Cx, id: String) -> Checked<Table> {
+    let key = format!("{PARAMS}{id}");
+    if let Some(table) = cx.vm.cache.borrow().get(&key) {
+        return Ok(table.clone());
+    }
+    let registry = cx.host.registry.borrow();
+    let values = registry.params.get(&id).ok_or_else(|| unknown_id("definition", &id, registry.params.keys()))?;
+    let (table, metatable) = (cx.lua().create_table()?, locked_metatable(cx)?);
+    let context = key.clone();
+    let missing = move |_: Cx, (table, key): (Table, Value)| {
+        let mut known: Vec<String> = table.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
+        known.sort();
+        Checked::<()>::Err(unknown_key(&key, &known).within(&context))
+    };
+    metatable.set("__index", host_function(cx, missing)?)?;
+    table.set_metatable(Some(metatable))?;
+    cx.vm.cache.borrow_mut().insert(key, table.clone());
+    refresh_params_of(cx, &id, values)?;
+    Ok(table)
+}
+
+/// Brings up to date the params that this VM read before other mods patched them.
+pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
+    let ids: Vec<String> =
+        cx.vm.cache.borrow().keys().filter_map(|key| Some(key.strip_prefix(PARAMS)?.to_owned())).collect();
+    let registry = cx.host.registry.borrow();
+    ids.iter()
+        .filter_map(|id| registry.params.get_key_value(id))
+        .try_for_each(|(id, values)| refresh_params_of(cx, id, values))
+}
+
+pub(super) fn refresh_params_of(cx: Cx, id: &str, values: &Params) -> Checked<()> {
+    let Some(table) = cx.vm.cache.borrow().get(&format!("{PARAMS}{id}")).cloned() else { return Ok(()) };
+    table.set_readonly(false);
+    for (key, value) in values {
+        table.raw_set(key.as_str(), from_data(cx, value)?)?;
+    }
+    Ok(lock(&table)?)
+}
+
+fn lock(table: &Table) -> mlua::Result<()> {
+    table.set_readonly(true);
+    table.for_each(|_: Value, value: Value| value.as_table().map_or(Ok(()), lock))
+}
+
+fn replaced(cx: Cx, args: MultiValue) -> Checked<MultiValue> {
+    let running = cx.host.calls.stack.borrow().last().cloned().filter(|hook| hook.vm == cx.vm.index);
+    let running = running.ok_or("this works only inside a hook that this mod has patched")?;
+    let Some(hook) = &running.replaces else { return Ok(MultiValue::new()) };
+    Ok(cx.host.run_replaced(hook, |theirs| theirs.vm.call_for(cx, &hook.function, &args, true))?.unwrap_or_default())
+}
+
+fn print(cx: Cx, args: MultiValue) -> Checked<MultiValue> {
+    let now = cx.host.world.get().map_or(0, |world| world.borrow().tick);
+    let (left, since) = cx.vm.log_allowance.get();
+    let earned = now.saturating_sub(since) as f64 * LOG_LINES_A_SECOND / f64::from(TICK_RATE);
+    let left = (left + earned).min(LOG_BURST);
+    cx.charge(10);
+    cx.vm.log_allowance.set((if left >= 1.0 { left - 1.0 } else { left }, now));
+    let mut text = if left >= 1.0 {
+        let tostring: Function = cx.lua().globals().get("tostring")?;
+        let words = args.iter().map(|value| Ok(tostring.call::<mlua::LuaString>(value)?.to_string_lossy()));
+        words.collect::<Checked<Vec<_>>>()?.join("\t")
+    } else if !cx.vm.log_was_cut.replace(true) {
+        format!(
+            "(over the limit of {LOG_LINES_A_SECOND} lines a second, after a burst of {LOG_BURST}; lines are left out)"
+        )
+    } else {
+        return Ok(MultiValue::new());
+    };
+    text.truncate(text.floor_char_boundary(MAX_LINE));
+    cx.host.journal.borrow_mut().unread.push(Notice::Print { mod_id: cx.vm.source.id().to_owned(), text });
+    Ok(MultiValue::new())
+}

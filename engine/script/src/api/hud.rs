@@ -1,0 +1,302 @@
+//! `hud`: messages from any hook, and widgets from `on.draw`.
+
+use glam::{Vec2, Vec3};
+use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Shape, named_enum};
+
+use super::fx::cue;
+use crate::declare::Access::{Draw, Read, Write};
+use crate::declare::record::declare as record;
+use crate::declare::{Holder, Num, Section, choice};
+use crate::fault::Checked;
+use crate::host::{Cx, Stage};
+
+const MAX_WIDGETS: usize = 1000;
+
+named_enum! {
+    Anchor {
+        TopLeft = "top_left",
+        Top = "top",
+        TopRight = "top_right",
+        Left = "left",
+        Center = "center",
+        Right = "right",
+        BottomLeft = "bottom_left",
+        Bottom = "bottom",
+        BottomRight = "bottom_right",
+    }
+}
+
+choice!(Anchor);
+
+/// Where a widget goes, in the units of a screen 720 high.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub anchor: Anchor,
+    /// A point in the world that takes the place of the screen's anchor.
+    pub over: Option<Vec3>,
+    pub offset: Vec2,
+    /// The point of the widget that goes there.
+    pub align: Anchor,
+}
+
+/// Something that a script has drawn for this frame.
+#[derive(Clone, Debug)]
+pub enum Widget {
+    Text {
+        place: Place,
+        text: String,
+        size: f32,
+        color: Color,
+    },
+    Panel {
+        place: Place,
+        size: Vec2,
+        color: Color,
+        opacity: f32,
+    },
+    Bar {
+        place: Place,
+        size: Vec2,
+        value: f32,
+        color: Color,
+    },
+    Icon {
+        place: Place,
+        shape: Shape,
+        size: f32,
+        color: Color,
+    },
+    Button {
+        place: Place,
+        size: Vec2,
+        text: String,
+        detail: String,
+        icon: Option<Shape>,
+        color: Color,
+        command: Option<Command>,
+    },
+    Gauge {
+        label: String,
+        text: String,
+        value: f32,
+        icon: Option<Shape>,
+        color: Color,
+    },
+    Banner {
+        text: String,
+        color: Color,
+    },
+}
+
+type Length = Num<0, 4000>;
+
+/// A record with the keys that place a widget.
+macro_rules! placed {
+    ($(#[doc = $doc:literal])+ $name:ident { $($keys:tt)* }) => {
+        record! {
+            $(#[doc = $doc])+
+            $name {
+                $($keys)*
+                /// The point of the screen that `x` and `y` count from.
+                anchor: Anchor = "top_left",
+                /// A point in the world to count from instead.
+                over: Option<Vec3>,
+                /// To the right.
+                x: Num<-4000, 4000> = 0,
+                /// Downwards.
+                y: Num<-4000, 4000> = 0,
+                /// The point of the widget that goes there. By default the same as `anchor`, or "center" with `over`.
+                align: Option<Anchor>,
+            }
+        }
+
+        impl $name {
+            fn place(&self) -> Place {
+                let align = self.align.unwrap_or(if self.over.is_some() { Anchor::Center } else { self.anchor });
+                Place { anchor: self.anchor, over: self.over, offset: Vec2::new(self.x.f32(), self.y.f32()), align }
+            }
+        }
+    };
+}
+
+placed! {
+    /// A line of text.
+    HudText {
+        /// Shown as it is: there is no markup.
+        text: String,
+        /// Its height.
+        size: Num<4, 200> = 18,
+        /// Its colour.
+        color: Color = "#ffffff",
+    }
+}
+
+placed! {
+    /// A plain rectangle, to go behind other widgets.
+    HudPanel {
+        /// Its width.
+        width: Length,
+        /// Its height.
+        height: Length,
+        /// Its colour.
+        color: Color = "#0a1020",
+        /// 1 is solid.
+        opacity: Num<0, 1> = 0.8,
+    }
+}
+
+placed! {
+    /// A bar that fills from the left.
+    HudBar {
+        /// How full it is, kept to 0 to 1.
+        value: f32,
+        /// Its width.
+        width: Length = 160,
+        /// Its height.
+        height: Length = 10,
+        /// Of the filled part.
+        color: Color = "#ffffff",
+    }
+}
+
+placed! {
+    /// A shape, drawn flat.
+    HudIcon {
+        /// Which.
+        shape: Shape,
+        /// Its width and height.
+        size: Length = 32,
+        /// Its colour.
+        color: Color = "#ffffff",
+    }
+}
+
+placed! {
+    /// A button to click or touch. A press arrives as the rider's input, in the action's `on_press`.
+    HudButton {
+        /// Its label.
+        text: String,
+        /// The action that it presses.
+        action: Def<Action>,
+        /// Passed to `on_press`.
+        value: Option<String>,
+        /// Smaller text under the label, such as why it is disabled.
+        detail: Option<String>,
+        /// False greys it out.
+        enabled: bool = true,
+        /// Drawn at its left.
+        icon: Option<Shape>,
+        /// Of the icon and the edge.
+        color: Color = "#19c8ff",
+        /// Its width.
+        width: Length = 220,
+        /// Its height.
+        height: Length = 48,
+    }
+}
+
+record! {
+    /// A labelled bar. The gauges of all mods stack above the hull, so none covers another.
+    HudGauge {
+        /// At its left.
+        label: String,
+        /// How full it is, kept to 0 to 1.
+        value: f32,
+        /// At its right, such as the seconds left.
+        text: Option<String>,
+        /// Drawn beside it.
+        icon: Option<Shape>,
+        /// Its colour.
+        color: Color = "#ffffff",
+    }
+}
+
+record! {
+    /// How a message is shown.
+    MessageOptions {
+        /// The only bike whose rider sees it.
+        to: Option<BikeId>,
+        /// Its colour.
+        color: Color = "#ffffff",
+        /// How long a banner stays.
+        seconds: Num<0, 60> = 2,
+    }
+}
+
+pub(super) fn section() -> Section {
+    let doc = "The HUD. Lengths are in the units of a screen 720 high, whatever the window's size.";
+    let mut api = Section::new("hud", Holder::Table, doc);
+    let plain = || MessageOptions { to: None, color: Color::WHITE, seconds: Num(2.0) };
+    api.function(
+        Write,
+        "feed(text, options)",
+        "Adds a line to the feed.",
+        move |cx: Cx, text: String, options: Option<MessageOptions>| {
+            let MessageOptions { to, color, .. } = options.unwrap_or_else(plain);
+            cue(cx, Cue::Feed { text, color, to })
+        },
+    );
+    api.function(
+        Read,
+        "banner(text, options)",
+        "Shows large text at the centre, clear of other banners: for a time, or inside `on.draw` for this frame.",
+        move |cx: Cx, text: String, options: Option<MessageOptions>| {
+            let MessageOptions { to, color, seconds } = options.unwrap_or_else(plain);
+            match cx.host.stage.get() {
+                Stage::Drawing => draw(cx, Widget::Banner { text, color }),
+                _ => cue(cx, Cue::Banner { text, color, to, seconds: seconds.f32() }),
+            }
+        },
+    );
+    api.function(Draw, "gauge(options)", "Draws a gauge.", |cx: Cx, gauge: HudGauge| {
+        let HudGauge { label, value, text, icon, color } = gauge;
+        draw(cx, Widget::Gauge { label, text: text.unwrap_or_default(), value: value.clamp(0.0, 1.0), icon, color })
+    });
+    api.function(Draw, "text(options)", "Draws text.", |cx: Cx, it: HudText| {
+        draw(cx, Widget::Text { place: it.place(), text: it.text, size: it.size.f32(), color: it.color })
+    });
+    api.function(Draw, "panel(options)", "Draws a rectangle.", |cx: Cx, it: HudPanel| {
+        draw(
+            cx,
+            Widget::Panel {
+                place: it.place(),
+                size: size(it.width, it.height),
+                color: it.color,
+                opacity: it.opacity.f32(),
+            },
+        )
+    });
+    api.function(Draw, "bar(options)", "Draws a bar.", |cx: Cx, it: HudBar| {
+        draw(
+            cx,
+            Widget::Bar {
+                place: it.place(),
+                size: size(it.width, it.height),
+                value: it.value.clamp(0.0, 1.0),
+                color: it.color,
+            },
+        )
+    });
+    api.function(Draw, "icon(options)", "Draws an icon.", |cx: Cx, it: HudIcon| {
+        draw(cx, Widget::Icon { place: it.place(), shape: it.shape, size: it.size.f32(), color: it.color })
+    });
+    api.function(Draw, "button(options)", "Draws a button.", |cx: Cx, it: HudButton| {
+        let (place, size, detail) = (it.place(), size(it.width, it.height), it.detail.unwrap_or_default());
+        let command = it.enabled.then(|| Command { action: it.action.id().to_owned(), value: it.value });
+        draw(cx, Widget::Button { place, size, text: it.text, detail, icon: it.icon, color: it.color, command })
+    });
+    api
+}
+
+fn size(width: Length, height: Length) -> Vec2 {
+    Vec2::new(width.f32(), height.f32())
+}
+
+fn draw(cx: Cx, widget: Widget) -> Checked<()> {
+    let mut widgets = cx.host.widgets.borrow_mut();
+    if widgets.len() >= MAX_WIDGETS {
+        return Err(format!("the HUD is over the limit of {MAX_WIDGETS} widgets in a frame").into());
+    }
+    widgets.push(widget);
+    Ok(())
+}

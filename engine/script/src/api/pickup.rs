@@ -1,0 +1,29 @@
+//! A pickup's handle.
+
+use pitlane_sim::{Entity, Pickup};
+
+use crate::declare::handle::{Class, PickupId};
+use crate::declare::{Access, Holder, Ret, Section};
+use crate::host::Cx;
+
+pub(super) fn section() -> Section {
+    let mut api =
+        Section::new("Pickup", Holder::Handle(Class::Pickup, "pickup"), "A box, a pod or a drop in the world.");
+    super::identity(&mut api);
+    read(&mut api, "kind", "The id of its definition.", |pickup| pickup.kind.clone());
+    read(&mut api, "position", "Its centre.", |pickup| pickup.position);
+    read(&mut api, "item", "The id of the item that it holds.", |pickup| pickup.item.clone());
+    read(&mut api, "active", "False from when it is taken until it is back.", Pickup::is_active);
+    api.field("state", "This mod's lasting data for this pickup.", |cx: Cx, id: PickupId| {
+        cx.vm.state_of(cx, Entity::Pickup(id.0))
+    });
+    api.function(Access::Write, "remove()", "Removes it for good.", |cx: Cx, id: PickupId| {
+        cx.world_mut().remove_pickup(id.0);
+        Ok(())
+    });
+    api
+}
+
+fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Pickup) -> T) {
+    api.field(name, doc, move |cx: Cx, id: PickupId| Ok(get(cx.world().pickup(id.0).expect("the handle was checked"))));
+}

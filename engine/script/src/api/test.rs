@@ -1,0 +1,333 @@
+//! `t`, which a test is given.
+
+use std::cell::RefMut;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use mlua::{Function, Value};
+use pitlane_sim::{
+    Action, BikeId, Class, Command, Control, Data, Def, Entrant, MAX_BIKES, Mode, Setting, Setup, Terrain, World,
+};
+use pitlane_track::{Course, Pose, TrackFile};
+
+use super::records::Input;
+use crate::Widget;
+use crate::declare::Access::{Read, Test};
+use crate::declare::handle::{self, Handle};
+use crate::declare::record::declare as record;
+use crate::declare::{Arg, Holder, Int, Num, Section, Ty, Typed, expected};
+use crate::fault::{Checked, Location};
+use crate::host::Cx;
+use crate::registry::unknown_id;
+use crate::testing::{Case, Step, TestRun, arena};
+use crate::vm::{ModState, to_data};
+
+/// The `self` of the methods below.
+struct Tester;
+
+impl Typed for Tester {
+    fn ty() -> Ty {
+        Ty::Named("Test")
+    }
+}
+
+impl Arg for Tester {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        let is_tester = value.as_userdata().is_some_and(mlua::AnyUserData::is::<Handle<{ handle::TEST }>>);
+        is_tester.then_some(Self).ok_or_else(|| expected("the test's `t`", value))
+    }
+}
+
+pub(super) struct Body(Function);
+
+impl Typed for Body {
+    fn ty() -> Ty {
+        Ty::Function(vec![("t", Tester::ty())], Box::new(Ty::Nothing))
+    }
+}
+
+impl Arg for Body {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        Function::from_lua(cx, value).map(Self)
+    }
+}
+
+pub(super) fn declare(cx: Cx, name: String, body: Body) -> Checked<()> {
+    run(cx)?.cases.push(Case { name, body: body.0, origin: Location::running(cx.lua()) });
+    Ok(())
+}
+
+fn run(cx: Cx<'_>) -> Checked<RefMut<'_, TestRun>> {
+    let run = RefMut::filter_map(cx.host.testing.borrow_mut(), Option::as_mut);
+    run.map_err(|_| "tests belong in files named tests/*_test.lua, which `pitlane test` runs".into())
+}
+
+record! {
+    /// A bike for a test.
+    TestBike {
+        /// Its centre. By default it hovers over the origin.
+        position: Option<Vec3>,
+        /// Its heading; 0 faces +X.
+        yaw: Num<-1000, 1000> = 0,
+        /// By default it has its own.
+        team: Option<Int<1, 64>>,
+        /// The id of its class.
+        class: Option<Def<Class>>,
+        /// False makes it a bot's. It still stands there until `t:autopilot`.
+        is_player: bool = true,
+    }
+}
+
+record! {
+    /// A race for a test.
+    TestRace {
+        /// The name of a loaded mod's track, or a table with the keys of a track file. By default the empty arena.
+        track: Option<Data>,
+        /// The id of the game mode.
+        mode: Option<Def<Mode>>,
+        /// How many bikes start on the grid, all on autopilot.
+        bikes: Int<0, 64> = 0,
+        /// By default the track's.
+        laps: Option<Int<1, 999>>,
+        /// For random numbers.
+        seed: u32 = 1,
+        /// Whether it opens with the mode's freeze.
+        freeze: bool = false,
+        /// Values for settings, by id.
+        settings: Option<BTreeMap<String, Data>>,
+    }
+}
+
+pub(super) fn section() -> Section {
+    let doc = "What a test is given. Each test gets fresh VMs and an empty flat arena, 1,000 m across, on the real \
+               simulation. It has the whole API, and an error in any hook fails it.";
+    let mut api = Section::new("Test", Holder::Handle(handle::Class::Test, "t"), doc);
+    api.function(Test, "start(options)", "Starts another race in place of the empty arena. It must come first.", start);
+    api.function(Test, "bike(options)", "Adds a player's bike, standing still.", bike);
+    api.function(Test, "run(seconds)", "Lets the race run.", |cx: Cx, _: Tester, seconds: Num<0, 3600>| {
+        then(cx, Step::Run(seconds.ticks()))
+    });
+    api.function(Test, "use(bike)", "Fires the bike's selected item at once.", |cx: Cx, _: Tester, bike: BikeId| {
+        then(cx, Step::Use(bike))
+    });
+    api.function(
+        Test,
+        "input(bike, input)",
+        "Holds this input from now on.",
+        |cx: Cx, _: Tester, bike: BikeId, input: Input| control(cx, bike, Control::Manual(convert(cx, input)?)),
+    );
+    api.function(
+        Test,
+        "autopilot(bike, input)",
+        "Lets the AI drive and fire. With `input`, that is held and the AI only fires.",
+        |cx: Cx, _: Tester, bike: BikeId, input: Option<Input>| {
+            control(
+                cx,
+                bike,
+                input.map(|input| convert(cx, input)).transpose()?.map_or(Control::Auto, Control::Assisted),
+            )
+        },
+    );
+    api.function(
+        Test,
+        "press(bike, action, value)",
+        "Runs one tick in which the rider presses an action, as by a `hud.button`.",
+        |cx: Cx, _: Tester, bike: BikeId, action: Def<Action>, value: Option<String>| {
+            then(cx, Step::Press(bike, Command { action: action.id().to_owned(), value }))
+        },
+    );
+    api.function(
+        Test,
+        "set(setting, value)",
+        "Changes a setting.",
+        |cx: Cx, _: Tester, setting: Def<Setting>, value: Data| {
+            setting.check(&value)?;
+            cx.world_mut().settings.insert(setting.id().to_owned(), value);
+            Ok(())
+        },
+    );
+    api.function(
+        Test,
+        "hud(bike)",
+        "Runs `on.draw`, and gives a line for each widget that has text, such as \"gauge Heat 40%\", \"banner Go\" or \
+         \"button Buy $300 (disabled)\".",
+        |cx: Cx, _: Tester, bike: BikeId| Ok(cx.host.draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
+    );
+    api.function(
+        Read,
+        "cues()",
+        "What `fx` and `hud` were asked for in the ticks since the last call, such as \"sound blast\", \"blast\" or \
+         \"feed Hello\".",
+        |cx: Cx, _: Tester| Ok(std::mem::take(&mut run(cx)?.cues)),
+    );
+    checks(&mut api);
+    api
+}
+
+fn checks(api: &mut Section) {
+    api.function(
+        Read,
+        "equal(got, want)",
+        "Fails unless the two are equal. Tables are compared by content.",
+        |cx: Cx, _: Tester, got: Value, want: Value| {
+            let (a, b) = (to_data(cx, "got", &got), to_data(cx, "want", &want));
+            match (got == want, a, b) {
+                (true, ..) => Ok(()),
+                (_, Ok(a), Ok(b)) if a == b => Ok(()),
+                (_, a, b) => Err(format!("expected {}, got {}", show(&b?), show(&a?)).into()),
+            }
+        },
+    );
+    api.function(
+        Read,
+        "near(got, want, within)",
+        "Fails unless two numbers or two vectors are at most `within` apart, by default 0.001.",
+        |_: Cx, _: Tester, got: Data, want: Data, within: Option<Num<0>>| {
+            let within = within.map_or(0.001, |within| within.0);
+            let apart = match (&got, &want) {
+                (Data::Number(a), Data::Number(b)) => (a - b).abs(),
+                (Data::Vector(a), Data::Vector(b)) => f64::from(a.distance(*b)),
+                _ => f64::NAN,
+            };
+            if apart <= within {
+                Ok(())
+            } else {
+                Err(format!("expected {} within {within}, got {}", show(&want), show(&got)).into())
+            }
+        },
+    );
+    api.function(
+        Read,
+        "fails(body, text)",
+        "Fails unless the function raises an error whose message contains `text`.",
+        |cx: Cx, _: Tester, body: Function, text: String| match body.call::<()>(()).map_err(|error| cx.vm.fault(&error))
+        {
+            Err(fault) if fault.message.contains(&text) => Ok(()),
+            Err(fault) => Err(format!("expected an error with {text:?}, got {:?}", fault.message).into()),
+            Ok(()) => Err(format!("expected an error with {text:?}, and there was none").into()),
+        },
+    );
+}
+
+fn then(cx: Cx, step: Step) -> Checked<()> {
+    run(cx)?.next = Some(step);
+    Ok(())
+}
+
+fn control(cx: Cx, bike: BikeId, control: Control) -> Checked<()> {
+    run(cx)?.controls[bike.index()] = control;
+    Ok(())
+}
+
+fn convert(cx: Cx, given: Input) -> Checked<pitlane_sim::Input> {
+    let mut input = pitlane_sim::Input::default();
+    given.apply(&mut input, cx.host.catalog()?)?;
+    Ok(input)
+}
+
+fn bike(cx: Cx, _: Tester, options: Option<TestBike>) -> Checked<BikeId> {
+    let options = options.map_or_else(|| TestBike::from_lua(cx, &Value::Table(cx.lua().create_table()?)), Ok)?;
+    if cx.world().bikes.len() >= MAX_BIKES {
+        return Err(format!("the world is at its limit of {MAX_BIKES} bikes").into());
+    }
+    let hovering = Vec3::Z * options.class.as_ref().unwrap_or(&cx.host.catalog()?.classes[0]).hover_height;
+    let pose = Pose { position: options.position.unwrap_or(hovering), yaw: options.yaw.f32() };
+    let team = options.team.map(|team| team.0);
+    run(cx)?.controls.push(Control::Manual(Default::default()));
+    Ok(cx.world_mut().add_bike(Entrant { pose, is_player: options.is_player, team, class: options.class }))
+}
+
+fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
+    if cx.world().tick > 0 || !cx.world().bikes.is_empty() {
+        return Err("this must come before `t:bike` and `t:run`".into());
+    }
+    let catalog = cx.host.catalog()?.clone();
+    let terrain = options
+        .track
+        .map_or_else(|| Ok(arena()), |track| course(cx, &track).map(|course| Arc::new(Terrain::new(course))))?;
+    let bikes = options.bikes.0 as usize;
+    terrain.course.check_grid(bikes).map_err(|problem| problem.message)?;
+    let settings = options.settings.unwrap_or_default();
+    for (id, value) in &settings {
+        let unknown = || unknown_id("setting", id, catalog.settings.iter().map(Def::id));
+        catalog.settings.get(id).ok_or_else(unknown)?.check(value).map_err(|message| format!("`{id}`: {message}"))?;
+    }
+    let setup = Setup {
+        mode: options.mode.unwrap_or_else(|| catalog.modes[0].clone()),
+        seed: u64::from(options.seed),
+        laps: options.laps.map_or(terrain.course.laps, |laps| laps.0),
+        bikes,
+        freeze: options.freeze,
+        settings,
+    };
+    *cx.world_mut() = World::new(catalog, terrain, setup);
+    for vm in cx.host.vms() {
+        vm.handles.clear()?;
+        vm.restore(Cx::new(cx.host, &vm), &ModState::default())?;
+    }
+    run(cx)?.controls = vec![Control::Auto; bikes];
+    then(cx, Step::Start)
+}
+
+fn course(cx: Cx, track: &Data) -> Checked<Course> {
+    let course = match track {
+        Data::Text(name) => {
+            let (name, mods) = (String::from_utf8_lossy(name), &cx.host.mods);
+            let found =
+                cx.vm.source.track_file(&name).or_else(|| mods.iter().rev().find_map(|source| source.track(&name)));
+            found.ok_or_else(|| unknown_id("track", &name, mods.iter().flat_map(|source| source.tracks())))?
+        }
+        table => {
+            TrackFile::parse("track", json(table).to_string().as_bytes()).and_then(|file| Course::new("track", file))
+        }
+    };
+    Ok(course.map_err(|problem| format!("{}: {}", problem.file, problem.message))?)
+}
+
+fn json(data: &Data) -> serde_json::Value {
+    match data {
+        Data::Nil | Data::Handle(_) => serde_json::Value::Null,
+        Data::Bool(value) => (*value).into(),
+        Data::Number(value) if value.fract() == 0.0 => (*value as i64).into(),
+        Data::Number(value) => (*value).into(),
+        Data::Text(text) => String::from_utf8_lossy(text).into(),
+        Data::Vector(v) => v.to_array().into(),
+        Data::Table(entries) if entries.iter().all(|(key, _)| matches!(key, Data::Number(_))) => {
+            entries.iter().map(|(_, value)| json(value)).collect()
+        }
+        Data::Table(entries) => entries.iter().map(|(key, value)| (show(key).replace('"', ""), json(value))).collect(),
+    }
+}
+
+/// Data as Lua source would give it.
+fn show(data: &Data) -> String {
+    match data {
+        Data::Nil => "nil".into(),
+        Data::Bool(value) => value.to_string(),
+        Data::Number(value) => value.to_string(),
+        Data::Text(text) => format!("{:?}", String::from_utf8_lossy(text)),
+        Data::Vector(v) => format!("vec({}, {}, {})", v.x, v.y, v.z),
+        Data::Handle(entity) => handle::describe(*entity),
+        Data::Table(entries) => {
+            let entry = |(index, (key, value)): (usize, &(Data, Data))| match key {
+                Data::Number(key) if *key == (index + 1) as f64 => show(value),
+                _ => format!("[{}] = {}", show(key), show(value)),
+            };
+            format!("{{{}}}", entries.iter().enumerate().map(entry).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+fn caption(widget: &Widget) -> Option<String> {
+    let words: Vec<&str> = match widget {
+        Widget::Text { text, .. } => vec!["text", text],
+        Widget::Banner { text, .. } => vec!["banner", text],
+        Widget::Gauge { label, text, .. } => vec!["gauge", label, text],
+        Widget::Button { text, detail, command, .. } => {
+            vec!["button", text, detail, if command.is_some() { "" } else { "(disabled)" }]
+        }
+        Widget::Panel { .. } | Widget::Bar { .. } | Widget::Icon { .. } => return None,
+    };
+    Some(words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,110 @@
+//! Typed hooks: functions that a mod gives and the engine calls.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use mlua::{Function, Value};
+
+use super::{Arg, Ret, Ty, Typed};
+use crate::call::Hook;
+use crate::fault::Checked;
+use crate::host::Cx;
+
+/// Declares a hook's type, with a `call` that takes exactly the parameters that the documentation shows.
+macro_rules! hook {
+    ($name:ident($($param:ident: $type:ty),*)) => {
+        $crate::declare::hook::declare!($name($($param: $type),*) -> ());
+    };
+    ($name:ident($($param:ident: $type:ty),*) -> $result:ty) => {
+        #[derive(Clone)]
+        pub(crate) struct $name(pub(crate) std::rc::Rc<$crate::call::Hook>);
+
+        const _: () = {
+            use mlua::Value;
+            use $crate::declare::{Arg, Ty, Typed};
+            use $crate::fault::Checked;
+            use $crate::host::{Cx, Host};
+
+            impl Typed for $name {
+                fn ty() -> Ty {
+                    Ty::Function(vec![$((stringify!($param).trim_end_matches('_'), <$type>::ty())),*], Box::new(<$result>::ty()))
+                }
+            }
+
+            impl Arg for $name {
+                fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+                    $crate::declare::hook::new(cx, value, None).map(Self)
+                }
+
+                fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
+                    $crate::declare::hook::new(cx, value, Some(self.0.clone())).map(Self)
+                }
+            }
+
+            impl $name {
+                /// `None` when the hook failed or is off.
+                pub(crate) fn call(&self, host: &Host, $($param: &$type),*) -> Option<$result> {
+                    host.run_hook(&self.0, |cx| {
+                        $(let $param = ($param, $crate::declare::Ret::to_lua($param, cx)?);)*
+                        let result: Value = self.0.function.call(($(&$param.1,)*))?;
+                        $($crate::declare::Ret::read_back($param.0, cx, &$param.1)
+                            .map_err(|refusal| refusal.within(stringify!($param)))?;)*
+                        <$result>::from_lua(cx, &result)
+                    })
+                }
+            }
+        };
+    };
+}
+pub(crate) use hook as declare;
+
+pub(crate) fn new(cx: Cx, value: &Value, replaces: Option<Rc<Hook>>) -> Checked<Rc<Hook>> {
+    let function = Function::from_lua(cx, value)?;
+    let label = format!("{} {}", cx.reading.0, cx.reading.1).trim_end().to_owned();
+    let hook =
+        Rc::new(Hook { vm: cx.vm.index, function, label, replaces, off: Cell::new(false), spent: Default::default() });
+    cx.charge(100);
+    cx.host.calls.all.borrow_mut().push(hook.clone());
+    Ok(hook)
+}
+
+/// What a hook answered, by Lua's idea of truth; `None` when it returned nothing.
+pub(crate) struct Answer(pub(crate) Option<bool>);
+
+impl Typed for Answer {
+    fn ty() -> Ty {
+        Option::<bool>::ty()
+    }
+}
+
+impl Arg for Answer {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        Ok(Self((!value.is_nil()).then(|| value.as_boolean() != Some(false))))
+    }
+}
+
+/// A record that a hook may change. The changes count only when the hook succeeds and all of them are valid.
+pub(crate) struct Editable<T>(pub(crate) RefCell<T>);
+
+impl<T> Editable<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(RefCell::new(value))
+    }
+}
+
+impl<T: Typed> Typed for Editable<T> {
+    fn ty() -> Ty {
+        T::ty()
+    }
+}
+
+impl<T: Arg + Ret> Ret for Editable<T> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        self.0.borrow().to_lua(cx)
+    }
+
+    fn read_back(&self, cx: Cx, value: &Value) -> Checked<()> {
+        self.0.replace(T::from_lua(cx, value)?);
+        Ok(())
+    }
+}

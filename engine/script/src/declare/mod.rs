@@ -1,0 +1,176 @@
+//! Declares the API. One declaration gives a function's binding, its argument checks, its LuaLS definition and its
+//! entry in the reference: the names and the text are written there, and the types are those of the Rust closure.
+
+pub(crate) mod bind;
+mod convert;
+pub(crate) mod handle;
+pub(crate) mod hook;
+pub(crate) mod record;
+mod types;
+
+use mlua::{MultiValue, Value};
+
+pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected};
+pub(crate) use types::{Key, RecordDecl, Ty};
+
+use crate::fault::Checked;
+use crate::host::{Cx, Stage};
+
+/// When something may be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Always,
+    /// Only while the mod loads.
+    Load,
+    /// In any hook.
+    Read,
+    /// In any hook but `on.draw`.
+    Write,
+    /// Only in `on.draw`.
+    Draw,
+    /// Only in a test's own code.
+    Test,
+}
+
+impl Access {
+    pub(crate) fn check(self, cx: Cx) -> Checked<()> {
+        Err(match (self, cx.host.stage.get()) {
+            (Self::Load, Stage::Racing | Stage::Drawing) => "this works only while a mod loads, at a file's top level",
+            (Self::Read | Self::Write, Stage::Loading) => {
+                "this needs a running race; use it in a hook such as on.start"
+            }
+            (Self::Write, Stage::Drawing) => "on.draw is read-only, so that drawing never changes the race",
+            (Self::Draw, Stage::Loading | Stage::Racing) => "this works only inside on.draw",
+            (Self::Test, _) if !cx.host.calls.stack.borrow().is_empty() => "this works in a test, and not in a hook",
+            _ => return Ok(()),
+        }
+        .into())
+    }
+}
+
+type Checking = Box<dyn Fn(Cx, &Member, &[Value]) -> Checked<Value> + Send + Sync>;
+
+pub(crate) enum Call {
+    Field(Checking),
+    Function(Checking),
+    /// Hands control to the test runner when it has returned.
+    Yielding(Checking),
+    /// Takes and gives any number of values.
+    Variadic(fn(Cx, MultiValue) -> Checked<MultiValue>),
+    /// Another name for a builtin, or the declaration of something that the VM installs itself.
+    Builtin(Option<(&'static str, &'static str)>),
+}
+
+pub(crate) struct Member {
+    /// As it is written in a script: "world.spawn", "bike:give" or "bike.hull".
+    pub(crate) path: String,
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    /// With a method's `self` first.
+    pub(crate) params: Vec<(&'static str, Ty)>,
+    pub(crate) result: Ty,
+    pub(crate) access: Access,
+    pub(crate) is_field: bool,
+    pub(crate) call: Call,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holder {
+    /// Its members are globals.
+    Globals,
+    /// A global table.
+    Table,
+    /// A kind of handle, and what scripts usually call one.
+    Handle(handle::Class, &'static str),
+}
+
+pub(crate) struct Section {
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    pub(crate) holder: Holder,
+    pub(crate) members: Vec<Member>,
+}
+
+impl Section {
+    pub(crate) fn new(name: &'static str, holder: Holder, doc: &'static str) -> Self {
+        Self { name, doc, holder, members: Vec::new() }
+    }
+
+    /// A read-only field. On a handle, the closure takes that handle.
+    pub(crate) fn field<A, F: Binding<A>>(&mut self, name: &'static str, doc: &'static str, get: F) {
+        self.add(Access::Read, name, doc, F::types(), Call::Field(get.erase()));
+    }
+
+    /// `signature` is the name and the parameters, such as "give(item, count)", less a method's `self`.
+    pub(crate) fn function<A, F: Binding<A>>(
+        &mut self,
+        access: Access,
+        signature: &'static str,
+        doc: &'static str,
+        f: F,
+    ) {
+        let call = if access == Access::Test { Call::Yielding(f.erase()) } else { Call::Function(f.erase()) };
+        self.add(access, signature, doc, F::types(), call);
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        access: Access,
+        signature: &'static str,
+        doc: &'static str,
+        types: (Vec<Ty>, Ty),
+        call: Call,
+    ) {
+        let signature = signature.trim_start_matches("r#");
+        let (name, list) = signature.split_once('(').map_or((signature, None), |(name, list)| (name, Some(list)));
+        let (path, own) = match self.holder {
+            Holder::Globals => (name.to_owned(), None),
+            Holder::Table => (format!("{}.{name}", self.name), None),
+            Holder::Handle(_, usual) => {
+                (format!("{usual}{}{name}", if list.is_some() { ':' } else { '.' }), Some("self"))
+            }
+        };
+        let listed = list.unwrap_or_default().split([',', ' ', ')']).filter(|name| !name.is_empty());
+        let names: Vec<&str> = own.into_iter().chain(listed).collect();
+        assert_eq!(names.len(), types.0.len(), "the signature of {path} must name each parameter");
+        let params = names.into_iter().zip(types.0).collect();
+        self.members.push(Member { path, name, doc, params, result: types.1, access, is_field: list.is_none(), call });
+    }
+}
+
+/// A Rust closure whose parameters and result are all typed.
+pub(crate) trait Binding<A>: Send + Sync + 'static {
+    fn types() -> (Vec<Ty>, Ty);
+    fn erase(self) -> Checking;
+}
+
+macro_rules! binding {
+    ($($arg:ident $index:tt),*) => {
+        impl<F, R: Ret, $($arg: Arg),*> Binding<(R, $($arg,)*)> for F
+        where
+            F: Fn(Cx, $($arg),*) -> Checked<R> + Send + Sync + 'static,
+        {
+            fn types() -> (Vec<Ty>, Ty) {
+                (vec![$($arg::ty()),*], R::ty())
+            }
+
+            fn erase(self) -> Checking {
+                Box::new(move |cx, _member, _args| Ok(self(cx, $(argument::<$arg>(cx, _member, _args, $index)?),*)?.to_lua(cx)?))
+            }
+        }
+    };
+}
+
+binding!();
+binding!(A 0);
+binding!(A 0, B 1);
+binding!(A 0, B 1, C 2);
+binding!(A 0, B 1, C 2, D 3);
+
+fn argument<T: Arg>(cx: Cx, member: &Member, args: &[Value], index: usize) -> Checked<T> {
+    let cx = Cx { reading: (&member.path, ""), ..cx };
+    T::from_lua(cx, &args[index]).map_err(|refusal| match member.params[index].0 {
+        "self" => refusal,
+        name => refusal.within(format_args!("argument `{name}`")),
+    })
+}

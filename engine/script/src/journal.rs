@@ -1,0 +1,111 @@
+//! What scripts have to tell their authors: errors, each once with a count, warnings and printed lines.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use pitlane_track::input::Problem;
+use serde::Serialize;
+
+use crate::Mod;
+
+/// An error or a warning about a mod.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    /// Within the mod.
+    pub file: String,
+    pub line: Option<u32>,
+    /// The hook that was running, such as "base:mine on_touch".
+    pub hook: Option<String>,
+    pub message: String,
+    pub count: u64,
+    /// The file as it can be opened.
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(skip)]
+    pub column: Option<u32>,
+    /// The text of that line.
+    #[serde(skip)]
+    pub excerpt: Option<String>,
+}
+
+impl Report {
+    pub(crate) fn new(source: &Mod, file: &str, line: Option<u32>, message: String) -> Self {
+        let excerpt = line.zip(source.text(file)).and_then(|(line, text)| {
+            Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().chars().take(160).collect())
+        });
+        let (mod_id, path) = (source.id().to_owned(), source.root.join(file));
+        Self { mod_id, file: file.to_owned(), line, hook: None, message, count: 1, path, column: None, excerpt }
+    }
+
+    /// For a mod whose manifest could not be read, which goes by the name of its folder.
+    pub(crate) fn unowned(root: &Path, problem: Problem) -> Self {
+        let named = Path::new(&problem.file);
+        let inside = named.strip_prefix(root).unwrap_or(named);
+        let whole = inside.as_os_str().is_empty();
+        Self {
+            mod_id: root.file_stem().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
+            file: if whole { named } else { inside }.display().to_string(),
+            path: if whole { root.to_owned() } else { root.join(inside) },
+            line: problem.line,
+            column: problem.column,
+            hook: None,
+            message: problem.message,
+            count: 1,
+            excerpt: None,
+        }
+    }
+
+    /// "path:line:column", as editors and terminals follow it.
+    pub fn place(&self) -> String {
+        let numbers = [self.line, self.column].into_iter().flatten();
+        numbers.fold(self.path.display().to_string(), |place, number| format!("{place}:{number}"))
+    }
+
+    pub(crate) fn is_same_fault(&self, other: &Self) -> bool {
+        (&self.mod_id, &self.file, self.line, &self.hook) == (&other.mod_id, &other.file, other.line, &other.hook)
+    }
+}
+
+impl From<Problem> for Report {
+    /// For a file that belongs to no mod, such as a track.
+    fn from(problem: Problem) -> Self {
+        Self::unowned(Path::new(""), problem)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.mod_id.is_empty() {
+            write!(f, "[{}] ", self.mod_id)?;
+        }
+        write!(f, "{}: {}", self.place(), self.message)?;
+        self.hook.as_ref().map_or(Ok(()), |hook| write!(f, " (in {hook})"))
+    }
+}
+
+/// Something new to show.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Error(Report),
+    Warning(Report),
+    Print { mod_id: String, text: String },
+}
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub(crate) errors: Vec<Report>,
+    pub(crate) unread: Vec<Notice>,
+}
+
+impl Journal {
+    pub(crate) fn error(&mut self, report: Report) {
+        self.unread.push(Notice::Error(report.clone()));
+        self.errors.push(report);
+    }
+
+    pub(crate) fn warn(&mut self, report: Report) {
+        self.unread.push(Notice::Warning(report));
+    }
+}

@@ -1,0 +1,24 @@
+//! The only user of Lua: finds and loads mods, runs them in sandboxes behind a typed API, and reloads them.
+
+mod api;
+mod call;
+mod declare;
+mod fault;
+mod game;
+mod generate;
+mod hooks;
+mod host;
+mod journal;
+mod mods;
+mod registry;
+mod reload;
+mod testing;
+mod vm;
+
+pub use api::hud::{Anchor, Place, Widget};
+pub use game::{Game, Options, Scripts, Snapshot};
+pub use generate::{definitions, lookup, reference};
+pub use journal::{Notice, Report};
+pub use mods::{Bundled, Mod, ModSet, Selection};
+pub use reload::{Patience, Reload};
+pub use testing::{TestResult, run_tests};

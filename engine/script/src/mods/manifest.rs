@@ -1,0 +1,102 @@
+//! mod.json.
+
+use std::collections::BTreeMap;
+
+use pitlane_track::input::{Problem, did_you_mean, parse_json};
+use semver::{Version, VersionReq};
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+
+/// The version of the Lua API that this build offers.
+const API: u64 = 1;
+pub(super) const MAX_BYTES: usize = 64 << 10;
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Manifest {
+    #[serde(deserialize_with = "id")]
+    pub(crate) id: String,
+    #[serde(deserialize_with = "version", default = "unversioned")]
+    pub(crate) version: Version,
+    #[serde(default)]
+    pub(crate) depends: BTreeMap<String, Range>,
+    #[serde(default)]
+    pub(crate) optional: BTreeMap<String, Range>,
+    #[serde(default, deserialize_with = "conflicts")]
+    pub(crate) conflicts: BTreeMap<String, Range>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Range(pub(crate) VersionReq);
+
+impl TryFrom<String> for Range {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|_| format!("`{text}` is not a version range such as \"^1\" or \">=1.2\""))
+    }
+}
+
+impl Manifest {
+    pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        parse_json(file, bytes, |value| {
+            if let Some(key) = ["name", "description"].iter().find(|key| value.get(key).is_some_and(|x| !x.is_string()))
+            {
+                return Err(format!("{key}: expected a string"));
+            }
+            match value.get("api").map(|api| (api.as_u64(), api)) {
+                None | Some((Some(1..=API), _)) => Ok(()),
+                Some((Some(api @ 1..), _)) => {
+                    Err(format!("api: the mod needs API {api}, and this Pitlane offers API {API}; update the game"))
+                }
+                Some((_, api)) => Err(format!("api: expected the number {API}, found {api}")),
+            }
+        })
+    }
+
+    /// Whether it names `id` as a dependency of either kind.
+    pub(crate) fn may_use(&self, id: &str) -> bool {
+        self.depends.contains_key(id) || self.optional.contains_key(id)
+    }
+
+    /// Each key that means nothing, with a message for it.
+    pub(crate) fn unknown_keys(&self) -> impl Iterator<Item = (&str, String)> {
+        const KEYS: [&str; 8] = ["id", "name", "description", "version", "api", "depends", "optional", "conflicts"];
+        let unknown = self.rest.keys().filter(|key| !KEYS.contains(&key.as_str()) && !key.starts_with('$'));
+        unknown.map(|key| (&**key, format!("the key `{key}` is unknown and has no effect{}", did_you_mean(key, KEYS))))
+    }
+}
+
+fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let id = String::deserialize(deserializer)?;
+    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-';
+    if (1..=64).contains(&id.len()) && id.chars().all(allowed) {
+        return Ok(id);
+    }
+    Err(D::Error::custom(format!("`{id}` is not an id; use up to 64 lower-case letters, digits, `_` and `-`")))
+}
+
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Version, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    text.parse().map_err(|_| D::Error::custom(format!("`{text}` is not a version such as \"1.0.0\"")))
+}
+
+fn unversioned() -> Version {
+    Version::new(0, 0, 0)
+}
+
+/// A list of ids, or ids with ranges as in `depends`.
+fn conflicts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Range>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a list of mod ids, or ids with version ranges")]
+    enum Either {
+        Ids(Vec<String>),
+        Ranges(BTreeMap<String, Range>),
+    }
+    Ok(match Either::deserialize(deserializer)? {
+        Either::Ids(ids) => ids.into_iter().map(|id| (id, Range(VersionReq::STAR))).collect(),
+        Either::Ranges(ranges) => ranges,
+    })
+}

@@ -1,0 +1,172 @@
+//! Runs a mod's Lua tests. Each is a coroutine in fresh VMs, which yields whenever it needs the race to move.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use mlua::Function;
+use pitlane_sim::{BikeId, Command, Control, Cue, Event, Setup, Terrain, World, ticks};
+use pitlane_track::{Course, TrackFile};
+
+use crate::call::LOAD_BUDGET;
+use crate::declare::handle::{Handle, TEST};
+use crate::fault::{Fault, Location};
+use crate::host::{Cx, Host};
+use crate::{ModSet, Notice, Report};
+
+/// These stop a test that never ends.
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_STEPS: u64 = 500_000;
+const MAX_CUES: usize = 100_000;
+
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub(crate) name: String,
+    pub(crate) body: Function,
+    pub(crate) origin: Option<Location>,
+}
+
+/// What a test has asked for as it yields.
+pub(crate) enum Step {
+    Start,
+    Run(u64),
+    Use(BikeId),
+    Press(BikeId, Command),
+}
+
+#[derive(Default)]
+pub(crate) struct TestRun {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) controls: Vec<Control>,
+    pub(crate) next: Option<Step>,
+    pub(crate) cues: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct TestResult {
+    pub file: String,
+    pub name: String,
+    /// Empty when it passed.
+    pub errors: Vec<Report>,
+    /// What it printed.
+    pub output: Vec<Notice>,
+}
+
+pub(crate) fn arena() -> Arc<Terrain> {
+    static ARENA: OnceLock<Arc<Terrain>> = OnceLock::new();
+    let course = || Course::new("arena", TrackFile::arena(1000.0)).expect("an empty arena is valid");
+    ARENA.get_or_init(|| Arc::new(Terrain::new(course()))).clone()
+}
+
+/// Runs the tests of the mod `id` among `mods`, and hands over each result as it comes.
+pub fn run_tests(mods: &ModSet, id: &str, mut done: impl FnMut(TestResult)) {
+    let Some(source) = mods.mods().find(|source| source.id() == id) else { return };
+    for file in source.files.keys().filter(|file| file.starts_with("tests/") && file.ends_with("_test.lua")) {
+        for index in 0.. {
+            let (host, cases) = prepare(mods, id, file);
+            let loaded = host.journal.borrow().errors.is_empty();
+            let name = match (cases.get(index), loaded) {
+                (Some(case), true) => {
+                    run_case(&host, id, case);
+                    case.name.clone()
+                }
+                (None, true) => break,
+                (_, false) => "(loading)".to_owned(),
+            };
+            let mut journal = host.journal.take();
+            journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
+            done(TestResult { file: file.clone(), name, errors: journal.errors, output: journal.unread });
+            if !loaded || index + 1 == cases.len() {
+                break;
+            }
+        }
+    }
+}
+
+/// Loads the mods and then the test file, which may make definitions and listeners of its own.
+fn prepare(mods: &ModSet, id: &str, file: &str) -> (Rc<Host>, Vec<Case>) {
+    let host = Host::load(mods);
+    host.testing.replace(Some(TestRun::default()));
+    if let Some((vm, Err(fault))) = host.vm_named(id).map(|vm| (vm.clone(), host.run_file(&vm, file))) {
+        host.report(vm.index, fault, None);
+    }
+    host.finish_loading();
+    let cases = host.testing.borrow().iter().flat_map(|run| run.cases.clone()).collect();
+    (host, cases)
+}
+
+fn run_case(host: &Host, id: &str, case: &Case) {
+    let (Some(vm), Some(catalog)) = (host.vm_named(id), host.catalog.get()) else { return };
+    let mode = catalog.modes[0].clone();
+    let setup = Setup { mode, seed: 1, laps: 3, bikes: 0, freeze: false, settings: BTreeMap::new() };
+    host.world.get_or_init(|| RefCell::new(World::new(catalog.clone(), arena(), setup)));
+    host.sim().start();
+
+    let run = || -> Result<(), Fault> {
+        let lua = Cx::new(host, &vm).lua();
+        let made = lua
+            .create_thread(case.body.clone())
+            .and_then(|thread| Ok((thread, lua.create_any_userdata(Handle::<TEST>(0))?)));
+        let (thread, tester) = made.map_err(|error| vm.fault(&error))?;
+        for _ in 0..MAX_STEPS {
+            if !thread.is_resumable() || !host.journal.borrow().errors.is_empty() {
+                return Ok(());
+            } else if host.sim().world().tick > ticks(MAX_SECONDS) {
+                break;
+            }
+            host.calls.next_period();
+            host.budgeted(&vm, LOAD_BUDGET, || Ok(thread.resume::<()>(&tester)?))?;
+            host.sim().settle();
+            take_step(host);
+        }
+        Err(Fault::new(None, format!("the test does not end: it ran {MAX_SECONDS} s of the race or {MAX_STEPS} steps")))
+    };
+    match run() {
+        Err(fault) => host.report(vm.index, Fault { location: fault.location.or(case.origin.clone()), ..fault }, None),
+        // Finds what is in the state and should not be.
+        Ok(()) => _ = host.states(),
+    }
+}
+
+fn take_step(host: &Host) {
+    let Some((step, mut controls)) =
+        host.testing.borrow_mut().as_mut().map(|run| (run.next.take(), run.controls.clone()))
+    else {
+        return;
+    };
+    let (sim, mut events) = (host.sim(), Vec::new());
+    let mut tick = |controls: &[Control]| events.extend(host.tick_once(controls).iter().filter_map(caption));
+    match step {
+        None => {}
+        Some(Step::Start) => sim.start(),
+        Some(Step::Run(count)) => (0..count).for_each(|_| tick(&controls)),
+        Some(Step::Use(bike)) => _ = sim.use_armed(bike),
+        Some(Step::Press(bike, command)) => {
+            let control = &mut controls[bike.index()];
+            let held = if let Control::Manual(input) | Control::Assisted(input) = control {
+                input.clone()
+            } else {
+                Default::default()
+            };
+            *control = Control::Manual(pitlane_sim::Input { command: Some(command), ..held });
+            tick(&controls);
+        }
+    }
+    sim.settle();
+    events.extend(sim.world_mut().take_events().iter().filter_map(caption));
+    if let Some(run) = host.testing.borrow_mut().as_mut().filter(|run| run.cues.len() < MAX_CUES) {
+        run.cues.extend(events);
+    }
+}
+
+fn caption(event: &Event) -> Option<String> {
+    let Event::Cue(cue) = event else { return None };
+    Some(match cue {
+        Cue::Sound { sound, .. } => format!("sound {}", sound.name()),
+        Cue::Burst { .. } => "burst".into(),
+        Cue::Blast { .. } => "blast".into(),
+        Cue::Feed { text, .. } => format!("feed {text}"),
+        Cue::Banner { text, .. } => format!("banner {text}"),
+    })
+}

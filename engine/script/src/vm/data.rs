@@ -1,0 +1,137 @@
+//! Copies between Lua values and plain data.
+
+use std::ffi::c_void;
+
+use glam::Vec3;
+use mlua::{Table, Value};
+use pitlane_sim::Data;
+
+use super::ordering::compare;
+use crate::declare::handle;
+use crate::fault::Checked;
+use crate::host::Cx;
+
+pub(super) const MAX_VALUES: usize = 100_000;
+pub(super) const MAX_DEPTH: usize = 32;
+/// A long string counts as one value for each of these, so that sharing one cannot blow a copy up.
+const BYTES_PER_VALUE: usize = 256;
+
+/// Any plain value but a table.
+pub(super) fn leaf(value: &Value) -> Option<Data> {
+    Some(match value {
+        Value::Nil => Data::Nil,
+        Value::Boolean(value) => Data::Bool(*value),
+        Value::Integer(value) => Data::Number(*value as f64),
+        // CPUs disagree on the bits of a NaN.
+        Value::Number(value) => Data::Number(if value.is_nan() { f64::NAN } else { *value }),
+        Value::String(text) => Data::Text((*text.as_bytes()).into()),
+        Value::Vector(v) => Data::Vector(Vec3::new(v.x(), v.y(), v.z()).map(|x| if x.is_nan() { f32::NAN } else { x })),
+        Value::UserData(data) => Data::Handle(handle::entity_of(data)?),
+        _ => return None,
+    })
+}
+
+/// Reads trees of plain data. It leaves out what is not plain, and keeps the first such complaint.
+#[derive(Default)]
+pub(super) struct Reader {
+    pub(super) values: usize,
+    pub(super) complaint: Option<String>,
+    root: String,
+    path: Vec<Data>,
+    open: Vec<*const c_void>,
+}
+
+impl Reader {
+    pub(super) fn read(&mut self, root: &str, value: &Value) -> Data {
+        root.clone_into(&mut self.root);
+        self.value(value)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.values > MAX_VALUES
+    }
+
+    fn value(&mut self, value: &Value) -> Data {
+        self.values += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_PER_VALUE);
+        match value {
+            _ if self.is_full() => Data::Nil,
+            Value::Table(table) => self.table(table),
+            _ => leaf(value).unwrap_or_else(|| self.complain(&format!("is a {}", value.type_name()))),
+        }
+    }
+
+    fn table(&mut self, table: &Table) -> Data {
+        if self.open.contains(&table.to_pointer()) {
+            return self.complain("is a cycle: it is a table that contains itself");
+        } else if self.open.len() >= MAX_DEPTH {
+            return self.complain(&format!("is nested over the limit of {MAX_DEPTH} tables"));
+        } else if table.metatable().is_some_and(|meta| !meta.contains_key("__record").unwrap_or(false)) {
+            self.complain("has a metatable, which a copy would lose");
+        }
+        self.open.push(table.to_pointer());
+        let mut entries = Vec::new();
+        // The only error is the one that stops a walk which has passed the limit.
+        let _ = table.for_each(|key: Value, value: Value| {
+            match leaf(&key) {
+                Some(key) => {
+                    self.path.push(key);
+                    let value = self.value(&value);
+                    entries.extend(self.path.pop().filter(|_| value != Data::Nil).map(|key| (key, value)));
+                }
+                None => _ = self.complain(&format!("has a {} as a key", key.type_name())),
+            }
+            if self.is_full() { Err(mlua::Error::StackError) } else { Ok(()) }
+        });
+        self.open.pop();
+        entries.sort_by(|a, b| compare(&a.0, &b.0));
+        Data::Table(entries)
+    }
+
+    fn complain(&mut self, what: &str) -> Data {
+        if self.complaint.is_none() {
+            let path = self.path.iter().fold(self.root.clone(), |path, key| match key {
+                Data::Text(name) => format!("{path}.{}", String::from_utf8_lossy(name)),
+                Data::Number(index) => format!("{path}[{index}]"),
+                Data::Handle(entity) => format!("{path}[{}]", handle::describe(*entity)),
+                _ => format!("{path}[...]"),
+            });
+            self.complaint = Some(format!("{path} {what}; only plain data and handles can be kept or passed on"));
+        }
+        Data::Nil
+    }
+}
+
+/// `name` is what messages call the value.
+pub(crate) fn to_data(cx: Cx, name: &str, value: &Value) -> Checked<Data> {
+    let mut reader = Reader::default();
+    let data = reader.read(name, value);
+    cx.charge(reader.values);
+    match reader.complaint {
+        _ if reader.is_full() => Err(format!("{name} is over the limit of {MAX_VALUES} values").into()),
+        Some(complaint) => Err(complaint.into()),
+        None => Ok(data),
+    }
+}
+
+pub(crate) fn from_data(cx: Cx, data: &Data) -> mlua::Result<Value> {
+    Ok(match data {
+        Data::Nil => Value::Nil,
+        Data::Bool(value) => Value::Boolean(*value),
+        Data::Number(value) => Value::Number(*value),
+        Data::Text(text) => Value::String(cx.lua().create_string(text)?),
+        Data::Vector(v) => Value::Vector(mlua::Vector::new(v.x, v.y, v.z)),
+        Data::Handle(entity) => handle::handle(cx, *entity)?,
+        Data::Table(_) => {
+            let table = cx.lua().create_table()?;
+            fill(cx, &table, data)?;
+            Value::Table(table)
+        }
+    })
+}
+
+/// Makes `table` a copy of `data`, in place.
+pub(super) fn fill(cx: Cx, table: &Table, data: &Data) -> mlua::Result<()> {
+    table.clear()?;
+    let Data::Table(entries) = data else { return Ok(()) };
+    entries.iter().try_for_each(|(key, value)| table.raw_set(from_data(cx, key)?, from_data(cx, value)?))
+}

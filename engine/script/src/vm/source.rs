@@ -1,0 +1,99 @@
+//! Compiles a script, and explains the syntax that other Luas have and this one lacks.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use mlua::Function;
+use mlua::chunk::ChunkMode;
+
+use super::{Vm, sandbox};
+use crate::fault::{Fault, Location};
+
+impl Vm {
+    pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
+        let name = format!("={}/{file}", self.source.id());
+        let chunk = self.lua.load(order_loops(text).into_owned()).set_name(name).set_mode(ChunkMode::Text);
+        let compiled = chunk.set_compiler(sandbox::compiler()).set_environment(self.env.clone()).into_function();
+        // Loading resolves globals ahead of time, which is no read by the script.
+        self.missing.take();
+        compiled.map_err(|error| {
+            let mut fault = Fault::from_lua(&error, self.index);
+            // An unclosed block is found at the end of the file, which may be past its last line.
+            if let Some(Location { line, .. }) = &mut fault.location {
+                *line = (*line).min(text.lines().count().max(1) as u32);
+                let hint = text.lines().nth((*line as usize).saturating_sub(1)).and_then(foreign_syntax);
+                fault.message = format!("syntax error: {}{}", fault.message, hint.unwrap_or_default());
+            }
+            fault
+        })
+    }
+}
+
+fn foreign_syntax(line: &str) -> Option<&'static str> {
+    let has = |patterns: &[&str]| patterns.iter().any(|pattern| line.contains(pattern));
+    if has(&["goto ", "::"]) {
+        Some(". Mods are Lua 5.1, which has no `goto`; use `break` or `return`")
+    } else if has(&["<const>", "<close>"]) {
+        Some(". Mods are Lua 5.1, which has no `<const>` or `<close>`; leave it out")
+    } else if has(&[" & ", " | ", " ~ ", "<<", ">>"]) {
+        Some(". Mods are Lua 5.1, which has no bitwise operators; use the `bit32` library")
+    } else {
+        None
+    }
+}
+
+/// Wraps the subject of each `for ... in` with the prelude's `__iterate`, keeping every line where it is. Luau lets a
+/// loop run over a bare table, in an order that differs between processes.
+fn order_loops(text: &str) -> Cow<'_, str> {
+    let tokens = tokens(text);
+    let word = |index: usize| tokens.get(index).map_or("", |range| &text[range.clone()]);
+    let mut inserts = Vec::new();
+    for start in (0..tokens.len()).filter(|index| word(*index) == "in") {
+        let stop = (start + 1..tokens.len()).find(|index| matches!(word(*index), "do" | "in" | "function"));
+        let plain = !matches!(word(start + 1), "ipairs" | "pairs" | "do");
+        if let Some(stop) = stop.filter(|stop| plain && word(*stop) == "do") {
+            inserts.extend([(tokens[start].end, " __iterate("), (tokens[stop].start, ") ")]);
+        }
+    }
+    if inserts.is_empty() {
+        return text.into();
+    }
+    let (mut out, mut copied) = (String::with_capacity(text.len() + 8 * inserts.len()), 0);
+    for (at, insert) in inserts {
+        out.extend([&text[copied..at], insert]);
+        copied = at;
+    }
+    (out + &text[copied..]).into()
+}
+
+/// The words of a script that are outside its comments and strings.
+fn tokens(text: &str) -> Vec<Range<usize>> {
+    let bytes = text.as_bytes();
+    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let skip_to = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |found| from + found + end.len());
+    let long_bracket = |at: usize| {
+        let level = bytes.get(at + 1..)?.iter().take_while(|byte| **byte == b'=').count();
+        let opens = bytes[at] == b'[' && bytes.get(at + 1 + level) == Some(&b'[');
+        opens.then(|| skip_to(at, &format!("]{}]", "=".repeat(level))))
+    };
+    let (mut words, mut at) = (Vec::new(), 0);
+    while at < bytes.len() {
+        at = match bytes[at] {
+            b'-' if bytes.get(at + 1) == Some(&b'-') => long_bracket(at + 2).unwrap_or_else(|| skip_to(at, "\n")),
+            b'[' => long_bracket(at).unwrap_or(at + 1),
+            quote @ (b'"' | b'\'' | b'`') => {
+                let mut end = at + 1;
+                while end < bytes.len() && bytes[end] != quote {
+                    end += if bytes[end] == b'\\' { 2 } else { 1 };
+                }
+                end + 1
+            }
+            _ => {
+                let length = bytes[at..].iter().take_while(is_word).count();
+                words.extend((length > 0).then_some(at..at + length));
+                at + length.max(1)
+            }
+        };
+    }
+    words
+}

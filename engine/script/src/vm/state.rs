@@ -1,0 +1,98 @@
+//! A mod's lasting state. It lives in ordinary Lua tables, and is copied out for snapshots, the hash and reloads.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use mlua::{Lua, Table, Value};
+use pitlane_sim::{Data, Entity};
+
+use super::Vm;
+use super::data::{MAX_VALUES, Reader, fill};
+use crate::fault::{Checked, Fault};
+use crate::host::{Cx, Stage};
+
+/// One mod's state as plain data. Empty tables are left out, since merely reading `bike.state` makes one.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct ModState {
+    own: Data,
+    entities: BTreeMap<Entity, Data>,
+}
+
+pub(super) struct State {
+    pub(super) root: Table,
+    entities: RefCell<BTreeMap<Entity, Table>>,
+    /// The tables that are read-only for the length of a draw.
+    frozen: RefCell<Vec<Table>>,
+}
+
+impl State {
+    pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
+        Ok(Self { root: lua.create_table()?, entities: RefCell::default(), frozen: RefCell::default() })
+    }
+
+    pub(super) fn freeze(&self, table: &Table) -> mlua::Result<()> {
+        let mut waiting = vec![table.clone()];
+        while let Some(table) = waiting.pop() {
+            if !table.is_readonly() && self.frozen.borrow().len() < MAX_VALUES {
+                table.set_readonly(true);
+                table.for_each(|_: Value, value: Value| {
+                    waiting.extend(value.as_table().cloned().filter(|_| waiting.len() < MAX_VALUES));
+                    Ok(())
+                })?;
+                self.frozen.borrow_mut().push(table);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Vm {
+    pub(crate) fn state_of(&self, cx: Cx, entity: Entity) -> Checked<Table> {
+        let known = self.state.entities.borrow().get(&entity).cloned();
+        let table = known.map_or_else(|| self.lua.create_table(), Ok)?;
+        self.state.entities.borrow_mut().entry(entity).or_insert_with(|| table.clone());
+        if cx.host.stage.get() == Stage::Drawing {
+            self.state.freeze(&table)?;
+        }
+        Ok(table)
+    }
+
+    pub(crate) fn thaw(&self) {
+        self.state.frozen.take().iter().for_each(|table| table.set_readonly(false));
+    }
+
+    /// Copies the state out, forgetting that of things that are gone, and reports what is not plain data.
+    /// `None` when it is over the limit, which switches the mod off.
+    pub(crate) fn capture(&self, cx: Cx) -> Option<ModState> {
+        self.state.entities.borrow_mut().retain(|entity, _| cx.world().exists(*entity));
+        let mut reader = Reader::default();
+        let own = reader.read("state", &Value::Table(self.state.root.clone()));
+        let mut entities = BTreeMap::new();
+        for (entity, table) in self.state.entities.borrow().iter().filter(|(_, table)| !table.is_empty()) {
+            let name = match entity {
+                Entity::Bike(_) => "bike.state",
+                Entity::Body(_) => "self.state",
+                Entity::Pickup(_) => "pickup.state",
+            };
+            entities.insert(*entity, reader.read(name, &Value::Table(table.clone())));
+        }
+        if reader.is_full() {
+            if !self.off.replace(true) {
+                let message =
+                    format!("state is over the limit of {MAX_VALUES} values; the mod is off until the next reload");
+                cx.host.report(self.index, Fault::new(None, message), None);
+            }
+            return None;
+        }
+        if let Some(complaint) = reader.complaint {
+            cx.host.report(self.index, Fault::new(None, complaint), None);
+        }
+        Some(ModState { own, entities })
+    }
+
+    pub(crate) fn restore(&self, cx: Cx, state: &ModState) -> Checked<()> {
+        self.state.entities.take();
+        fill(cx, &self.state.root, &state.own)?;
+        state.entities.iter().try_for_each(|(entity, data)| Ok(fill(cx, &self.state_of(cx, *entity)?, data)?))
+    }
+}

@@ -1,0 +1,188 @@
+//! A bike's state, and what can be read from it.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use pitlane_track::{Pose, heading};
+use serde::Serialize;
+
+use crate::progress::Progress;
+use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item};
+
+pub const SLOTS: usize = 4;
+const EYE_HEIGHT: f32 = 0.7;
+
+/// From 1. A bike keeps its id through wrecks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct BikeId(pub u32);
+
+impl BikeId {
+    pub fn index(self) -> usize {
+        self.0 as usize - 1
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stack {
+    pub item: Def<Item>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RunningEffect {
+    pub effect: Def<Effect>,
+    /// The last tick that it runs, or `None` when it has no end.
+    pub until: Option<u64>,
+}
+
+/// A bike about to join.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    /// Where its centre is, and its yaw.
+    pub pose: Pose,
+    pub is_player: bool,
+    pub team: Option<u32>,
+    pub class: Option<Def<Class>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Bike {
+    pub id: BikeId,
+    pub name: String,
+    pub is_player: bool,
+    pub team: u32,
+    pub class: Def<Class>,
+    pub driver: Def<Driver>,
+
+    pub position: Vec3,
+    /// Where it was a tick ago; a teleport moves this too.
+    pub previous: Vec3,
+    pub velocity: Vec3,
+    pub yaw: f32,
+    pub up: Vec3,
+    /// Yaw rate that the rider does not control.
+    pub spin: f32,
+    /// The steering that the bike has eased to.
+    pub lean: f32,
+    pub grounded: bool,
+    pub input: Input,
+
+    pub hull: f64,
+    pub wrecked_at: Option<u64>,
+    pub retired_at: Option<u64>,
+    pub slots: [Option<Stack>; SLOTS],
+    pub selected: usize,
+    /// By falling priority, then by id.
+    pub effects: Vec<RunningEffect>,
+
+    pub place: u32,
+    pub score: f64,
+    /// Along the road since the start line, over all laps. Driving backwards takes it off again.
+    pub distance: f64,
+    /// Gates passed, the start line being the first.
+    pub gates: u32,
+    /// The race time at which each lap was completed.
+    pub lap_times: Vec<f64>,
+    pub finish_time: Option<f64>,
+    pub rescues: u32,
+    pub wrecks: u32,
+    pub damage_dealt: f64,
+    /// What mods want shown in the results.
+    pub figures: BTreeMap<String, Data>,
+
+    pub(crate) progress: Progress,
+    pub(crate) home: (Vec3, f32),
+    pub(crate) pad: Option<usize>,
+    /// The AI's own liking, from -1 to 1, for one side of the racing line.
+    pub(crate) bias: f32,
+}
+
+impl Bike {
+    pub fn forward(&self) -> Vec3 {
+        let level = heading(self.yaw);
+        (level - Vec3::Z * (level.dot(self.up) / self.up.z)).normalize_or(level)
+    }
+
+    pub fn right(&self) -> Vec3 {
+        self.forward().cross(self.up)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.position + self.up * EYE_HEIGHT
+    }
+
+    pub fn color(&self) -> Color {
+        Color::of_team(self.team)
+    }
+
+    /// Neither wrecked nor retired.
+    pub fn is_active(&self) -> bool {
+        self.wrecked_at.is_none() && self.retired_at.is_none()
+    }
+
+    /// The lap that it is on, from 1.
+    pub fn lap(&self) -> u32 {
+        (self.lap_times.len() as u32 + u32::from(self.finish_time.is_none())).max(1)
+    }
+
+    pub fn best_lap(&self) -> Option<f64> {
+        let starts = std::iter::once(&0.0).chain(&self.lap_times);
+        self.lap_times.iter().zip(starts).map(|(end, start)| end - start).reduce(f64::min)
+    }
+
+    /// The class's value, or else `default`, times every running effect's multiplier.
+    pub fn stat(&self, id: &str, default: f64) -> f64 {
+        let base = self.class.stats.get(id).copied().unwrap_or(default);
+        let multipliers = self.effects.iter().filter_map(|running| running.effect.stats.get(id));
+        multipliers.fold(base, |value, multiplier| (value * multiplier).min(1e9))
+    }
+
+    pub fn scale(&self) -> f32 {
+        (self.stat("scale", 1.0) as f32).clamp(0.2, 5.0)
+    }
+
+    pub fn running(&self, effect: &Def<Effect>) -> Option<&RunningEffect> {
+        self.effects.iter().find(|running| running.effect == *effect)
+    }
+
+    pub fn count(&self, item: &Def<Item>) -> u32 {
+        self.slots[item.slot].as_ref().filter(|stack| stack.item == *item).map_or(0, |stack| stack.count)
+    }
+
+    /// The slot that fire would use: the selected one, or the first filled one if that is empty.
+    pub fn armed_slot(&self) -> Option<usize> {
+        std::iter::once(self.selected).chain(0..SLOTS).find(|slot| self.slots[*slot].is_some())
+    }
+
+    /// An empty slot cannot be selected.
+    pub fn select(&mut self, slot: usize) -> bool {
+        let filled = self.slots.get(slot).is_some_and(Option::is_some);
+        if filled {
+            self.selected = slot;
+        }
+        filled
+    }
+
+    /// Keeps the share of hull that the bike had.
+    pub fn set_class(&mut self, class: Def<Class>) {
+        if class.hull != self.class.hull {
+            self.hull = self.hull / self.class.hull * class.hull;
+        }
+        self.class = class;
+    }
+
+    /// Returns how much hull came back. A wreck cannot be healed.
+    pub fn heal(&mut self, amount: f64) -> f64 {
+        let before = self.hull;
+        if self.is_active() {
+            self.hull = (self.hull + amount).min(self.class.hull);
+        }
+        self.hull - before
+    }
+
+    /// Puts it down at rest.
+    pub(crate) fn set_down(&mut self, position: Vec3, yaw: f32) {
+        (self.position, self.previous, self.yaw) = (position, position, yaw);
+        (self.velocity, self.up, self.spin, self.lean) = (Vec3::ZERO, Vec3::Z, 0.0, 0.0);
+    }
+}

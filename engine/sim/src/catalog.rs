@@ -1,0 +1,257 @@
+//! The definitions that mods supply, as far as the tick needs them. Their hooks stay with the script host.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use pitlane_track::PICKUP_HEIGHT;
+
+use crate::{Data, Look, named_enum};
+
+/// The stats that the tick itself reads.
+pub const ENGINE_STATS: [&str; 5] = ["thrust", "top_speed", "grip", "turn", "scale"];
+
+/// A shared definition. Two are equal when their ids are, so one survives a reload by its id.
+#[derive(Debug)]
+pub struct Def<T>(Arc<Entry<T>>);
+
+#[derive(Debug)]
+struct Entry<T> {
+    id: String,
+    index: usize,
+    spec: T,
+}
+
+impl<T> Def<T> {
+    /// "mod:name".
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// Its position among the definitions of its kind.
+    pub fn index(&self) -> usize {
+        self.0.index
+    }
+}
+
+impl<T> Clone for Def<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Deref for Def<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0.spec
+    }
+}
+
+impl<T> PartialEq for Def<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl<T> serde::Serialize for Def<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+/// All definitions of one kind, in the order that they were made.
+#[derive(Debug)]
+pub struct Defs<T> {
+    all: Vec<Def<T>>,
+    by_id: BTreeMap<String, usize>,
+}
+
+impl<T> Defs<T> {
+    pub fn get(&self, id: &str) -> Option<&Def<T>> {
+        self.by_id.get(id).map(|index| &self.all[*index])
+    }
+}
+
+impl<T> Deref for Defs<T> {
+    type Target = [Def<T>];
+
+    fn deref(&self) -> &[Def<T>] {
+        &self.all
+    }
+}
+
+impl<T> FromIterator<(String, T)> for Defs<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(specs: I) -> Self {
+        let entries = specs.into_iter().enumerate().map(|(index, (id, spec))| Entry { id, index, spec });
+        let all: Vec<Def<T>> = entries.map(|entry| Def(Arc::new(entry))).collect();
+        Self { by_id: all.iter().map(|def| (def.id().to_owned(), def.index())).collect(), all }
+    }
+}
+
+/// Everything that the loaded mods define. The first pickup, class, driver and mode are the standard ones.
+#[derive(Debug)]
+pub struct Catalog {
+    pub items: Defs<Item>,
+    pub pickups: Defs<PickupKind>,
+    pub bodies: Defs<BodyKind>,
+    pub effects: Defs<Effect>,
+    pub drivers: Defs<Driver>,
+    pub classes: Defs<Class>,
+    pub modes: Defs<Mode>,
+    pub stats: Defs<Stat>,
+    pub actions: Defs<Action>,
+    pub timers: Defs<Timer>,
+    pub settings: Defs<Setting>,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub name: String,
+    pub look: Look,
+    /// From 0.
+    pub slot: usize,
+    pub stack: u32,
+    pub instant: bool,
+    pub price: Option<f64>,
+    pub pools: BTreeMap<String, f64>,
+}
+
+named_enum! {
+    PickupMode {
+        WalkOver = "walk_over",
+        Interact = "interact",
+    }
+}
+
+#[derive(Debug)]
+pub struct PickupKind {
+    pub name: String,
+    pub look: Look,
+    pub mode: PickupMode,
+    pub radius: f32,
+    pub respawn: Option<u64>,
+    pub lifetime: Option<u64>,
+    pub pool: Option<String>,
+    pub scatter: u32,
+}
+
+impl PickupKind {
+    /// How far above the ground it is placed. A ring is lifted clear of the road.
+    pub fn height(&self) -> f32 {
+        if self.look.ring { self.radius.clamp(PICKUP_HEIGHT, 2.5) } else { PICKUP_HEIGHT }
+    }
+}
+
+#[derive(Debug)]
+pub struct BodyKind {
+    pub look: Look,
+    pub radius: f32,
+    pub touch_radius: Option<f32>,
+    pub gravity: f32,
+    pub bounce: f32,
+    pub friction: f32,
+    pub lifetime: Option<u64>,
+}
+
+named_enum! {
+    Stacking {
+        Refresh = "refresh",
+        Extend = "extend",
+    }
+}
+
+#[derive(Debug)]
+pub struct Effect {
+    pub name: String,
+    pub look: Option<Look>,
+    pub duration: Option<u64>,
+    pub stacking: Stacking,
+    pub priority: f64,
+    pub stats: BTreeMap<String, f64>,
+}
+
+#[derive(Debug)]
+pub struct Driver {
+    pub look_ahead: f32,
+    pub cornering: f32,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    pub name: String,
+    pub look: Look,
+    pub hull: f64,
+    pub brake: f32,
+    pub hover_height: f32,
+    pub mass: f32,
+    /// The engine's stats, and any of a mod's that this class sets.
+    pub stats: BTreeMap<String, f64>,
+}
+
+#[derive(Debug)]
+pub struct Mode {
+    pub name: String,
+    pub freeze: u64,
+    pub intermission: u64,
+    pub respawn: Option<u64>,
+    pub rescue_after: u64,
+    pub gravity: f32,
+    pub laps: bool,
+    pub bikes: usize,
+    pub teams: Option<u32>,
+    pub driver: Option<String>,
+    pub track: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Stat {
+    pub default: f64,
+}
+
+#[derive(Debug)]
+pub struct Action {
+    pub name: String,
+    pub key: Option<String>,
+    pub button: Option<String>,
+    pub while_frozen: bool,
+}
+
+#[derive(Debug)]
+pub struct Timer;
+
+#[derive(Debug)]
+pub struct Setting {
+    pub name: String,
+    pub description: String,
+    pub default: Data,
+    pub choices: Vec<String>,
+    pub range: (f64, f64),
+}
+
+impl Setting {
+    /// Refuses a value of another type than the default's, or outside the choices or the range.
+    pub fn check(&self, value: &Data) -> Result<(), String> {
+        let (low, high) = self.range;
+        match (&self.default, value) {
+            (Data::Bool(_), Data::Bool(_)) => Ok(()),
+            (Data::Bool(_), _) => Err("expected true or false".into()),
+            (Data::Number(_), Data::Number(x)) if (low..=high).contains(x) => Ok(()),
+            (Data::Number(_), _) => Err(format!("expected a number from {low} to {high}")),
+            (_, Data::Text(_)) if self.choices.is_empty() => Ok(()),
+            (_, Data::Text(text)) if self.choices.iter().any(|choice| choice.as_bytes() == &**text) => Ok(()),
+            _ if self.choices.is_empty() => Err("expected a string".into()),
+            _ => Err(format!("expected one of {}", self.choices.join(", "))),
+        }
+    }
+
+    /// Reads a value as it is typed on a command line.
+    pub fn parse(&self, text: &str) -> Result<Data, String> {
+        let value = match self.default {
+            Data::Bool(_) => text.parse().map_or(Data::Nil, Data::Bool),
+            Data::Number(_) => text.parse().map_or(Data::Nil, Data::Number),
+            _ => Data::text(text),
+        };
+        self.check(&value).map(|()| value)
+    }
+}

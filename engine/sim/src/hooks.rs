@@ -1,0 +1,39 @@
+//! Every place where the tick asks a mod. The world is never borrowed during one of these calls.
+
+use glam::Vec3;
+
+use crate::{Action, BikeId, BodyKind, Data, Def, Driver, Effect, Event, Hit, Input, Item, PickupKind, Timer};
+
+/// The items of a pool, each with its weight.
+pub type Odds = Vec<(Def<Item>, f64)>;
+
+pub trait Hooks {
+    fn tick(&self);
+    fn announce(&self, event: &Event);
+    fn roll(&self, pool: &str, collector: Option<BikeId>, odds: &mut Odds);
+    fn timer(&self, timer: &Def<Timer>, data: Data);
+
+    /// False keeps the item.
+    fn use_item(&self, item: &Def<Item>, bike: BikeId) -> bool;
+    fn wants_to_fire(&self, item: &Def<Item>, bike: BikeId) -> bool;
+    fn can_gain(&self, item: &Def<Item>, bike: BikeId) -> bool;
+    fn gained(&self, item: &Def<Item>, bike: BikeId);
+    fn lost(&self, item: &Def<Item>, bike: BikeId);
+
+    fn can_collect(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32) -> bool;
+    fn collected(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32);
+
+    fn body_tick(&self, kind: &Def<BodyKind>, body: u32);
+    fn body_touch(&self, kind: &Def<BodyKind>, body: u32, bike: BikeId);
+    fn body_bounce(&self, kind: &Def<BodyKind>, body: u32, normal: Vec3);
+    fn body_expire(&self, kind: &Def<BodyKind>, body: u32);
+
+    /// False refuses the hit.
+    fn filter_hit(&self, effect: &Def<Effect>, bike: BikeId, hit: &mut Hit) -> bool;
+    fn filter_input(&self, effect: &Def<Effect>, bike: BikeId, input: &mut Input);
+    fn effect_expired(&self, effect: &Def<Effect>, bike: BikeId);
+
+    fn drive(&self, driver: &Def<Driver>, bike: BikeId, input: &mut Input);
+    fn wants_to_hold(&self, action: &Def<Action>, bike: BikeId) -> bool;
+    fn pressed(&self, action: &Def<Action>, bike: BikeId, value: Option<String>);
+}

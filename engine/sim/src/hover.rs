@@ -1,0 +1,152 @@
+//! How a bike handles: the hover spring, thrust, brakes, steering and grip, and what it runs into.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
+use pitlane_track::{Course, heading};
+
+use crate::physics::{hover_height, radius};
+use crate::{Bike, DT, Event, Phase, Terrain, World};
+
+const SPRING: f32 = 110.0;
+const DAMPING: f32 = 15.0;
+/// The hover field still holds the bike this far above its hover height.
+const HOLD: f32 = 0.9;
+/// How hard the field can pull down, in gravities. A crest that needs more is a jump.
+const DOWNFORCE: f32 = 1.15;
+const REVERSE_SPEED: f32 = 8.0;
+/// A spin of 12 rad/s dies out after one full turn.
+const SPIN_FRICTION: f32 = 11.46;
+const STEER_EASE: f32 = 12.0;
+const PAD_SPEED: f32 = 1.45;
+
+/// The yaw rate at full lock. It falls off with speed, which is why corners need braking.
+pub(crate) fn turn_rate(bike: &Bike, speed: f32) -> f32 {
+    bike.stat("turn", 0.0).min(20.0) as f32 * (1.0 - 0.25 * (speed / 30.0).min(1.2))
+}
+
+pub(crate) fn wrap_angle(angle: f32) -> f32 {
+    (angle + PI).rem_euclid(TAU) - PI
+}
+
+impl World {
+    pub(crate) fn move_bikes(&mut self) {
+        let frozen = self.race.phase == Phase::Freeze;
+        for bike in &mut self.bikes {
+            handle(bike, &self.terrain, self.race.mode.gravity);
+            if frozen {
+                bike.velocity *= Vec3::Z;
+            }
+        }
+        let before: Vec<Vec3> = self.bikes.iter().map(|bike| bike.velocity).collect();
+        self.physics.step(&mut self.bikes);
+        self.announce_impacts(&before);
+        self.cross_pads();
+    }
+
+    /// Finds collisions from the changes that they made to the velocities.
+    fn announce_impacts(&mut self, before: &[Vec3]) {
+        for (i, bike) in self.bikes.iter().enumerate() {
+            let push = (bike.velocity - before[i]).reject_from_normalized(bike.up);
+            if push.length() < 1.0 || !bike.is_active() {
+                continue;
+            }
+            let mut rammed = false;
+            for (j, other) in self.bikes.iter().enumerate().filter(|(j, other)| *j != i && other.is_active()) {
+                if bike.position.distance(other.position) > radius(bike) + radius(other) + 0.6 {
+                    continue;
+                }
+                rammed = true;
+                let towards = (other.position - bike.position).normalize_or_zero();
+                let (mine, theirs) = (before[i].dot(towards), -before[j].dot(towards));
+                let pushed_back = push.dot(towards) < -0.5;
+                if pushed_back && mine + theirs > 1.0 && (mine > theirs || (mine == theirs && i < j)) {
+                    self.events.push(Event::Ram { bike: other.id, by: bike.id, speed: mine + theirs });
+                }
+            }
+            if !rammed {
+                let position = bike.position - push.normalize() * radius(bike);
+                self.events.push(Event::Scrape { bike: bike.id, position, speed: push.length() });
+            }
+        }
+    }
+
+    fn cross_pads(&mut self) {
+        let pads = &self.terrain.course.pads;
+        for bike in self.bikes.iter_mut().filter(|bike| bike.is_active()) {
+            let ground = bike.position - bike.up * hover_height(bike);
+            let on = pads.iter().position(|pad| pad.position.distance(ground) < Course::PAD_RADIUS);
+            if let Some(index) = on.filter(|_| on != bike.pad) {
+                let along = heading(pads[index].yaw).reject_from_normalized(bike.up).normalize_or_zero();
+                let wanted = bike.class.stats["top_speed"] as f32 * PAD_SPEED;
+                bike.velocity += along * (wanted - bike.velocity.dot(along)).clamp(0.0, wanted / 2.0);
+                self.events.push(Event::Pad { bike: bike.id });
+            }
+            bike.pad = on;
+        }
+    }
+}
+
+fn handle(bike: &mut Bike, terrain: &Terrain, gravity: f32) {
+    let height = if bike.is_active() { hover_height(bike) } else { radius(bike) + 0.05 };
+    let ground = terrain.ray(bike.position, Vec3::NEG_Z, (height + HOLD) * 1.5);
+    let ground = ground.filter(|ground| ground.normal.z > 0.4 && ground.distance * ground.normal.z < height + HOLD);
+    bike.grounded = ground.is_some();
+
+    bike.lean += (bike.input.steer.f32() - bike.lean) * STEER_EASE * DT;
+    let authority = if bike.grounded { 1.0 } else { 0.5 };
+    let rate = bike.spin - bike.lean * authority * turn_rate(bike, bike.velocity.length());
+    if rate != 0.0 {
+        bike.yaw = wrap_angle(bike.yaw + rate * DT);
+    }
+    bike.spin -= bike.spin.clamp(-SPIN_FRICTION * DT, SPIN_FRICTION * DT);
+
+    let Some(ground) = ground else {
+        // Nose up glides further, and nose down lands sooner.
+        let pitch = bike.input.pitch.f32();
+        bike.up = bike.up.lerp(Vec3::Z - heading(bike.yaw) * pitch * 0.4, 3.0 * DT).normalize();
+        bike.velocity.z -= gravity * (1.0 - 0.3 * pitch) * DT;
+        return;
+    };
+    let normal = ground.normal;
+    bike.up = bike.up.lerp(normal, 14.0 * DT).normalize();
+    let forward = bike.forward().reject_from_normalized(normal).normalize_or(bike.forward());
+    let right = forward.cross(normal);
+    let (mut along, mut across, mut rise) =
+        (bike.velocity.dot(forward), bike.velocity.dot(right), bike.velocity.dot(normal));
+
+    let lift = SPRING * (height - ground.distance * normal.z) - DAMPING * rise;
+    rise += lift.max(-gravity * DOWNFORCE) * DT;
+
+    // Grip turns sideways speed into forward speed, less a little that is scrubbed off. A spinning bike just slides.
+    let grip = if bike.spin.abs() > 2.0 { 0.3 } else { bike.stat("grip", 0.0) as f32 };
+    let held = across * (1.0 - (grip * DT).min(1.0));
+    if along > across.abs() * 0.5 {
+        along = (along * along + 0.85 * (across * across - held * held)).sqrt();
+    }
+    across = held;
+    along = accelerate(bike, along, gravity * forward.z);
+    bike.velocity = forward * along + right * across + normal * rise;
+}
+
+/// The forward speed a tick later. The throttle sets the speed that the bike settles at.
+fn accelerate(bike: &Bike, speed: f32, slope: f32) -> f32 {
+    let (throttle, brake) = (bike.input.throttle.f32().max(0.0), bike.input.brake.f32().max(0.0));
+    let top = bike.stat("top_speed", 0.0) as f32;
+    let target = top * throttle;
+    let thrust = bike.stat("thrust", 0.0) as f32;
+    let mut speed = if speed < target && throttle > 0.0 {
+        let share = speed.max(0.0) / target.max(0.01);
+        (speed + (thrust * throttle.sqrt() * (1.0 - share * share * share * share) - 0.3 * slope) * DT).min(target)
+    } else {
+        let drag = if bike.is_active() { 0.3 } else { 2.5 };
+        let excess = speed - target;
+        let loss = excess.abs() * drag + (speed.abs() - top).max(0.0) * 0.7 + 0.5;
+        speed - excess.clamp(-loss * DT, loss * DT)
+    };
+    if brake > 0.0 {
+        let floor = if throttle > 0.0 { 0.0 } else { -REVERSE_SPEED * brake };
+        speed = (speed - bike.class.brake * brake * DT).max(floor.min(speed));
+    }
+    speed
+}

@@ -1,0 +1,55 @@
+//! The tick. It knows general parts (bikes, bodies, pickups, effects, slots, hits) and no particular item.
+//! The same catalog, course, seed and inputs give the same state in any process.
+
+mod bike;
+mod bodies;
+mod catalog;
+mod combat;
+mod data;
+mod event;
+mod hooks;
+mod hover;
+mod input;
+mod items;
+mod line;
+mod look;
+mod physics;
+mod pickups;
+mod pilot;
+mod progress;
+mod race;
+mod rebind;
+mod rng;
+mod terrain;
+mod tick;
+mod world;
+
+pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
+pub use bodies::{Body, MAX_BODIES};
+pub use catalog::{
+    Action, BodyKind, Catalog, Class, Def, Defs, Driver, ENGINE_STATS, Effect, Item, Mode, PickupKind, PickupMode,
+    Setting, Stacking, Stat, Timer,
+};
+pub use combat::Hit;
+pub use data::{Data, Entity};
+pub use event::{Cue, Event, Sound};
+pub use hooks::{Hooks, Odds};
+pub use input::{Axis, Command, Control, Input, MAX_ACTIONS};
+pub use look::{Color, Look, Shape};
+pub use pickups::{MAX_PICKUPS, Pickup};
+pub use race::{Phase, Race};
+pub use terrain::{Contact, Terrain};
+pub use tick::Sim;
+pub use world::{ItemTally, MAX_BIKES, MAX_TIMERS, Setup, World};
+
+pub const TICK_RATE: u32 = 60;
+const DT: f32 = 1.0 / TICK_RATE as f32;
+
+/// A duration in whole ticks.
+pub fn ticks(seconds: f64) -> u64 {
+    (seconds * f64::from(TICK_RATE)).round() as u64
+}
+
+pub fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / f64::from(TICK_RATE)
+}

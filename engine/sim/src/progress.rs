@@ -1,0 +1,162 @@
+//! Where each bike is along the road: gates, laps, and rescues for a bike that is stuck or has left it.
+
+use glam::Vec3;
+use pitlane_track::{Projection, Road, yaw_of};
+use serde::Serialize;
+
+use crate::physics::hover_height;
+use crate::{Bike, BikeId, DT, Event, Phase, World, ticks};
+
+/// A bike that stays within this distance of one spot with its throttle open is stuck.
+const STUCK_RADIUS: f32 = 2.0;
+const OFF_ROAD_SECONDS: f64 = 1.0;
+const RESCUE_COOLDOWN_SECONDS: f64 = 1.0;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Progress {
+    /// Within the lap.
+    pub(crate) along: f32,
+    pub(crate) offset: f32,
+    /// `along` when the bike was last on the road.
+    safe: f32,
+    anchor: Vec3,
+    stuck_ticks: u64,
+    lost_ticks: u64,
+    next_rescue: u64,
+}
+
+impl Bike {
+    /// Starts the count at `distance` from the start line.
+    pub(crate) fn start_at(&mut self, road: Option<&Road>, distance: f32) {
+        let along = road.map_or(0.0, |road| distance.rem_euclid(road.length()));
+        self.progress = Progress { along, safe: along, ..Progress::default() };
+        (self.distance, self.gates) = (f64::from(distance), 0);
+        self.lap_times.clear();
+    }
+
+    fn advance(&mut self, road: &Road, to: Projection) {
+        self.distance += f64::from(road.ahead(self.progress.along, to.distance));
+        (self.progress.along, self.progress.offset) = (to.distance, to.offset);
+    }
+}
+
+impl World {
+    /// Its distance changes by the shorter way round the road, so no chain of moves backwards gains a lap.
+    pub fn teleport(&mut self, id: BikeId, position: Vec3, yaw: Option<f32>) {
+        let bike = &mut self.bikes[id.index()];
+        (bike.position, bike.previous, bike.yaw) = (position, position, yaw.unwrap_or(bike.yaw));
+        if let Some(road) = &self.terrain.course.road {
+            bike.advance(road, road.project(position));
+        }
+    }
+
+    pub(crate) fn track_progress(&mut self) {
+        for id in self.bike_ids() {
+            let lost = self.follow_road(id);
+            self.count_gates(id);
+            let bike = &mut self.bikes[id.index()];
+            let moved = bike.position.distance(bike.progress.anchor) > STUCK_RADIUS;
+            // A bike that a mod has slowed to a halt is not stuck.
+            let trying =
+                bike.input.throttle.get() * bike.stat("top_speed", 0.0) > 4.0 && bike.stat("thrust", 0.0) > 2.0;
+            if moved || !trying {
+                (bike.progress.anchor, bike.progress.stuck_ticks) = (bike.position, 0);
+            } else {
+                bike.progress.stuck_ticks += 1;
+            }
+            let stuck = bike.progress.stuck_ticks >= self.race.mode.rescue_after;
+            let asked = bike.input.rescue && self.tick >= bike.progress.next_rescue;
+            if (lost || stuck || asked) && bike.is_active() && self.race.phase != Phase::Freeze {
+                let from = bike.position;
+                bike.rescues += 1;
+                self.put_back(id);
+                self.events.push(Event::Rescue { bike: id, from });
+            }
+        }
+    }
+
+    /// Returns whether the bike has left the road or the arena.
+    fn follow_road(&mut self, id: BikeId) -> bool {
+        let (bike, course) = (&mut self.bikes[id.index()], &self.terrain.course);
+        let Some(road) = &course.road else {
+            return bike.position.z < -5.0 || (bike.position.truncate().abs() - course.arena / 2.0).max_element() > 2.0;
+        };
+        let here = road.project_from(bike.position, bike.progress.along);
+        let section = road.at(here.distance);
+        let outside = here.offset.abs() - section.width / 2.0;
+        bike.advance(road, here);
+        if bike.grounded && outside < 0.0 && !section.gap {
+            bike.progress.safe = here.distance;
+        }
+        bike.progress.lost_ticks = if outside > 2.0 || here.height < -1.0 { bike.progress.lost_ticks + 1 } else { 0 };
+        here.height < -8.0 || bike.progress.lost_ticks > ticks(OFF_ROAD_SECONDS)
+    }
+
+    fn count_gates(&mut self, id: BikeId) {
+        let per_lap = self.terrain.course.gates();
+        let spacing = f64::from(self.terrain.course.length()) / f64::from(per_lap);
+        let now = self.race_time();
+        let bike = &mut self.bikes[id.index()];
+        let counting = spacing > 0.0 && self.race.phase == Phase::Running && bike.progress.lost_ticks == 0;
+        while counting && bike.is_active() && bike.finish_time.is_none() {
+            let past = bike.distance - f64::from(bike.gates) * spacing;
+            if past < 0.0 {
+                break;
+            }
+            if bike.gates > 0 && bike.gates.is_multiple_of(per_lap) {
+                // Two bikes that cross in one tick are told apart by how far past the line they are.
+                let time = now - (past / f64::from(bike.velocity.length().max(1.0))).min(f64::from(DT));
+                bike.lap_times.push(time);
+                let lap = bike.lap_times.len() as u32;
+                self.events.push(Event::Lap { bike: id, lap });
+                if self.race.mode.laps && lap >= self.race.laps {
+                    bike.finish_time = Some(time);
+                    self.events.push(Event::Finish { bike: id });
+                }
+            }
+            bike.gates += 1;
+        }
+    }
+
+    /// Sets a bike down at rest: on the road where it last was, or on its starting place in an arena.
+    pub(crate) fn put_back(&mut self, id: BikeId) {
+        let terrain = self.terrain.clone();
+        let bike = self.bike(id);
+        let (position, yaw) = match &terrain.course.road {
+            None => bike.home,
+            Some(road) => {
+                let (distance, offset) = self.free_place(bike, road);
+                let section = road.at(distance);
+                let position = section.point(offset) + section.up * hover_height(bike);
+                self.bike_mut(id).advance(road, Projection { distance, offset, height: 0.0 });
+                (position, yaw_of(section.forward))
+            }
+        };
+        let next_rescue = self.tick + ticks(RESCUE_COOLDOWN_SECONDS);
+        let bike = self.bike_mut(id);
+        bike.set_down(position, yaw);
+        bike.progress = Progress { next_rescue, stuck_ticks: 0, lost_ticks: 0, ..bike.progress };
+    }
+
+    /// A distance and offset near where the bike last was that is clear of props and other bikes. It lies beyond any gap
+    /// just ahead, which could not be jumped from a standstill.
+    fn free_place(&self, bike: &Bike, road: &Road) -> (f32, f32) {
+        let course = &self.terrain.course;
+        let start = bike.progress.safe;
+        let mut distances = (0..100).map(|step| (start + step as f32 * 3.0).rem_euclid(road.length()));
+        let place = distances.find_map(|distance| {
+            if (-1..12).any(|step| road.at(distance + step as f32 * 2.0).gap) {
+                return None;
+            }
+            let section = road.at(distance);
+            let mut offsets = [0.0, 0.25, -0.25].into_iter().map(|share| share * section.width);
+            let free = offsets.find(|offset| {
+                let spot = section.point(*offset) + section.up * hover_height(bike);
+                !(0..3).any(|step| course.touches_prop(spot + section.forward * (step as f32 * 3.0), 1.5))
+                    && !self.bikes.iter().any(|other| other.id != bike.id && other.position.distance(spot) < 2.5)
+            });
+            free.map(|offset| (distance, offset))
+        });
+        place.unwrap_or((start, 0.0))
+    }
+}

@@ -1,0 +1,159 @@
+//! The course of a race: the freeze, rounds, places and the end.
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::physics::hover_height;
+use crate::{Bike, BikeId, Def, Event, Mode, World, named_enum, seconds};
+
+named_enum! {
+    Phase {
+        Freeze = "freeze",
+        Running = "running",
+        Intermission = "intermission",
+        Over = "over",
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Race {
+    pub mode: Def<Mode>,
+    pub laps: u32,
+    pub round: u32,
+    pub phase: Phase,
+    /// The tick at which a freeze or an intermission ends.
+    pub(crate) phase_ends: u64,
+    /// Ticks run since the last freeze.
+    pub(crate) elapsed: u64,
+}
+
+impl World {
+    /// Seconds since the freeze ended. It stops with the round.
+    pub fn race_time(&self) -> f64 {
+        seconds(self.race.elapsed)
+    }
+
+    /// Seconds left of a freeze or an intermission, and otherwise 0.
+    pub fn countdown(&self) -> f64 {
+        match self.race.phase {
+            Phase::Freeze | Phase::Intermission => seconds(self.race.phase_ends.saturating_sub(self.tick)),
+            Phase::Running | Phase::Over => 0.0,
+        }
+    }
+
+    /// The bikes by place.
+    pub fn standings(&self) -> Vec<&Bike> {
+        let mut bikes: Vec<&Bike> = self.bikes.iter().collect();
+        bikes.sort_by_key(|bike| bike.place);
+        bikes
+    }
+
+    /// Returns false, and does nothing, unless a round is running.
+    pub fn end_round(&mut self, winner: Option<u32>) -> bool {
+        let running = self.race.phase == Phase::Running;
+        if running {
+            (self.race.phase, self.race.phase_ends) = (Phase::Intermission, self.tick + self.race.mode.intermission);
+            self.events.push(Event::RoundEnd { winner });
+        }
+        running
+    }
+
+    /// Ends the whole race with the places as they stand. Every bike that has not retired finishes.
+    pub fn end_race(&mut self) {
+        self.rank();
+        self.race.phase = Phase::Over;
+        let now = self.race_time();
+        for bike in self.bikes.iter_mut().filter(|bike| bike.finish_time.is_none() && bike.retired_at.is_none()) {
+            bike.finish_time = Some(now);
+            self.events.push(Event::Finish { bike: bike.id });
+        }
+    }
+
+    /// Takes a bike out for good. It ranks behind all that go on, and ahead of those that retired before it.
+    pub fn retire(&mut self, id: BikeId) -> bool {
+        let bike = &mut self.bikes[id.index()];
+        let racing = bike.retired_at.is_none() && bike.finish_time.is_none();
+        if racing {
+            bike.retired_at = Some(self.tick);
+            bike.effects.clear();
+            self.rank();
+        }
+        racing
+    }
+
+    pub(crate) fn begin_round(&mut self, freeze: u64) {
+        self.race.round += 1;
+        (self.race.phase_ends, self.race.elapsed) = (self.tick + freeze, 0);
+        self.race.phase = Phase::Freeze;
+        self.events.push(Event::RoundStart { round: self.race.round });
+        self.advance_phase();
+    }
+
+    pub(crate) fn advance_phase(&mut self) {
+        let done = |bike: &Bike| bike.finish_time.is_some() || bike.retired_at.is_some();
+        match self.race.phase {
+            Phase::Freeze if self.tick >= self.race.phase_ends => {
+                self.race.phase = Phase::Running;
+                self.events.push(Event::Go);
+            }
+            Phase::Intermission if self.tick >= self.race.phase_ends => {
+                self.clear_round();
+                self.begin_round(self.race.mode.freeze);
+            }
+            Phase::Running if !self.bikes.is_empty() && self.bikes.iter().all(done) => self.race.phase = Phase::Over,
+            _ => {}
+        }
+    }
+
+    /// What was thrown or dropped goes, and timed effects with it. What the bikes hold stays.
+    fn clear_round(&mut self) {
+        self.bodies.clear();
+        self.timers.clear();
+        self.pickups.retain(|pickup| pickup.respawns);
+        for pickup in &mut self.pickups {
+            pickup.back_at = pickup.back_at.map(|_| self.tick);
+        }
+        let road = self.terrain.course.road.as_ref();
+        for bike in self.bikes.iter_mut().filter(|bike| bike.retired_at.is_none()) {
+            let (position, yaw) = bike.home;
+            bike.set_down(position, yaw);
+            bike.start_at(road, road.map_or(0.0, |road| road.ahead(0.0, road.project(position).distance)));
+            bike.effects.retain(|running| running.until.is_none());
+            (bike.hull, bike.wrecked_at, bike.finish_time) = (bike.class.hull, None, None);
+        }
+    }
+
+    /// Puts the field on the grid. On a road the player starts last, with everyone to pass.
+    pub(crate) fn fill_grid(&mut self, count: usize) {
+        let terrain = self.terrain.clone();
+        let road = terrain.course.road.as_ref();
+        for index in 0..count {
+            let (pose, distance) = terrain.course.start(if road.is_some() { count - 1 - index } else { index }, count);
+            let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
+            let id = self.add_bike(crate::Entrant { pose, is_player: index == 0, team, class: None });
+            let bike = self.bike_mut(id);
+            bike.home.0 += Vec3::Z * hover_height(bike);
+            bike.set_down(bike.home.0, pose.yaw);
+            bike.start_at(road, distance);
+        }
+        self.rank();
+    }
+
+    pub(crate) fn rank(&mut self) {
+        if self.race.phase == Phase::Over {
+            return;
+        }
+        let by_laps = self.race.mode.laps && self.terrain.course.road.is_some();
+        let key = |bike: &Bike| match (bike.retired_at, bike.finish_time) {
+            (Some(tick), _) => (2, -(tick as f64), f64::from(bike.place)),
+            (_, Some(time)) => (0, time, 0.0),
+            _ if by_laps => (1, -bike.distance, 0.0),
+            _ => (1, -bike.score, -bike.damage_dealt),
+        };
+        let mut order: Vec<_> = self.bikes.iter().map(|bike| (key(bike), bike.id)).collect();
+        order.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        for (index, (_, id)) in order.into_iter().enumerate() {
+            self.bike_mut(id).place = index as u32 + 1;
+        }
+    }
+}

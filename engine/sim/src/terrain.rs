@@ -1,0 +1,67 @@
+//! Everything about a course that never changes in a race: its solid mesh, queries against it, and the racing line.
+
+use glam::Vec3;
+use pitlane_track::Course;
+use rapier3d::math::Pose;
+use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::shape::{Ball, SharedShape, TriMeshFlags};
+
+use crate::line::Line;
+
+pub struct Terrain {
+    pub course: Course,
+    /// `None` when the whole road is a gap.
+    pub(crate) mesh: Option<SharedShape>,
+    pub(crate) line: Option<Line>,
+    /// Below this height, things have fallen out of the world.
+    pub(crate) abyss: f32,
+}
+
+/// Where a ray or a swept ball meets the track.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub distance: f32,
+    /// On the surface.
+    pub position: Vec3,
+    /// Points back at where the ray or the ball came from.
+    pub normal: Vec3,
+}
+
+impl Terrain {
+    pub fn new(course: Course) -> Self {
+        let solids = course.solids();
+        let abyss = solids.vertices.iter().map(|vertex| vertex.z).fold(0.0, f32::min) - 100.0;
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+        let mesh = SharedShape::trimesh_with_flags(solids.vertices, solids.triangles, flags).ok();
+        Self { line: course.road.as_ref().map(Line::new), course, mesh, abyss }
+    }
+
+    /// `direction` has length 1.
+    pub fn ray(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
+        let hit = self.mesh.as_ref()?.cast_local_ray_and_get_normal(&Ray::new(from, direction), reach, false)?;
+        let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
+        Some(Contact { distance: hit.time_of_impact, position: from + direction * hit.time_of_impact, normal })
+    }
+
+    /// Whether no road, wall or prop lies between two points.
+    pub fn visible(&self, from: Vec3, to: Vec3) -> bool {
+        // The margin lets a point that lies on a surface be seen.
+        const MARGIN: f32 = 0.01;
+        let (direction, length) = (to - from).normalize_and_length();
+        length <= 2.0 * MARGIN || self.ray(from + direction * MARGIN, direction, length - 2.0 * MARGIN).is_none()
+    }
+
+    /// Moves a ball along `motion` until it touches.
+    pub(crate) fn sweep(&self, from: Vec3, motion: Vec3, radius: f32) -> Option<Contact> {
+        let mesh = self.mesh.as_ref()?;
+        let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..Default::default() };
+        let start = Pose::from_translation(from);
+        let hit =
+            cast_shapes(&Pose::IDENTITY, Vec3::ZERO, &**mesh, &start, motion, &Ball::new(radius), options).ok()??;
+        // The cast's own normal is approximate, and would make a bouncing body drift sideways.
+        let centre = from + motion * hit.time_of_impact;
+        let position = mesh.project_local_point(centre, false).point;
+        let normal = (centre - position).normalize_or(-motion.normalize_or(Vec3::NEG_Z));
+        Some(Contact { distance: motion.length() * hit.time_of_impact, position, normal })
+    }
+}

@@ -1,0 +1,166 @@
+//! One tick, stage by stage. Scripts hear each stage's events before the next begins.
+
+use std::cell::{Ref, RefCell, RefMut};
+
+use crate::{BikeId, Control, Hooks, Input, Phase, World};
+
+/// A world and the scripts that rule it. Hooks may call back into any method, so none holds a borrow across a hook.
+#[derive(Clone, Copy)]
+pub struct Sim<'a> {
+    world: &'a RefCell<World>,
+    pub(crate) hooks: &'a dyn Hooks,
+}
+
+impl<'a> Sim<'a> {
+    pub fn new(world: &'a RefCell<World>, hooks: &'a dyn Hooks) -> Self {
+        Self { world, hooks }
+    }
+
+    pub fn world(self) -> Ref<'a, World> {
+        self.world.borrow()
+    }
+
+    pub fn world_mut(self) -> RefMut<'a, World> {
+        self.world.borrow_mut()
+    }
+
+    /// Completes a new world: scripts hear of the field and the first round, and the pickups appear.
+    pub fn start(self) {
+        self.world_mut().place_pickups(|_| true);
+        self.settle();
+        self.renew_pickups();
+        self.settle();
+    }
+
+    /// `controls` has an entry for each bike, by id; bikes beyond its end drive themselves.
+    pub fn tick(self, controls: &[Control]) {
+        let bikes = || self.world().bike_ids();
+        {
+            let mut world = self.world_mut();
+            world.tick += 1;
+            world.race.elapsed += u64::from(world.race.phase == Phase::Running);
+        }
+        let held: Vec<u64> = self.world().bikes.iter().map(|bike| bike.input.actions).collect();
+        bikes().for_each(|id| self.read_input(id, controls.get(id.index()).unwrap_or(&Control::Auto)));
+        {
+            let mut world = self.world_mut();
+            world.move_bikes();
+            world.track_progress();
+            world.rank();
+        }
+        self.settle();
+        // After the move, so that what a bike fires starts from where the bike is drawn.
+        bikes().for_each(|id| self.press_buttons(id, held[id.index()]));
+        self.renew_pickups();
+        self.collect_pickups();
+        self.settle();
+        self.step_bodies();
+        self.fire_timers();
+        self.settle();
+        self.hooks.tick();
+        bikes().for_each(|id| self.expire_effects(id));
+        self.world_mut().revive_due();
+        self.settle();
+        self.world_mut().advance_phase();
+        self.settle();
+        self.world_mut().sweep_removed_bodies();
+    }
+
+    /// Tells the scripts of every queued event in order, including those that their listeners cause.
+    pub fn settle(self) {
+        loop {
+            let event = {
+                let mut world = self.world_mut();
+                let Some(event) = world.events.get(world.heard).cloned() else { return };
+                world.heard += 1;
+                event
+            };
+            self.hooks.announce(&event);
+        }
+    }
+
+    fn read_input(self, id: BikeId, control: &Control) {
+        let (active, finished, frozen) = {
+            let world = self.world();
+            (world.bike(id).is_active(), world.bike(id).finish_time.is_some(), world.race.phase == Phase::Freeze)
+        };
+        let mut input = match control {
+            _ if !active => Input::default(),
+            Control::Manual(input) | Control::Assisted(input) if !finished => input.clone(),
+            _ if frozen => Input::default(),
+            _ => {
+                let (mut input, driver) = {
+                    let world = self.world();
+                    (world.pilot(world.bike(id)), world.bike(id).driver.clone())
+                };
+                self.hooks.drive(&driver, id, &mut input);
+                input
+            }
+        };
+        if frozen {
+            input = self.while_frozen(input);
+        } else if active && !finished && !matches!(control, Control::Manual(_)) {
+            self.world_mut().bike_mut(id).input = input.clone();
+            self.decide_firing(id, &mut input);
+        }
+        for effect in self.effects_of(id) {
+            self.hooks.filter_input(&effect, id, &mut input);
+        }
+        self.world_mut().bike_mut(id).input = input;
+    }
+
+    /// In a freeze a rider can only select a slot and use the actions that are meant for it.
+    fn while_frozen(self, input: Input) -> Input {
+        let world = self.world();
+        let allowed = || world.catalog.actions.iter().filter(|action| action.while_frozen);
+        Input {
+            select: input.select,
+            actions: input.actions & allowed().fold(0, |bits, action| bits | 1 << action.index()),
+            command: input.command.filter(|command| allowed().any(|action| action.id() == command.action)),
+            ..Input::default()
+        }
+    }
+
+    /// Asks the held items and the actions whether the AI would use them now.
+    fn decide_firing(self, id: BikeId, input: &mut Input) {
+        let (slots, catalog) = (self.world().bike(id).slots.clone(), self.world().catalog.clone());
+        if let Some(stack) = slots.iter().flatten().find(|stack| self.hooks.wants_to_fire(&stack.item, id)) {
+            (input.select, input.fire) = (Some(stack.item.slot), true);
+        }
+        for action in catalog.actions.iter().filter(|action| self.hooks.wants_to_hold(action, id)) {
+            input.actions |= 1 << action.index();
+        }
+    }
+
+    fn press_buttons(self, id: BikeId, held_before: u64) {
+        let input = self.world().bike(id).input.clone();
+        if let Some(slot) = input.select {
+            self.world_mut().bike_mut(id).select(slot);
+        }
+        if input.fire {
+            self.use_armed(id);
+        }
+        let pressed = input.actions & !held_before;
+        if pressed != 0 || input.command.is_some() {
+            let catalog = self.world().catalog.clone();
+            for action in catalog.actions.iter().filter(|action| pressed >> action.index() & 1 == 1) {
+                self.hooks.pressed(action, id, None);
+            }
+            if let Some((action, command)) = input.command.and_then(|c| Some((catalog.actions.get(&c.action)?, c))) {
+                self.hooks.pressed(action, id, command.value);
+            }
+        }
+    }
+
+    fn fire_timers(self) {
+        loop {
+            let (timer, data) = {
+                let mut world = self.world_mut();
+                let now = world.tick;
+                let Some(due) = world.timers.first_entry().filter(|entry| entry.key().0 <= now) else { return };
+                due.remove()
+            };
+            self.hooks.timer(&timer, data);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The whole state of a race. A clone is a snapshot.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::physics::Physics;
+use crate::rng::Rng;
+use crate::{
+    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickup, Race, Setting, Terrain,
+    Timer,
+};
+
+pub const MAX_BIKES: usize = 64;
+pub const MAX_TIMERS: usize = 10_000;
+
+/// The choices that a race starts from.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub mode: Def<Mode>,
+    pub seed: u64,
+    pub laps: u32,
+    pub bikes: usize,
+    /// Whether the first round opens with the mode's freeze.
+    pub freeze: bool,
+    pub settings: BTreeMap<String, Data>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ItemTally {
+    pub collected: u32,
+    pub used: u32,
+}
+
+#[derive(Clone, Serialize)]
+pub struct World {
+    #[serde(skip)]
+    pub catalog: Arc<Catalog>,
+    #[serde(skip)]
+    pub terrain: Arc<Terrain>,
+    #[serde(skip)]
+    pub(crate) physics: Physics,
+    /// Announced since the presentation last took them.
+    #[serde(skip)]
+    pub(crate) events: Vec<Event>,
+    /// How many of `events` the scripts have heard.
+    #[serde(skip)]
+    pub(crate) heard: usize,
+
+    pub tick: u64,
+    pub race: Race,
+    pub bikes: Vec<Bike>,
+    /// By id. Removed ones stay until the tick ends; `bodies()` leaves them out.
+    pub(crate) bodies: Vec<Body>,
+    /// By id.
+    pub pickups: Vec<Pickup>,
+    /// By due tick, then id.
+    pub(crate) timers: BTreeMap<(u64, u32), (Def<Timer>, Data)>,
+    /// The settings that differ from their defaults.
+    pub settings: BTreeMap<String, Data>,
+    pub tally: BTreeMap<String, ItemTally>,
+    rng: Rng,
+    last_id: u32,
+}
+
+impl World {
+    /// The catalog needs at least one class and one driver. `Sim::start` completes the set-up.
+    pub fn new(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup) -> Self {
+        let freeze = if setup.freeze { setup.mode.freeze } else { 0 };
+        let mut world = Self {
+            physics: Physics::new(&terrain),
+            catalog,
+            terrain,
+            events: vec![Event::Start],
+            heard: 0,
+            tick: 0,
+            race: Race {
+                mode: setup.mode,
+                laps: setup.laps,
+                round: 0,
+                phase: Phase::Freeze,
+                phase_ends: 0,
+                elapsed: 0,
+            },
+            bikes: Vec::new(),
+            bodies: Vec::new(),
+            pickups: Vec::new(),
+            timers: BTreeMap::new(),
+            settings: setup.settings,
+            tally: BTreeMap::new(),
+            rng: Rng(setup.seed),
+            last_id: MAX_BIKES as u32,
+        };
+        world.fill_grid(setup.bikes);
+        world.begin_round(freeze);
+        world
+    }
+
+    pub fn add_bike(&mut self, entrant: Entrant) -> BikeId {
+        let id = BikeId(self.bikes.len() as u32 + 1);
+        let class = entrant.class.unwrap_or_else(|| self.catalog.classes[0].clone());
+        let named = self.race.mode.driver.as_deref().and_then(|driver| self.catalog.drivers.get(driver));
+        let position = entrant.pose.position;
+        let mut bike = Bike {
+            id,
+            name: format!("Bike {}", id.0),
+            is_player: entrant.is_player,
+            team: entrant.team.unwrap_or(id.0),
+            driver: named.unwrap_or(&self.catalog.drivers[0]).clone(),
+            position,
+            previous: position,
+            velocity: Vec3::ZERO,
+            yaw: entrant.pose.yaw,
+            up: Vec3::Z,
+            spin: 0.0,
+            lean: 0.0,
+            grounded: true,
+            input: Input::default(),
+            hull: class.hull,
+            class,
+            wrecked_at: None,
+            retired_at: None,
+            slots: Default::default(),
+            selected: 0,
+            effects: Vec::new(),
+            place: id.0,
+            score: 0.0,
+            distance: 0.0,
+            gates: 0,
+            lap_times: Vec::new(),
+            finish_time: None,
+            rescues: 0,
+            wrecks: 0,
+            damage_dealt: 0.0,
+            figures: BTreeMap::new(),
+            progress: Default::default(),
+            home: (position, entrant.pose.yaw),
+            pad: None,
+            bias: self.random() as f32 * 2.0 - 1.0,
+        };
+        let road = self.terrain.course.road.as_ref();
+        bike.start_at(road, road.map_or(0.0, |road| road.project(position).distance));
+        self.physics.add_bike(position);
+        self.bikes.push(bike);
+        self.events.push(Event::Join { bike: id });
+        id
+    }
+
+    pub fn bike(&self, id: BikeId) -> &Bike {
+        &self.bikes[id.index()]
+    }
+
+    pub fn bike_mut(&mut self, id: BikeId) -> &mut Bike {
+        &mut self.bikes[id.index()]
+    }
+
+    pub fn bike_ids(&self) -> impl Iterator<Item = BikeId> + use<> {
+        (1..=self.bikes.len() as u32).map(BikeId)
+    }
+
+    pub fn exists(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Bike(id) => id.index() < self.bikes.len(),
+            Entity::Body(id) => self.body(id).is_some(),
+            Entity::Pickup(id) => self.pickup(id).is_some(),
+        }
+    }
+
+    /// From 0 up to, and not including, 1.
+    pub fn random(&mut self) -> f64 {
+        self.rng.next()
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    /// The events since the last call.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.events.drain(..std::mem::take(&mut self.heard)).collect()
+    }
+
+    pub fn setting<'a>(&'a self, setting: &'a Def<Setting>) -> &'a Data {
+        self.settings.get(setting.id()).unwrap_or(&setting.default)
+    }
+
+    /// Starts a timer, which fires in a later tick. Returns its id, or `None` at the limit.
+    pub fn after(&mut self, delay: u64, timer: Def<Timer>, data: Data) -> Option<u32> {
+        (self.timers.len() < MAX_TIMERS).then(|| {
+            let id = self.next_id();
+            self.timers.insert((self.tick + delay.max(1), id), (timer, data));
+            id
+        })
+    }
+
+    /// Returns whether the timer was still running.
+    pub fn cancel(&mut self, id: u32) -> bool {
+        let key = self.timers.keys().find(|key| key.1 == id).copied();
+        key.is_some_and(|key| self.timers.remove(&key).is_some())
+    }
+
+    pub(crate) fn next_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// A hash of the world and of the scripts' state.
+    pub fn hash(&self, scripts: &impl Serialize) -> u64 {
+        postcard::serialize_with_flavor(&(self, scripts), Hasher(Xxh3::new())).expect("hashing cannot fail")
+    }
+}
+
+struct Hasher(Xxh3);
+
+impl postcard::ser_flavors::Flavor for Hasher {
+    type Output = u64;
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.update(bytes);
+        Ok(())
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<u64> {
+        Ok(self.0.digest())
+    }
+}

@@ -1,0 +1,31 @@
+//! The track file, the geometry that derives from it, and importers.
+//! `input` also serves the other crates: it reads files as people really save them.
+
+mod course;
+mod file;
+mod import;
+pub mod input;
+mod placement;
+mod road;
+mod save;
+mod solids;
+
+pub use course::{Course, Pose};
+pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile};
+pub use import::{ImportOptions, import};
+pub use road::{Projection, Road, Section};
+pub use save::write_atomically;
+pub use solids::{Solids, Wall};
+
+/// How far above the ground a placed pickup floats.
+pub const PICKUP_HEIGHT: f32 = 1.0;
+
+/// The horizontal unit vector of a yaw. Uses `libm`, whose results do not depend on the CPU.
+pub fn heading(yaw: f32) -> glam::Vec3 {
+    glam::Vec3::new(libm::cosf(yaw), libm::sinf(yaw), 0.0)
+}
+
+/// The yaw of a direction; 0 faces +X.
+pub fn yaw_of(direction: glam::Vec3) -> f32 {
+    libm::atan2f(direction.y, direction.x)
+}

@@ -1,0 +1,11 @@
+-- The stock game. It is an ordinary mod, and has no powers that yours lacks.
+
+require("racing")
+require("box")
+require("combat")
+require("wrecks")
+
+require("items/boost")
+require("items/shield")
+require("items/mine")
+require("items/missile")

@@ -1,0 +1,84 @@
+-- Homing missile: locks on the nearest rival ahead, skims the road after it, and bursts on whatever it meets.
+
+local aim = require("aim")
+local combat = require("combat")
+
+local UP = vec(0, 0, 1)
+
+---@param self Body
+local function burst(self)
+  combat.explosion(self.position, 3)
+  self:remove()
+end
+
+---The way to the target, or straight on without one, tilted to hold the missile's height over the road.
+---@param self Body
+---@return Vector
+local function course(self)
+  local p, target = params("base:missile"), self.state.target
+  local way = (target and not target.wrecked) and target.position - self.position or self.velocity
+  local level = aim.direction(vec(way.x, way.y, 0), vector.normalize(self.velocity))
+  local ahead = self.position + vector.normalize(self.velocity) * p.look_ahead
+  local ground = world.raycast(ahead + UP * 2.5, ahead - UP * 6)
+  return ground and level + UP * (ground.position.z + p.height - self.position.z) / p.look_ahead or level
+end
+
+local missile = define.body("missile", {
+  look = { shape = "rocket", color = "#ffffff", size = 1.7, trail = "#e8ecf4" },
+  radius = 0.25,
+  touch_radius = 1.6,
+  gravity = 0,
+  friction = 0,
+  lifetime = 5,
+  params = {
+    damage = 25,
+    speed = 38,
+    turn_rate = 2.4, -- rad/s
+    lock_range = 80,
+    lock_dot = 0.3, -- how squarely ahead a target must be
+    owner_grace = 1, -- seconds before it can hit the bike that fired it
+    height = 1.2,
+    look_ahead = 6, -- metres ahead that it feels for the road
+    ai_throttle = 0.8,
+  },
+
+  on_tick = function(self, dt)
+    local p = params("base:missile")
+    self:set_velocity(aim.turn(self.velocity, course(self), p.turn_rate * dt) * p.speed)
+  end,
+
+  on_touch = function(self, bike)
+    local p = params("base:missile")
+    if bike ~= self.owner or self.age > p.owner_grace then
+      combat.strike(bike, { damage = p.damage, by = self.owner, from = self.position, tags = { "missile" } })
+      burst(self)
+    end
+  end,
+
+  -- It glances off the road, and bursts on anything upright.
+  on_bounce = function(self, normal)
+    if normal.z < 0.5 then
+      burst(self)
+    end
+  end,
+
+  on_expire = burst,
+})
+
+define.item("missile", {
+  name = "Missile",
+  look = { shape = "rocket", color = "#ffffff" },
+  pools = { ["base:box"] = 1 },
+
+  on_use = function(bike)
+    local p = params(missile)
+    local body = world.spawn(missile, { position = bike.position, velocity = bike.forward * p.speed, owner = bike })
+    body.state.target = aim.rival_ahead(bike, p.lock_range, p.lock_dot)
+    fx.sound("whoosh", { position = bike.position, pitch = 1.8 })
+  end,
+
+  ai = function(bike)
+    local p = params(missile)
+    return bike.throttle > p.ai_throttle and aim.rival_ahead(bike, p.lock_range, p.lock_dot) ~= nil
+  end,
+})
