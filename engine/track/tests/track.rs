@@ -1,0 +1,211 @@
+//! Track files, road geometry and the importer.
+
+use glam::Vec3;
+use pitlane_track::{Course, ImportOptions, TrackFile, import};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const RING: &str = r#"{
+  "version": 1,
+  "name": "Café",
+  "laps": 3,
+  "road": [
+    {"at": [60, 0, 0], "width": 16},
+    {"at": [0, 60, 4], "width": 16, "bank": 0.2},
+    {"at": [-60, 0, 0], "width": 20, "surface": "ice"},
+    {"at": [0, -60, 0], "width": 16}
+  ],
+  "pickups": [
+    [60, 0, 1],
+    {"at": [-60, 0, 1], "kind": "pods:repair"}
+  ],
+  "weather": {"rain":null}
+}
+"#;
+
+fn parse(text: impl AsRef<[u8]>) -> Result<TrackFile, String> {
+    TrackFile::parse("t.json", text.as_ref()).map_err(|problem| problem.to_string())
+}
+
+fn course(text: &str) -> Result<Course, String> {
+    Course::new("t.json", parse(text)?).map_err(|problem| problem.to_string())
+}
+
+fn road_through(points: impl IntoIterator<Item = [f32; 3]>) -> Result<Course, String> {
+    let points: Vec<String> = points.into_iter().map(|at| format!("{{\"at\": {at:?}}}")).collect();
+    course(&format!("{{\"road\": [{}]}}", points.join(",")))
+}
+
+fn figure_eight(clearance: f32) -> Course {
+    let point = |i: u8| f32::from(i) * std::f32::consts::TAU / 16.0 + 0.2;
+    road_through((0..16).map(point).map(|a| [120.0 * a.cos(), 60.0 * (2.0 * a).sin(), clearance / 2.0 * a.sin()]))
+        .unwrap()
+}
+
+fn imported(csv: impl AsRef<[u8]>, scale: f64) -> Result<TrackFile, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("oval.csv");
+    std::fs::write(&path, csv).unwrap();
+    import(&path, ImportOptions { scale, width: None })
+        .map_err(|problem| format!("{:?}: {}", problem.line, problem.message))
+}
+
+fn oval(scale: f64) -> String {
+    let row = |i: u32| {
+        let angle = f64::from(i) * std::f64::consts::TAU / 400.0;
+        format!(
+            "{:.4},{:.4},{:.4},{:.4}\n",
+            300.0 * angle.cos() * scale,
+            120.0 * angle.sin() * scale,
+            8.0 * scale,
+            6.0 * scale
+        )
+    };
+    (0..400).map(row).fold("# x_m,y_m,w_tr_right_m,w_tr_left_m\n".to_owned(), |text, row| text + &row)
+}
+
+#[test]
+fn open_and_save_gives_the_same_bytes_with_unknown_keys_kept() {
+    let file = parse(RING).unwrap();
+    assert_eq!(file.to_json(), RING);
+    assert_eq!(file.unknown_keys().len(), 2);
+}
+
+#[test]
+fn files_as_people_save_them_read_as_the_clean_one() {
+    let utf16 = |bom: &str, bytes: fn(u16) -> [u8; 2]| (bom.to_owned() + RING).encode_utf16().flat_map(bytes).collect();
+    let variants: [Vec<u8>; 7] = [
+        format!("\u{feff}{RING}").into(),
+        RING.replace('\n', "\r\n").into(),
+        utf16("\u{feff}", u16::to_le_bytes),
+        utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        RING.chars().map(|c| c as u8).collect(),
+        RING.replace("3,", "3, // laps\n /* é */").replace("16}\n", "16},\n").into(),
+    ];
+    for variant in variants {
+        assert_eq!(parse(variant), parse(RING));
+    }
+}
+
+#[test]
+fn a_bad_track_is_refused_with_place_and_cause() {
+    let cases = [
+        (RING.replace("[60, 0, 0]", "[60, 0]"), "t.json:6:"),
+        (RING.replace("[60, 0, 0]", "[60, 0]"), "road[0].at: expected 3 numbers [x, y, z], found 2"),
+        (RING.replace("20", "-20"), "road[2].width: expected 4 to 100 m, found -20"),
+        (RING.replace("[60, 0, 1]", "\"box\""), "pickups[0]: invalid type: string \"box\", expected [x, y, z]"),
+        (RING.replace("\"laps\": 3,", "\"laps\": 3"), "t.json:5:3: expected `,` or `}`"),
+        (RING.replace("\"version\": 1", "\"version\": 2"), "version 2 is newer"),
+        (RING.replace("60, 0, 1", "1e30, 0, 1"), "over the limit"),
+        (format!("{{\"x\": {}{}}}", "[".repeat(70), "]".repeat(70)), "nesting is over the limit of 64"),
+        (String::new(), "the file is empty"),
+        ("[]".into(), "expected a JSON object"),
+    ];
+    for (text, wanted) in cases {
+        let error = parse(text).unwrap_err();
+        assert!(error.contains(wanted), "{error}");
+    }
+}
+
+#[test]
+fn a_road_that_cannot_be_raced_says_why() {
+    let error = |points: &[[f32; 3]]| road_through(points.to_vec()).unwrap_err();
+    assert!(error(&[[0.0; 3], [90.0, 0.0, 0.0]]).contains("at least 3 different points"));
+    assert!(error(&[[0.0; 3], [90.0, 0.0, 0.0], [200.0, 0.0, 0.0]]).contains("one line"));
+    assert!(error(&[[0.0; 3], [9.0, 0.0, 0.0], [0.0, 9.0, 0.0]]).contains("too small"));
+    assert!(error(&[[0.0; 3], [9e4, 0.0, 0.0], [0.0, 9e4, 0.0]]).contains("100 km"));
+    assert!(course(RING).unwrap().check_grid(64).unwrap_err().message.contains("grid of 64"));
+}
+
+#[test]
+fn the_road_passes_through_its_points_with_their_width_and_bank() {
+    let course = course(RING).unwrap();
+    let road = course.road.unwrap();
+    let at = road.at(road.project(Vec3::new(0.0, 60.0, 4.0)).distance);
+    assert!(at.position.distance(Vec3::new(0.0, 60.0, 4.0)) < 0.05);
+    assert!((at.right.z - 0.2f32.sin()).abs() < 0.01, "a positive bank raises the right edge");
+    assert!((road.at(road.length() / 2.0).width - 20.0).abs() < 0.05);
+}
+
+#[test]
+fn a_file_without_a_road_is_a_walled_arena_that_holds_its_pickups() {
+    let course = course(r#"{"pickups": [[14, 14, 1.0], [-140, -14, 1.0]]}"#).unwrap();
+    assert!(course.road.is_none() && !course.walls.is_empty());
+    assert!(course.arena.x > 280.0);
+}
+
+#[test]
+fn a_level_crossing_has_no_wall_across_it_and_a_bridge_keeps_its_walls() {
+    let near = |course: &Course| {
+        course.walls.iter().filter(|wall| wall.from.midpoint(wall.to).truncate().length() < 10.0).count()
+    };
+    assert_eq!(near(&figure_eight(0.0)), 0);
+    assert!(near(&figure_eight(9.0)) >= 16);
+    assert_eq!(near(&figure_eight(0.4)), 0);
+}
+
+#[test]
+fn an_import_keeps_the_shape_with_few_points_and_gets_rows_of_boxes() {
+    let course = Course::new("oval", imported(oval(1.0), 1.0).unwrap()).unwrap();
+    let road = course.road.as_ref().unwrap();
+    assert!(course.file.road.len() < 100 && course.file.pickups.len() >= 9);
+    let on_line = road.project(Vec3::new(300.0, 0.0, 0.0));
+    assert!((on_line.offset + 1.0).abs() < 0.3, "the line is 8 m from the right edge and 6 m from the left");
+    for placed in &course.file.pickups {
+        let at = road.project(placed.at.vec());
+        assert!(at.offset.abs() < 6.0 && (at.height - 1.0).abs() < 0.05);
+    }
+}
+
+#[test]
+fn csv_as_spreadsheets_save_it_gives_the_same_track() {
+    let clean = oval(1.0);
+    let swapped = |line: &str| line.split(',').rev().collect::<Vec<_>>().join(",") + "\n";
+    let variants = [
+        clean.replace(',', ";").replace('.', ","),
+        clean.replace(',', "\t").replace('\n', "\r\n"),
+        format!("\u{feff}Oval, surveyed in May\n\n{},,,\n", clean.replace("# ", "")),
+        clean.lines().skip(1).map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
+        clean.replace("# ", "").lines().map(swapped).collect(),
+    ];
+    for variant in variants {
+        assert_eq!(imported(variant, 1.0), imported(&clean, 1.0));
+    }
+}
+
+#[test]
+fn a_bad_csv_is_refused_with_line_and_cause() {
+    assert!(imported(oval(0.1), 1.0).unwrap_err().contains("--scale"));
+    assert!(imported(oval(0.1), 10.0).is_ok());
+    assert_eq!(imported(oval(1.0) + "\n5,five,8,6\n", 1.0).unwrap_err(), "Some(403): column 2: `five` is not a number");
+    assert!(imported("hello\n", 1.0).unwrap_err().contains("no row of numbers"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_points_give_an_error_or_a_finite_road(points in prop::collection::vec([-4..4i8, -4..4i8, -1..2i8], 0..9)) {
+        if let Ok(course) = road_through(points.iter().map(|at| at.map(|x| f32::from(x) * 25.0))) {
+            prop_assert!(course.solids().vertices.iter().all(|vertex| vertex.is_finite()));
+            prop_assert!(course.start(3, 5).0.position.is_finite());
+        }
+    }
+
+    #[test]
+    fn a_damaged_track_never_panics_and_whatever_opens_saves_stably(at in 0..RING.len(), noise: Vec<u8>, cut in 0..9usize) {
+        let mut bytes = RING.as_bytes().to_vec();
+        bytes.splice(at..(at + cut).min(RING.len()), noise.into_iter().take(3));
+        if let Ok(file) = parse(bytes) {
+            prop_assert_eq!(parse(file.to_json()).unwrap().to_json(), file.to_json());
+        }
+    }
+
+    #[test]
+    fn any_text_imports_or_is_refused(csv in "([-0-9.e,; \"x#\t]{0,24}\n){0,12}") {
+        if let Ok(file) = imported(csv, 1.0) {
+            prop_assert!(Course::new("any", file).is_ok());
+        }
+    }
+}
