@@ -23,7 +23,7 @@ define.bike("stock", {
   thrust = 22,
   brake = 18,
   grip = 7,
-  turn = 2.1,
+  turn = 1.8,
 })
 
 define.driver("racer", {

@@ -66,13 +66,13 @@ impl Chase {
 
         let scale = bike.scale().max(1.0);
         let pivot = bike.position + self.up * 1.0 * scale;
-        let arm = (self.up * 1.45 - self.direction * (5.6 - 0.5 * self.pace)) * scale;
+        let arm = (self.up * 1.9 - self.direction * (7.2 - 0.9 * self.pace)) * scale;
         let blocked = world.terrain.ray(pivot, arm.normalize(), arm.length() + 0.5);
         let length = blocked.map_or(arm.length(), |hit| (hit.distance - 0.5).max(0.5));
         let tremor = Vec3::from([1, 2, 3].map(|axis| crate::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
         let camera = Camera {
             eye: pivot + arm.normalize() * length + Vec3::Z * (arm.length() - length) * 0.4 + tremor,
-            target: pivot + self.direction * 7.0 + tremor * 0.5,
+            target: pivot + self.direction * 5.0 - self.up * 1.0 + tremor * 0.5,
             up: self.up,
             fov: (56.0 + 9.0 * self.pace * self.pace.max(1.0)).to_radians(),
         };

@@ -57,7 +57,7 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
         let along = (index + step) as f32 * road.spacing();
         // Counted back from the finish over the last stretch, so that the grid's markings line up.
         let along = if index + 30 > road.sections().len() { along - road.length() } else { along };
-        let surface = [offset, along, offset.abs(), section.curvature];
+        let surface = [offset, along, offset.abs(), smooth_curvature(road, along)];
         Vertex { position: section.point(offset), normal: section.up, color: [0; 4], surface }
     };
     chunks.at(Layer::Road, a.position).patch([
@@ -90,6 +90,11 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
     }
 }
 
+/// A spline's own curvature wavers, and kerbs and chevrons would come and go with it.
+fn smooth_curvature(road: &Road, distance: f32) -> f32 {
+    (-7..=7).map(|step| road.at(distance + step as f32 * 3.0).curvature).sum::<f32>() / 15.0
+}
+
 fn floor(chunks: &mut Chunks, size: Vec2, sea: f32) {
     let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|corner| size * Vec2::from(corner));
     let vertex =
@@ -102,8 +107,7 @@ fn floor(chunks: &mut Chunks, size: Vec2, sea: f32) {
 /// A low barrier with a light strip, under a field that shows how high the wall really is.
 fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>) {
     let bend = road.map_or(0.0, |road| {
-        let section = road.at(wall.distance + 6.0);
-        -section.curvature * wall.inward.dot(section.right).signum()
+        -smooth_curvature(road, wall.distance + 6.0) * wall.inward.dot(road.at(wall.distance).right).signum()
     });
     let on_outside = bend > 0.012;
     let light = if on_outside { AMBER } else { CYAN };

@@ -11,9 +11,9 @@ use crate::{Bike, DT, Event, Phase, Terrain, World};
 const SPRING: f32 = 110.0;
 const DAMPING: f32 = 15.0;
 /// The hover field still holds the bike this far above its hover height.
-const HOLD: f32 = 0.9;
+const HOLD: f32 = 0.5;
 /// How hard the field can pull down, in gravities. A crest that needs more is a jump.
-const DOWNFORCE: f32 = 1.15;
+const DOWNFORCE: f32 = 0.8;
 const REVERSE_SPEED: f32 = 8.0;
 /// A spin of 12 rad/s dies out after one full turn.
 const SPIN_FRICTION: f32 = 11.46;
