@@ -25,6 +25,7 @@ use crate::cli::{Cli, Command};
 use crate::console::Failure;
 
 fn main() -> ExitCode {
+    quieten_mesa();
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => commands::play::open(cli.race, cli.json),
@@ -43,5 +44,13 @@ fn main() -> ExitCode {
             console::error(message);
             ExitCode::from(1)
         }
+    }
+}
+
+/// Without this variable, as in most containers, Mesa's search for a Wayland display prints a false "error:" line.
+#[expect(unsafe_code, reason = "no other thread has started yet")]
+fn quieten_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
 }

@@ -272,7 +272,7 @@ definition! {
         /// The stat `grip`: how fast a slide dies out, per second.
         grip: Num<0, 60> = 7,
         /// The stat `turn`: the yaw rate at full lock and low speed, in rad/s.
-        turn: Num<0, 20> = 2.1,
+        turn: Num<0, 20> = 1.8,
         /// The stat `scale`: a factor on its size.
         scale: Num<0, 5> = 1,
         /// In m/s².

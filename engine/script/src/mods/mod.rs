@@ -33,19 +33,19 @@ pub struct Mod {
 
 impl Mod {
     /// Reads a folder or a zip.
-    pub fn open(path: &Path) -> Result<Self, Report> {
+    pub fn open(path: &Path) -> Result<Self, Box<Report>> {
         let files = files::read(path).map_err(|problem| Report::unowned(path, problem))?;
         Self::from_files(path, files)
     }
 
-    pub fn from_files(root: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Report> {
+    pub fn from_files(root: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Box<Report>> {
         let manifest = match files.get(MANIFEST) {
             Some(bytes) => Manifest::parse(MANIFEST, bytes),
             None => Err(files::no_manifest(root)),
         };
         match manifest {
             Ok(manifest) => Ok(Self { manifest, root: root.to_owned(), files }),
-            Err(problem) => Err(Report::unowned(root, problem)),
+            Err(problem) => Err(Report::unowned(root, problem).into()),
         }
     }
 

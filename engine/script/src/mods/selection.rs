@@ -19,7 +19,7 @@ pub enum Bundled {
 
 impl Bundled {
     /// Base first.
-    pub fn read(&self) -> Vec<Result<Mod, Report>> {
+    pub fn read(&self) -> Vec<Result<Mod, Box<Report>>> {
         match self {
             Self::Embedded(mods) => mods.iter().map(|(root, files)| Mod::from_files(root, files.clone())).collect(),
             Self::Checkout(root) => {
@@ -52,7 +52,7 @@ impl Selection {
         for bundled in self.bundled.read() {
             match bundled {
                 Ok(source) => spare.push(source),
-                Err(report) => broken.push(report),
+                Err(report) => broken.push(*report),
             }
         }
         let Some(only) = &self.only else { return order::arrange(spare, broken) };
@@ -73,7 +73,7 @@ impl Selection {
             } else if !only[..index].iter().any(|earlier| real(earlier) == real(request)) {
                 match Mod::open(request) {
                     Ok(source) => chosen.push(source),
-                    Err(report) => errors.push(report),
+                    Err(report) => errors.push(*report),
                 }
             }
         }

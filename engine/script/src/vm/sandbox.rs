@@ -9,7 +9,7 @@ use pitlane_track::input::did_you_mean;
 
 use super::{MEMORY_LIMIT, host_function, maths, ordering};
 use crate::api;
-use crate::fault::{Checked, Location};
+use crate::fault::{Checked, Fault, Location};
 use crate::host::{Cx, Stage};
 
 const PRELUDE: &str = include_str!("prelude.lua");
@@ -95,7 +95,10 @@ pub(super) fn seal(cx: Cx) -> mlua::Result<()> {
             meter.charge(COLLECTION_COST);
         }
         // Once it is spent every interrupt fails, so a `pcall` cannot hold on.
-        if meter.is_spent() { Err(mlua::Error::runtime("out of budget")) } else { Ok(VmState::Continue) }
+        if meter.is_spent() {
+            return Err(mlua::Error::external(Fault::new(Location::running(lua), "out of budget")));
+        }
+        Ok(VmState::Continue)
     });
     Ok(())
 }

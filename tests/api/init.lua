@@ -1,0 +1,1 @@
+-- This mod is only its tests, each of which defines what it needs.

@@ -1,0 +1,88 @@
+//! `race --watch`, with files saved as editors really save them.
+
+use super::*;
+
+/// Says its word ten times a second, with a count that is kept in `state`.
+fn talker(word: &str) -> String {
+    format!(
+        "local gem = define.item('gem', {{ slot = 2 }})
+         on.start(function() state.n = 0 world.bikes[1]:give(gem) end)
+         on.tick(function()
+           state.n = state.n + 1
+           if world.tick % 6 == 0 then print('{word}', state.n == world.tick, world.bikes[1]:count(gem)) end
+         end)"
+    )
+}
+
+fn watch(desk: &Desk, args: &str) -> Running {
+    let mut race = Running::start(&mut desk.command(&format!("race --watch --laps 99 {args}")));
+    race.until("watching");
+    race
+}
+
+#[cfg(unix)]
+#[test]
+fn saves_by_rename_reload_each_time_through_a_linked_folder() {
+    let desk = Desk::new();
+    desk.write_mod("real/m", &talker("one"));
+    std::os::unix::fs::symlink(desk.path("real/m"), desk.path("link")).unwrap();
+    let mut race = watch(&desk, "--mod link");
+    for word in ["two", "three"] {
+        desk.write("real/m/.init.lua.tmp", talker(word));
+        std::fs::rename(desk.path("real/m/.init.lua.tmp"), desk.path("real/m/init.lua")).unwrap();
+        race.until("reloaded m/init.lua");
+        race.until(&format!("[m] {word}\ttrue\t1"));
+    }
+}
+
+#[test]
+fn an_empty_half_written_or_broken_file_loses_nothing() {
+    let desk = Desk::new();
+    desk.write_mod("m", &talker("old"));
+    let mut race = watch(&desk, "--mod m");
+    for part in ["", "-- a valid start\n"] {
+        desk.write("m/init.lua", part);
+        (0..4).for_each(|_| _ = race.until("[m] old\ttrue\t1"));
+    }
+    desk.write("m/init.lua", "\nlocal gem = define.item('gem', { slot =");
+    race.until("init.lua:2: syntax error");
+    race.until("[m] old\ttrue\t1");
+    desk.write("m/init.lua", talker("new"));
+    race.until("[m] new\ttrue\t1");
+}
+
+#[test]
+fn a_definition_that_stays_deleted_is_removed_with_a_note() {
+    let desk = Desk::new();
+    desk.write_mod("m", &talker("old"));
+    let mut race = watch(&desk, "--mod m");
+    desk.write("m/init.lua", "-- gone for good");
+    race.until("removed m:gem");
+}
+
+#[test]
+fn a_new_mod_a_new_folder_and_a_helper_are_picked_up_mid_race() {
+    let desk = Desk::new();
+    desk.copy_stock_game();
+    let mut race = watch(&desk, "");
+    desk.write_mod("mods/fresh", "on.start(function() print('started') end)");
+    race.until("[fresh] started");
+    desk.write("mods/fresh/lib/word.lua", "return 'one'");
+    desk.write("mods/fresh/init.lua", "print(require('lib/word'))");
+    race.until("[fresh] one");
+    desk.write("mods/fresh/lib/word.lua", "return 'two'");
+    race.until("[fresh] two");
+}
+
+#[test]
+fn a_mod_folder_that_is_replaced_whole_is_still_watched() {
+    let desk = Desk::new();
+    desk.write_mod("m", &talker("one"));
+    let mut race = watch(&desk, "--mod m");
+    std::fs::remove_dir_all(desk.path("m")).unwrap();
+    race.until("[m] one");
+    desk.write_mod("m", &talker("two"));
+    race.until("[m] two\ttrue\t1");
+    desk.write("m/init.lua", talker("three"));
+    race.until("[m] three\ttrue\t1");
+}

@@ -1,0 +1,91 @@
+//! The real window under Xvfb, and pictures.
+
+use super::*;
+
+/// An X server of the test's own.
+pub(crate) struct Xvfb {
+    _server: Running,
+    display: String,
+}
+
+impl Xvfb {
+    pub(crate) fn start() -> Self {
+        let arguments = ["-displayfd", "2", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Running::start(Command::new("Xvfb").args(arguments));
+        let number = std::iter::repeat_with(|| server.until("")).find(|line| line.parse::<u32>().is_ok()).unwrap();
+        Self { _server: server, display: format!(":{number}") }
+    }
+
+    /// Starts the program, and gives its window the keyboard.
+    pub(crate) fn open(&self, desk: &Desk, args: &str) -> Running {
+        let game = Running::start(desk.command(args).env("DISPLAY", &self.display));
+        self.xdotool("search --sync --onlyvisible --name Pitlane windowfocus --sync");
+        game
+    }
+
+    pub(crate) fn xdotool(&self, args: &str) {
+        let mut command = Command::new("timeout");
+        Finished::of(command.args(["60", "xdotool"]).args(args.split(' ')).env("DISPLAY", &self.display)).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter; ./check installs them and runs this"]
+fn keys_drive_and_fire_and_an_edited_script_takes_effect() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    desk.copy_stock_game();
+    let probe = "on.go(function() world.bikes[1]:give('base:boost') print('go') end)
+        on.use(function(bike, item) print('used', item, bike:stat('top_speed')) bike:give(item) end)
+        on.tick(function()
+          local bike = world.bikes[1]
+          if world.tick % 10 == 0 and bike.speed > 10 then print(bike.steer < 0 and 'turning left' or 'moving') end
+        end)";
+    desk.write_mod("mods/probe", probe);
+    desk.write("floor.json", r#"{"arena": [2000, 2000]}"#);
+    let mut game = x.open(&desk, "play floor.json --bikes 1");
+    x.xdotool("search --name Pitlane windowsize 640 360");
+    game.until("[probe] go");
+    x.xdotool("keydown w");
+    game.until("[probe] moving");
+    x.xdotool("keydown Left");
+    game.until("[probe] turning left");
+    x.xdotool("keyup Left key space");
+    game.until("[probe] used\tbase:boost\t44.8");
+
+    desk.edit("scripts/items/boost.lua", "top_speed = 1.6", "top_speed = 2.5");
+    game.until("reloaded base/items/boost.lua");
+    x.xdotool("key space");
+    game.until("[probe] used\tbase:boost\t70");
+}
+
+#[test]
+#[ignore = "needs Xvfb; ./check installs it and runs this"]
+fn a_window_without_an_adapter_is_a_plain_message() {
+    let x = Xvfb::start();
+    let desk = Desk::new();
+    Finished::of(desk.command("play").env("DISPLAY", &x.display).env("WGPU_BACKEND", "metal"))
+        .exits(1)
+        .says("no graphics adapter");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter; ./check installs one and runs this"]
+fn a_shot_draws_a_mods_look_and_does_not_change_the_race() {
+    let desk = Desk::new();
+    let magenta_pixels = |size: u32| {
+        let ball = format!(
+            "local ball = define.body('ball', {{ gravity = 0, look = {{ color = '#ff00ff', glow = 1, size = {size} }} }})
+             on.start(function() world.spawn(ball, {{ position = world.bikes[1].eye + world.bikes[1].forward * 9 }}) end)"
+        );
+        desk.write_mod("m", &ball);
+        let shot = desk.run("shot --mod m --at 1 --size 640x360 -o x.png --json").exits(0).json();
+        assert_eq!(shot["hash"], desk.run("race --mod m --seconds 1 --json").json()["hash"]);
+        let mut png =
+            png::Decoder::new(BufReader::new(std::fs::File::open(desk.path("x.png")).unwrap())).read_info().unwrap();
+        let mut pixels = vec![0; 640 * 360 * 3];
+        png.next_frame(&mut pixels).unwrap();
+        pixels.chunks(3).filter(|rgb| rgb[0] > 220 && rgb[1] < 90 && rgb[2] > 220).count()
+    };
+    assert_eq!(magenta_pixels(0), 0);
+    assert!(magenta_pixels(4) > 2000);
+}
