@@ -1,0 +1,22 @@
+std = "lua51"
+max_line_length = 120
+exclude_files = { "target", ".tools" }
+self = false
+
+-- The type checker knows these in detail, from types/pitlane.lua.
+globals = { "state" }
+read_globals = {
+  "define", "patch", "on", "world", "track", "race", "settings", "catalog", "fx", "hud",
+  "params", "replaced", "vec", "vector", "bit32", "utf8", "typeof",
+  math = { fields = { "clamp", "round", "sign", "lerp" } },
+  table = { fields = { "find", "clone", "clear", "unpack" } },
+  string = { fields = { "split" } },
+}
+
+files["**/tests"] = { read_globals = { "test" } }
+
+-- Declarations set globals and use none of their arguments.
+local declarations = { ignore = { "11", "12", "14", "21", "24", "4" }, max_line_length = false }
+files["types"] = declarations
+files["engine/script/src/generate/luau.lua"] = declarations
+files["engine/script/src/vm/prelude.lua"] = { globals = { "table" } }
