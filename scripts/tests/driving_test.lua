@@ -111,3 +111,11 @@ test("a speed pad kicks a bike past its top speed", function(t)
   t:run(0.4)
   assert(bike.speed > 36)
 end)
+
+test("the road has no seam to fall through", function(t)
+  t:start({ track = "lagoon" })
+  for distance = 0, track.length, 0.05 do
+    local centre = track.at(distance).position
+    assert(world.raycast(centre + vec(0, 0, 1.2), centre - vec(0, 0, 1)), distance)
+  end
+end)

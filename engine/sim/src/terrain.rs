@@ -38,7 +38,11 @@ impl Terrain {
 
     /// `direction` has length 1.
     pub fn ray(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
-        let hit = self.mesh.as_ref()?.cast_local_ray_and_get_normal(&Ray::new(from, direction), reach, false)?;
+        let mesh = self.mesh.as_ref()?;
+        let cast = |from: Vec3| mesh.cast_local_ray_and_get_normal(&Ray::new(from, direction), reach, false);
+        // Rounding lets a ray slip between two triangles. The centre line is such a seam, and rescues put bikes on it.
+        let beside = || cast(from + Vec3::new(0.0031, 0.0047, 0.0));
+        let hit = cast(from).or_else(|| (direction.z < -0.9).then(beside)?)?;
         let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
         Some(Contact { distance: hit.time_of_impact, position: from + direction * hit.time_of_impact, normal })
     }
