@@ -314,6 +314,7 @@ function typeof(value) end
 ---@field name string # As the HUD shows it.
 ---@field slot integer # From 1.
 ---@field stack integer # How many a bike can carry.
+---@field instant boolean # Whether it is used the moment it is gained, and takes no slot.
 ---@field price? number # Nil when it is not for sale.
 ---@field icon Shape # The shape of its icon.
 ---@field color string # Its colour.

@@ -117,14 +117,8 @@ impl Play {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut egui::Ui) {
-        let catalog = self.game.world().catalog.clone();
-        let keys = catalog
-            .actions
-            .iter()
-            .filter_map(|action| Some((self.preferences.key_of(action)?.to_owned(), action.name.to_lowercase())));
-        self.spectator.hud.action_keys = keys.collect();
         let blend = self.blend();
-        let clicks = self.spectator.hud(ui, &self.game, blend);
+        let clicks = self.spectator.hud(ui, &self.game, &self.preferences, blend);
         self.controls.click(clicks);
         match self.menu.as_mut().and_then(|menu| menu.show(ui, &self.game, &mut self.launch, &self.preferences)) {
             Some(Choice::Resume) => self.menu = None,

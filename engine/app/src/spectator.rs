@@ -5,13 +5,14 @@ use pitlane_script::Game;
 use pitlane_sim::{BikeId, Cue, Event, World, seconds};
 
 use crate::hud::{Clicks, Hud};
+use crate::preferences::Preferences;
 
 pub(crate) const PLAYER: BikeId = BikeId(1);
 
 pub(crate) struct Spectator {
     chase: Chase,
     particles: Particles,
-    pub(crate) hud: Hud,
+    hud: Hud,
 }
 
 impl Spectator {
@@ -49,9 +50,9 @@ impl Spectator {
         scene
     }
 
-    pub(crate) fn hud(&mut self, ui: &mut egui::Ui, game: &Game, blend: f32) -> Clicks {
+    pub(crate) fn hud(&mut self, ui: &mut egui::Ui, game: &Game, preferences: &Preferences, blend: f32) -> Clicks {
         let camera = self.camera(blend);
-        self.hud.show(ui, game, &camera)
+        self.hud.show(ui, game, preferences, &camera)
     }
 }
 

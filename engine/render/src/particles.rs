@@ -126,12 +126,12 @@ impl Particles {
     }
 
     fn blast(&mut self, centre: Vec3, color: Color, radius: f32) {
-        let fire = Particle { cover: 0.7, weight: -5.0, ..Particle::smoke(color, radius * 0.42, 0.55) };
-        let flash = Particle { cover: 0.0, weight: 0.0, ..Particle::spark(Color([255, 245, 215]), radius * 0.9, 0.25) };
+        let fire = Particle { cover: 0.85, weight: -5.0, ..Particle::smoke(color, radius * 0.36, 0.55) };
+        let flash = Particle { cover: 0.0, weight: 0.0, ..Particle::spark(Color([255, 225, 160]), radius * 0.9, 0.16) };
         self.emit(Particle::smoke(SOOT, radius * 0.45, 1.2), centre, Vec3::Z * 3.0, 9, radius * 1.1);
-        self.emit(fire, centre, Vec3::Z * 2.0, 18, radius * 2.2);
+        self.emit(fire, centre, Vec3::Z * 3.0, 22, radius * 3.2);
         self.emit(Particle::spark(SPARK, 0.2, 0.9), centre, Vec3::Z * 4.0, 36, radius * 4.0);
-        self.emit(flash, centre + Vec3::Z * 0.6, Vec3::ZERO, 2, 0.0);
+        self.emit(flash, centre + Vec3::Z * 0.6, Vec3::ZERO, 1, 0.0);
         if self.waves.len() < MAX_TRAILS {
             self.waves.push((centre, radius, color, 0.0));
         }

@@ -19,7 +19,7 @@ local MISTAKES = {
   { "bike.hull is read-only", function(bike) bike.hull = 5 end },
   { "use bike:set_velocity", function(bike) bike.velocity = vec(0, 0, 0) end },
   { "keep your own data in bike.state", function(bike) bike.combo = 1 end },
-  { "world.tick is read-only", function() world.tick = 0 end },
+  { "world.tick is read-only", function() world.tick = 0 end }, -- luacheck: ignore
   { "params and the API are read-only", function() params(ball).size = 3 end },
   { "call it with a colon", function(bike) bike.give("base:boost") end },
   { "call it with a dot", function() world:bikes_near(vec(0, 0, 0), 5) end },

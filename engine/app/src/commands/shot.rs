@@ -34,9 +34,9 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     let texture = gpu.texture(args.size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
     let scale = hud::pixels_per_point(args.size);
     let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(args.size[0] as f32, args.size[1] as f32) / scale));
- let mut input = RawInput { screen_rect, ..RawInput::default() };
+    let mut input = RawInput { screen_rect, ..RawInput::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
-    let output = screen.egui.run_ui(input, |ui| _ = spectator.hud(ui, &game, 1.0));
+    let output = screen.egui.run_ui(input, |ui| _ = spectator.hud(ui, &game, &Default::default(), 1.0));
     let terrain = game.world().terrain.clone();
     screen.draw(
         &gpu,

@@ -74,9 +74,15 @@ impl Callouts {
         let fade = |message: &Message| {
             message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
         };
-        let mut at = pen.screen.center_top() + vec2(0.0, 118.0);
-        let mut line =
-            |text: &str, size: f32, color| at.y = pen.text(at, Align2::CENTER_TOP, text, size, color).bottom() + 2.0;
+        let mut at = pen.screen.center_top() + vec2(0.0, 98.0);
+        let mut line = |text: &str, size: f32, color: Color32| {
+            // The countdown is large enough to read without a plate.
+            if size < 60.0 {
+                let plate = Align2::CENTER_TOP.anchor_size(at, vec2(pen.measure(text, size) + 36.0, size * 1.18));
+                pen.plate(plate, PLATE.gamma_multiply(f32::from(color.a()) / 255.0), Stroke::NONE);
+            }
+            at.y = pen.text(at, Align2::CENTER_TOP, text, size, color).bottom() + 5.0;
+        };
         match world.race.phase {
             Phase::Freeze => line(&format!("{:.0}", world.countdown().ceil()), 96.0, WHITE),
             Phase::Running if world.race_time() < 0.8 => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
@@ -88,10 +94,10 @@ impl Callouts {
         } else if wrong_way(world) {
             line("WRONG WAY", 44.0, DANGER);
         }
-        self.banners.iter().for_each(|banner| line(&banner.text, 36.0, fade(banner)));
+        self.banners.iter().for_each(|banner| line(&banner.text, 32.0, fade(banner)));
         for widget in drawn {
             if let Widget::Banner { text, color } = widget {
-                line(text, 32.0, tint(*color));
+                line(text, 24.0, tint(*color));
             }
         }
         if let Some(pickup) = world.prompt(PLAYER) {

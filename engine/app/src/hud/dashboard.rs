@@ -6,6 +6,7 @@ use pitlane_sim::{Bike, Phase, SLOTS, World};
 
 use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
 use crate::console::clock;
+use crate::preferences::Preferences;
 use crate::spectator::PLAYER;
 
 pub(super) const MARGIN: f32 = 26.0;
@@ -13,7 +14,7 @@ pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 const LISTED: usize = 8;
 
 /// Returns a slot that was clicked.
-pub(super) fn show(pen: &Pen, world: &World, action_keys: &[(String, String)]) -> Option<usize> {
+pub(super) fn show(pen: &Pen, world: &World, preferences: &Preferences) -> Option<usize> {
     let (player, area) = (world.bike(PLAYER), pen.screen.shrink(MARGIN));
     if world.race.mode.laps && world.terrain.course.road.is_some() {
         place(pen, world, area.left_top());
@@ -36,7 +37,7 @@ pub(super) fn show(pen: &Pen, world: &World, action_keys: &[(String, String)]) -
     pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
     map(pen, world, Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), vec2(170.0, 150.0)));
     if world.race.phase == Phase::Freeze && world.race.round == 1 {
-        keys(pen, action_keys, area.center_bottom() - vec2(0.0, 104.0));
+        keys(pen, world, preferences, area.center_bottom() - vec2(0.0, 104.0));
     }
     slots(pen, player, area.center_bottom())
 }
@@ -183,10 +184,10 @@ fn map(pen: &Pen, world: &World, rect: Rect) {
     }
 }
 
-fn keys(pen: &Pen, action_keys: &[(String, String)], centre: Pos2) {
-    let own = [("WASD", "drive"), ("Space", "fire"), ("Backspace", "rescue"), ("Esc", "menu")];
-    let hints: Vec<(&str, &str)> =
-        own.into_iter().chain(action_keys.iter().map(|(key, name)| (&**key, &**name)).take(3)).collect();
+fn keys(pen: &Pen, world: &World, preferences: &Preferences, centre: Pos2) {
+    let own = [("WASD", "Drive"), ("Space", "Item"), ("Backspace", "Rescue"), ("Esc", "Menu")];
+    let of_mods = world.catalog.actions.iter().filter_map(|action| Some((preferences.key_of(action)?, &*action.name)));
+    let hints: Vec<(&str, &str)> = own.into_iter().chain(of_mods.take(3)).collect();
     let width: f32 = hints.iter().map(|(key, what)| pen.measure(key, 15.0) + pen.measure(what, 15.0) + 28.0).sum();
     pen.plate(Rect::from_center_size(centre, vec2(width + 14.0, 28.0)), PLATE, Stroke::NONE);
     let mut at = centre - vec2(width / 2.0 - 10.0, 0.0);

@@ -16,6 +16,7 @@ pub(crate) use pen::{ACCENT, DIM, heavy, install_style};
 
 use self::callouts::Callouts;
 use self::pen::Pen;
+use crate::preferences::Preferences;
 use crate::spectator::PLAYER;
 
 /// What the player asked for by clicking the HUD.
@@ -28,8 +29,6 @@ pub(crate) struct Clicks {
 #[derive(Default)]
 pub(crate) struct Hud {
     callouts: Callouts,
-    /// The keys of the mods' actions, for the hint on the grid.
-    pub(crate) action_keys: Vec<(String, String)>,
 }
 
 /// The scale that makes a window 720 points high, or wide enough if it is narrow.
@@ -48,7 +47,13 @@ impl Hud {
         self.callouts.observe(world, events);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut egui::Ui, game: &Game, camera: &Camera) -> Clicks {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        game: &Game,
+        preferences: &Preferences,
+        camera: &Camera,
+    ) -> Clicks {
         let drawn = game.draw(PLAYER);
         let (world, pen) = (game.world(), Pen::new(ui));
         let mut clicks = Clicks::default();
@@ -56,7 +61,7 @@ impl Hud {
             results::show(&pen, &world);
         } else {
             self.callouts.show_hurt(&pen, &world, camera);
-            clicks.select = dashboard::show(&pen, &world, &self.action_keys);
+            clicks.select = dashboard::show(&pen, &world, preferences);
             clicks.command = widgets::show(&pen, &drawn, camera);
             self.callouts.show(&pen, &world, &drawn);
         }

@@ -68,7 +68,14 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera) -> Option<Comma
                 icon.inspect(|shape| pen.icon(rect.left_center() + vec2(24.0, 0.0), 27.0, *shape, *color, 1.0));
                 let left = rect.left_top() + vec2(if icon.is_some() { 46.0 } else { 16.0 }, 0.0);
                 pen.fitted(left + vec2(0.0, 13.0), Align2::LEFT_CENTER, label, 13.0, WHITE, 130.0);
-                pen.fitted(rect.right_top() + vec2(-12.0, 13.0), Align2::RIGHT_CENTER, text, 15.0, tint(*color), 90.0);
+                pen.fitted(
+                    rect.right_top() + vec2(-12.0, 13.0),
+                    Align2::RIGHT_CENTER,
+                    text,
+                    15.0,
+                    tint(*color).lerp_to_gamma(WHITE, 0.5),
+                    90.0,
+                );
                 pen.bar(
                     Rect::from_min_max(left + vec2(-2.0, 24.0), rect.right_bottom() - vec2(15.0, 7.0)),
                     *value,

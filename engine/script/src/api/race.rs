@@ -60,6 +60,8 @@ record! {
         slot: u32,
         /// How many a bike can carry.
         stack: u32,
+        /// Whether it is used the moment it is gained, and takes no slot.
+        instant: bool,
         /// Nil when it is not for sale.
         price: Option<f64>,
         /// The shape of its icon.
@@ -77,6 +79,7 @@ pub(super) fn catalog() -> Section {
             name,
             slot: item.slot as u32 + 1,
             stack: item.stack,
+            instant: item.instant,
             price: item.price,
             icon: look.icon,
             color: look.color,
