@@ -1,0 +1,103 @@
+-- The trigger, the fire timer and heat.
+
+local bolt = require("bolt")
+local has_own_gun = require("classes")
+
+local gun = {}
+
+-- Effects multiply this to add bolts, as Overdrive does.
+local fire_rate = define.stat("fire_rate", { default = 1 })
+
+local trigger = define.action("fire", {
+  name = "Gun",
+  key = "Shift",
+  button = "right_bumper",
+  params = {
+    -- The light gun, for every class without its own.
+    interval = 0.25, -- seconds between volleys
+    damage = 4, -- of each bolt
+    barrels = 1,
+    heat = 0, -- for each volley
+
+    cooling = 125, -- a second, with the trigger up
+    max_heat = 100,
+    lockout = 2.9, -- seconds, on reaching max_heat
+
+    ai_release_heat = 90,
+    ai_resume_heat = 10,
+    ai_burst = 0.4, -- a bot shoots for this many seconds...
+    ai_race_pause = 25, -- ...and then races for this long, as it does from the start...
+    ai_arena_pause = 1.2, -- ...or in an arena for this long
+  },
+
+  ai = function(bike)
+    local p, own = params("guns:fire"), bike.state
+    local heat = gun.heat(bike)
+    own.resting = heat > p.ai_release_heat or (own.resting and heat > p.ai_resume_heat)
+    -- The id spreads the bots' chances out, so that they do not all open fire together.
+    local pause = (track.length > 0 and p.ai_race_pause or p.ai_arena_pause) * (1 + bike.id % 5 / 10)
+    local since = world.time - (own.burst_at or -p.ai_burst)
+    if since >= p.ai_burst + pause and bolt.target(bike) then
+      own.burst_at, since = world.time, 0
+    end
+    return since < p.ai_burst and not own.resting
+  end,
+})
+
+---@param bike Bike
+---@return number
+function gun.heat(bike)
+  return bike.state.heat or 0
+end
+
+---The numbers of a bike's gun: interval, damage, barrels and heat.
+---@param bike Bike
+---@return table<string, number>
+function gun.of(bike)
+  return params(has_own_gun[bike.class] and bike.class or trigger)
+end
+
+---@param bike Bike
+---@return boolean
+local function is_locked(bike)
+  return world.time < (bike.state.locked_until or 0)
+end
+
+---The timer keeps its remainder, so that the rate of fire is not rounded to whole ticks.
+---@param bike Bike
+---@param dt number
+local function update(bike, dt)
+  local p, own = params(trigger), bike.state
+  local timer, heat = own.timer or 0, own.heat or 0
+  if timer > 0 then
+    timer = timer - dt
+  end
+  if not bike:holds(trigger) or is_locked(bike) then
+    heat = math.max(heat - p.cooling * dt, 0)
+  elseif timer <= 0 and bike:stat(fire_rate) > 0 then
+    local numbers = gun.of(bike)
+    bolt.volley(bike, numbers.damage, numbers.barrels)
+    timer, heat = timer + numbers.interval / bike:stat(fire_rate), math.min(heat + numbers.heat, p.max_heat)
+    if heat >= p.max_heat then
+      own.locked_until = world.time + p.lockout
+    end
+  end
+  own.timer, own.heat = timer, heat
+end
+
+on.tick(function(dt)
+  for _, bike in ipairs(world.bikes) do
+    update(bike, dt)
+  end
+end)
+
+on.draw(function(bike)
+  if is_locked(bike) then
+    local left = bike.state.locked_until - world.time
+    hud.gauge({ label = "OVERHEATED", value = 1, text = ("%.1f s"):format(left), color = "#ff4854" })
+  elseif gun.of(bike).heat > 0 then
+    hud.gauge({ label = "HEAT", value = gun.heat(bike) / params(trigger).max_heat, color = "#ff9a3c" })
+  end
+end)
+
+return gun
