@@ -33,6 +33,17 @@ fn the_default_race_is_five_bikes_over_three_laps_with_every_item_in_use() {
 }
 
 #[test]
+fn with_every_bundled_mod_a_race_is_still_mostly_racing() {
+    let races = [1, 2, 3].map(|seed| Desk::new().run(&format!("race --json --seed {seed}")).exits(0).json());
+    races.iter().for_each(everyone_finishes);
+    let bikes = || races.iter().flat_map(|race| race["bikes"].as_array().unwrap());
+    let wrecks: u64 = bikes().map(|bike| bike["wrecks"].as_u64().unwrap()).sum();
+    assert!((1..=15).contains(&wrecks), "{wrecks} wrecks in 45 laps");
+    assert!(bikes().any(|bike| bike["figures"]["accuracy"].as_str().is_some_and(|text| text.ends_with('%'))));
+    assert!(races.iter().any(|race| race["items"]["grenade:grenade"]["used"].as_u64() > Some(0)));
+}
+
+#[test]
 fn two_processes_give_one_hash_for_one_seed_whatever_the_cpu_offers() {
     let desk = Desk::new();
     let sum = "on.tick(function()

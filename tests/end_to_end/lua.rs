@@ -13,6 +13,32 @@ fn the_bundled_mods_pass_their_tests() {
 }
 
 #[test]
+fn the_examples_in_the_manual_pass_their_tests_and_are_under_sixty_lines() {
+    for example in Path::new(ROOT).join("docs/examples").read_dir().unwrap().map(Result::unwrap) {
+        all_pass(&format!("test docs/examples/{} --json", example.file_name().display()));
+        assert!(std::fs::read_to_string(example.path().join("init.lua")).unwrap().lines().count() < 60);
+    }
+}
+
+#[test]
+fn the_first_mod_in_the_manual_passes_its_test() {
+    let block = |page: &str, language: &str, with: &str| {
+        let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+        text.split("```")
+            .find_map(|block| block.strip_prefix(language).filter(|code| code.contains(with)))
+            .unwrap()
+            .to_owned()
+    };
+    let desk = Desk::new();
+    desk.write("hop/mod.json", block("docs/modding.md", "json", "hop"));
+    desk.write("hop/init.lua", block("README.md", "lua", "hop"));
+    desk.write("hop/tests/hop_test.lua", block("docs/modding.md", "lua", "test("));
+    desk.write("ring.json", block("docs/tracks.md", "json", "Ring"));
+    assert_eq!(desk.run("test hop --json").exits(0).json()["passed"], 1);
+    desk.run("race ring.json --mod hop --laps 1").exits(0);
+}
+
+#[test]
 fn the_api_passes_its_tests() {
     all_pass("test tests/api --json");
 }
