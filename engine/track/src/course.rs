@@ -31,12 +31,23 @@ pub struct Course {
     pub pads: Vec<Pose>,
 }
 
+impl TrackFile {
+    /// `None` for an arena.
+    pub fn build_road(&self) -> Result<Option<Road>, String> {
+        (!self.road.is_empty()).then(|| Road::new(&self.road)).transpose()
+    }
+}
+
 impl Course {
     pub const PAD_RADIUS: f32 = 2.5;
 
     pub fn new(source: &str, file: TrackFile) -> Result<Self, Problem> {
-        let road = (!file.road.is_empty()).then(|| Road::new(&file.road));
-        let road = road.transpose().map_err(|message| Problem::new(source, message))?;
+        let road = file.build_road().map_err(|message| Problem::new(source, message))?;
+        Ok(Self::with_road(source, file, road))
+    }
+
+    /// For a caller that has built the file's road already.
+    pub fn with_road(source: &str, file: TrackFile, road: Option<Road>) -> Self {
         let arena = file.arena.map_or_else(|| fitting_arena(&file), |size| DVec2::from(size).as_vec2());
         let walls = road.as_ref().map_or_else(|| arena_walls(arena), road_walls);
         let pads = file.pads.iter().map(|pad| {
@@ -47,7 +58,7 @@ impl Course {
         let pads = pads.collect();
         let stem = std::path::Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
         let name = file.name.clone().unwrap_or_else(|| stem.into_owned());
-        Ok(Self { source: source.to_owned(), name, laps: file.laps.unwrap_or(3), file, road, arena, walls, pads })
+        Self { source: source.to_owned(), name, laps: file.laps.unwrap_or(3), file, road, arena, walls, pads }
     }
 
     /// The length of a lap; 0 for an arena.

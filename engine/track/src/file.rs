@@ -1,96 +1,121 @@
 //! The track file as it is stored. Numbers stay `f64` and unknown keys are kept, so that a save loses nothing.
 
-use std::path::Path;
-
 use glam::{DVec3, Vec3};
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::input::{Problem, did_you_mean, parse_json, read_limited};
+use crate::parse::{PlacedForms, arena, bank, laps, size, width, yaw};
 
-pub(crate) const VERSION: u64 = 1;
+pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
 pub(crate) const MAX_POINTS: usize = 50_000;
 pub(crate) const MAX_PLACED: usize = 10_000;
-pub(crate) const DEFAULT_WIDTH: f64 = 16.0;
-pub(crate) const WIDTHS: (f64, f64) = (4.0, 100.0);
 
-type Unknown = Map<String, Value>;
+/// The least and the greatest value of each number in a track.
+pub mod range {
+    pub const LAPS: (f64, f64) = (1.0, 999.0);
+    pub const WIDTH: (f64, f64) = (4.0, 100.0);
+    pub const BANK: (f64, f64) = (-0.8, 0.8);
+    pub const YAW: (f64, f64) = (-7.0, 7.0);
+    pub const SIZE: (f64, f64) = (0.1, 1000.0);
+    pub const ARENA: (f64, f64) = (30.0, 4000.0);
+}
 
-/// A whole track file. Every key is optional.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) type Unknown = Map<String, Value>;
+
+/// A Pitlane track. Units are metres and radians, and Z is up. Every key is optional.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct TrackFile {
-    pub(crate) version: Option<u32>,
-    pub(crate) name: Option<String>,
+    /// The version of the format.
+    #[schemars(range(min = 1, max = VERSION))]
+    pub version: Option<u32>,
+    pub name: Option<String>,
     #[serde(deserialize_with = "laps")]
-    pub(crate) laps: Option<u32>,
+    #[schemars(range(min = range::LAPS.0, max = range::LAPS.1))]
+    pub laps: Option<u32>,
     /// The size of the walled floor of a track without a road.
     #[serde(deserialize_with = "arena")]
-    pub(crate) arena: Option<[f64; 2]>,
-    pub(crate) scatter: Option<bool>,
+    #[schemars(inner(range(min = range::ARENA.0, max = range::ARENA.1)))]
+    pub arena: Option<[f64; 2]>,
+    /// False stops mods from scattering pickups that the track does not place.
+    pub scatter: Option<bool>,
+    /// The points of a closed spline, driven in order. The first is the start line.
+    #[schemars(length(max = MAX_POINTS))]
     pub road: Vec<RoadPoint>,
+    #[schemars(with = "Vec<PlacedForms>", length(max = MAX_PLACED))]
     pub pickups: Vec<Placed>,
+    #[schemars(length(max = MAX_PLACED))]
     pub pads: Vec<Pad>,
+    #[schemars(length(max = MAX_PLACED))]
     pub props: Vec<Prop>,
+    #[schemars(length(max = MAX_PLACED))]
     pub markers: Vec<Marker>,
     #[serde(flatten)]
-    pub(crate) unknown: Unknown,
+    pub unknown: Unknown,
 }
 
 /// A point that the road passes through. `walls` and `gap` apply from here to the next point.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(expecting = "a road point such as {\"at\": [x, y, z], \"width\": 16}")]
 pub struct RoadPoint {
-    pub(crate) at: Point,
+    pub at: Point,
     #[serde(default, deserialize_with = "width")]
-    pub(crate) width: Option<f64>,
+    #[schemars(range(min = range::WIDTH.0, max = range::WIDTH.1))]
+    pub width: Option<f64>,
+    /// Positive raises the right edge.
     #[serde(default, deserialize_with = "bank")]
-    pub(crate) bank: Option<f64>,
-    pub(crate) walls: Option<bool>,
-    pub(crate) gap: Option<bool>,
+    #[schemars(range(min = range::BANK.0, max = range::BANK.1))]
+    pub bank: Option<f64>,
+    pub walls: Option<bool>,
+    pub gap: Option<bool>,
     #[serde(flatten)]
-    pub(crate) unknown: Unknown,
+    pub unknown: Unknown,
 }
 
 /// A placed pickup. Without a kind it is the standard box.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(remote = "Self")]
 pub struct Placed {
     pub at: Point,
+    /// The id of a mod's pickup, such as "pods:repair".
     pub kind: Option<String>,
     #[serde(flatten)]
-    pub(crate) unknown: Unknown,
+    pub unknown: Unknown,
 }
 
 /// A speed pad. Without a yaw it points along the road.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(expecting = "a pad such as {\"at\": [x, y, z]}")]
 pub struct Pad {
-    pub(crate) at: Point,
+    pub at: Point,
     #[serde(default, deserialize_with = "yaw")]
-    pub(crate) yaw: Option<f64>,
+    #[schemars(range(min = range::YAW.0, max = range::YAW.1))]
+    pub yaw: Option<f64>,
     #[serde(flatten)]
-    unknown: Unknown,
+    pub unknown: Unknown,
 }
 
 /// A solid obstacle, standing on `at`.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(expecting = "a prop such as {\"at\": [x, y, z], \"shape\": \"crate\"}")]
 pub struct Prop {
     pub at: Point,
-    shape: Option<PropShape>,
+    pub shape: Option<PropShape>,
+    /// Length along its yaw, width and height.
     #[serde(default, deserialize_with = "size")]
-    size: Option<[f64; 3]>,
+    #[schemars(inner(range(min = range::SIZE.0, max = range::SIZE.1)))]
+    pub size: Option<[f64; 3]>,
     #[serde(default, deserialize_with = "yaw")]
-    yaw: Option<f64>,
+    #[schemars(range(min = range::YAW.0, max = range::YAW.1))]
+    pub yaw: Option<f64>,
     #[serde(flatten)]
-    unknown: Unknown,
+    pub unknown: Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PropShape {
     Crate,
@@ -99,30 +124,32 @@ pub enum PropShape {
 }
 
 /// A tagged place that scripts can look up.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(expecting = "a marker such as {\"at\": [x, y, z], \"tag\": \"start\"}")]
 pub struct Marker {
     pub at: Point,
     pub tag: String,
     #[serde(default, deserialize_with = "yaw")]
+    #[schemars(range(min = range::YAW.0, max = range::YAW.1))]
     pub yaw: Option<f64>,
     #[serde(flatten)]
-    unknown: Unknown,
+    pub unknown: Unknown,
 }
 
-/// A position inside the world's bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+/// A position: x, y and z, within 100 km of the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(try_from = "Vec<f64>")]
-pub struct Point(pub(crate) [f64; 3]);
+#[schemars(with = "[f64; 3]")]
+pub struct Point(pub [f64; 3]);
 
 impl Point {
     pub fn vec(self) -> Vec3 {
         DVec3::from(self.0).as_vec3()
     }
 
-    /// Rounded to centimetres, which keeps a generated file readable.
-    pub(crate) fn rounded(at: DVec3) -> Self {
-        Self(at.to_array().map(|x| (x * 100.0).round() / 100.0 + 0.0))
+    /// Rounded to centimetres, which keeps a file readable, and kept within bounds.
+    pub fn rounded(at: impl Into<DVec3>) -> Self {
+        Self(at.into().to_array().map(|x| (x.clamp(-MAX_COORDINATE, MAX_COORDINATE) * 100.0).round() / 100.0 + 0.0))
     }
 }
 
@@ -159,34 +186,15 @@ impl Prop {
     }
 }
 
+impl RoadPoint {
+    pub const DEFAULT_WIDTH: f64 = 16.0;
+
+    pub fn width(&self) -> f64 {
+        self.width.unwrap_or(Self::DEFAULT_WIDTH)
+    }
+}
+
 impl TrackFile {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        Self::parse(&path.display().to_string(), &read_limited(path, MAX_BYTES)?)
-    }
-
-    /// `file` names the source in errors.
-    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Problem> {
-        parse_json(file, bytes, |value| {
-            match value["version"].as_u64() {
-                Some(0) => return Err(format!("version: expected {VERSION}, found 0")),
-                Some(version) if version > VERSION => {
-                    return Err(format!(
-                        "version {version} is newer than this Pitlane, which reads version {VERSION}; update the game"
-                    ));
-                }
-                _ => {}
-            }
-            for key in ["road", "pickups", "pads", "props", "markers"] {
-                let limit = if key == "road" { MAX_POINTS } else { MAX_PLACED };
-                let count = value[key].as_array().map_or(0, Vec::len);
-                if count > limit {
-                    return Err(format!("{key}: {count} entries are over the limit of {limit}"));
-                }
-            }
-            Ok(())
-        })
-    }
-
     /// A flat, empty, walled floor.
     pub fn arena(size: f64) -> Self {
         Self { name: Some("Arena".into()), arena: Some([size, size]), scatter: Some(false), ..Self::default() }
@@ -197,90 +205,45 @@ impl TrackFile {
         self.scatter != Some(false)
     }
 
-    /// One message for each key that means nothing to this version, since it is usually a misspelling.
-    pub fn unknown_keys(&self) -> Vec<String> {
-        let mut found = Vec::new();
-        let top = ["version", "name", "laps", "arena", "scatter", "road", "pickups", "pads", "props", "markers"];
-        note_unknown(&mut found, None, [&self.unknown], &top);
-        let road = ["at", "width", "bank", "walls", "gap"];
-        note_unknown(&mut found, Some("road"), self.road.iter().map(|x| &x.unknown), &road);
-        note_unknown(&mut found, Some("pickups"), self.pickups.iter().map(|x| &x.unknown), &["at", "kind"]);
-        note_unknown(&mut found, Some("pads"), self.pads.iter().map(|x| &x.unknown), &["at", "yaw"]);
-        note_unknown(&mut found, Some("props"), self.props.iter().map(|x| &x.unknown), &["shape", "size", "yaw"]);
-        note_unknown(&mut found, Some("markers"), self.markers.iter().map(|x| &x.unknown), &["tag", "yaw"]);
-        found
-    }
-}
-
-fn note_unknown<'a>(
-    found: &mut Vec<String>,
-    list: Option<&str>,
-    entries: impl IntoIterator<Item = &'a Unknown>,
-    known: &[&str],
-) {
-    let mut seen = std::collections::BTreeSet::new();
-    for (index, unknown) in entries.into_iter().enumerate() {
-        for key in unknown.keys().filter(|key| !key.starts_with('$') && seen.insert(*key)) {
-            let place = list.map_or_else(String::new, |list| format!("{list}[{index}]: "));
-            found.push(format!("{place}the key `{key}` is unknown and has no effect{}", did_you_mean(key, known)));
+    /// A loop that can be raced as it is, to start a design from.
+    pub fn starter() -> Self {
+        let corners = [
+            (0, -50),
+            (70, -50),
+            (115, -25),
+            (115, 25),
+            (70, 50),
+            (0, 50),
+            (-70, 50),
+            (-115, 25),
+            (-115, -25),
+            (-70, -50),
+        ];
+        let point = |(x, y): (i32, i32)| RoadPoint {
+            at: Point([x.into(), y.into(), 0.0]),
+            width: Some(18.0),
+            ..RoadPoint::default()
+        };
+        Self {
+            version: Some(VERSION),
+            name: Some("New track".into()),
+            laps: Some(3),
+            road: corners.map(point).into(),
+            ..Self::default()
         }
     }
-}
 
-impl Serialize for Placed {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.kind.is_none() && self.unknown.is_empty() {
-            self.at.serialize(serializer)
-        } else {
-            Self::serialize(self, serializer)
-        }
+    /// Refuses lists that are too long to be opened again.
+    pub fn check_limits(&self) -> Result<(), String> {
+        let lengths = [self.road.len(), self.pickups.len(), self.pads.len(), self.props.len(), self.markers.len()];
+        crate::parse::LISTS
+            .into_iter()
+            .zip(lengths)
+            .try_for_each(|(key, length)| crate::parse::check_length(key, length))
+    }
+
+    /// The JSON Schema of the format.
+    pub fn schema() -> String {
+        format!("{:#}\n", schemars::schema_for!(Self).to_value())
     }
 }
-
-impl<'de> Deserialize<'de> for Placed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> Visitor<'de> for Either {
-            type Value = Placed;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("[x, y, z] or {\"at\": [x, y, z], \"kind\": \"mod:name\"}")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Placed, A::Error> {
-                let at = Point::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
-                Ok(Placed { at, ..Placed::default() })
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Placed, A::Error> {
-                Placed::deserialize(de::value::MapAccessDeserializer::new(map))
-            }
-        }
-        deserializer.deserialize_any(Either)
-    }
-}
-
-fn within<E: de::Error>(numbers: &[f64], (low, high): (f64, f64), unit: &str) -> Result<(), E> {
-    match numbers.iter().find(|x| !(low..=high).contains(*x)) {
-        Some(x) => Err(E::custom(format!("expected {low} to {high} {unit}, found {x}"))),
-        None => Ok(()),
-    }
-}
-
-/// Declares a `deserialize_with` function, so that a number out of range is reported with its line.
-macro_rules! ranged {
-    ($name:ident: $type:ty, $range:expr, $unit:literal, $numbers:expr) => {
-        fn $name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<$type>, D::Error> {
-            let value = Option::<$type>::deserialize(deserializer)?;
-            value.map_or(Ok(()), |value| within(&$numbers(value), $range, $unit))?;
-            Ok(value)
-        }
-    };
-}
-
-ranged!(laps: u32, (1.0, 999.0), "laps", |n| [f64::from(n)]);
-ranged!(width: f64, WIDTHS, "m", |x| [x]);
-ranged!(bank: f64, (-0.8, 0.8), "radians", |x| [x]);
-ranged!(yaw: f64, (-7.0, 7.0), "radians", |x| [x]);
-ranged!(size: [f64; 3], (0.1, 1000.0), "m", |x| x);
-ranged!(arena: [f64; 2], (30.0, 4000.0), "m", |x| x);

@@ -5,17 +5,23 @@ mod course;
 mod file;
 mod import;
 pub mod input;
+mod parse;
 mod placement;
+mod resave;
 mod road;
 mod save;
 mod solids;
+mod thing;
+mod validate;
 
 pub use course::{Course, Pose};
-pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile};
-pub use import::{ImportOptions, import};
+pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile, range};
+pub use import::{ImportOptions, Imported, import};
 pub use road::{Projection, Road, Section};
 pub use save::write_atomically;
 pub use solids::{Solids, Wall};
+pub use thing::Thing;
+pub use validate::{Finding, Fix, Severity, validate};
 
 /// How far above the ground a placed pickup floats.
 pub const PICKUP_HEIGHT: f32 = 1.0;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::file::{Placed, Point};
-use crate::{Course, PICKUP_HEIGHT, Road, heading};
+use crate::{Course, PICKUP_HEIGHT, Prop, Road, Section, heading};
 
 const ROW_INTERVAL: f32 = 320.0;
 const GRID_CLEARANCE: f32 = 12.0;
@@ -16,14 +16,32 @@ pub(crate) fn box_rows(road: &Road) -> Vec<Placed> {
     let mut boxes = Vec::new();
     for row in 0..rows as u32 {
         let candidates = (6..=13).map(|step| (row as f32 + step as f32 / 20.0) * stretch);
-        let section = road.at(candidates.min_by(|a, b| bend(*a).total_cmp(&bend(*b))).unwrap_or(0.0));
-        let count = (section.width / 4.0).clamp(1.0, 5.0).floor();
-        boxes.extend((0..count as u32).map(|column| {
-            let at = section.point(((column as f32 + 0.5) / count - 0.5) * section.width * 0.85);
-            Placed { at: Point::rounded((at + section.up * PICKUP_HEIGHT).as_dvec3()), ..Placed::default() }
-        }));
+        let distance = candidates.min_by(|a, b| bend(*a).total_cmp(&bend(*b))).unwrap_or(0.0);
+        let row = road.at(distance).row(PICKUP_HEIGHT);
+        boxes.extend(row.map(|at| Placed { at: Point::rounded(at), ..Placed::default() }));
     }
     boxes
+}
+
+impl Section {
+    /// Places `height` above the surface, evenly spread across it.
+    pub fn row(self, height: f32) -> impl Iterator<Item = Vec3> {
+        let (left, right) = (self.edge(-1.0), self.edge(1.0));
+        let count = ((right - left) / 4.0).clamp(1.0, 5.0).floor();
+        let offset =
+            move |column: u32| left.midpoint(right) + ((column as f32 + 0.5) / count - 0.5) * (right - left) * 0.85;
+        (0..count as u32).map(move |column| self.point(offset(column)) + self.up * height)
+    }
+}
+
+impl Road {
+    /// The point nearest to `position` that is `height` above the surface and `margin` inside the edges.
+    pub fn settle(&self, position: Vec3, margin: f32, height: f32) -> Vec3 {
+        let at = self.project(position);
+        let section = self.at(at.distance);
+        let offset = at.offset.clamp((section.edge(-1.0) + margin).min(0.0), (section.edge(1.0) - margin).max(0.0));
+        section.point(offset) + section.up * height
+    }
 }
 
 impl Course {
@@ -58,11 +76,19 @@ impl Course {
 
     /// Whether a ball at `position` overlaps the box of any prop.
     pub fn touches_prop(&self, position: Vec3, radius: f32) -> bool {
-        self.file.props.iter().any(|prop| {
-            let (half, forward) = (prop.size() / 2.0, heading(prop.yaw()));
-            let relative = position - prop.at.vec();
-            let local = Vec3::new(relative.dot(forward), forward.cross(relative).z, relative.z - half.z);
-            (local.abs() - half).max(Vec3::ZERO).length() <= radius
-        })
+        self.file.props.iter().any(|prop| prop.touches(position, radius))
+    }
+}
+
+impl Prop {
+    /// Whether a ball at `position` overlaps its box.
+    pub fn touches(&self, position: Vec3, radius: f32) -> bool {
+        let (half, relative) = (self.size() / 2.0, position - self.at.vec());
+        if relative.length() > half.length() + half.z + radius {
+            return false;
+        }
+        let forward = heading(self.yaw());
+        let local = Vec3::new(relative.dot(forward), forward.cross(relative).z, relative.z - half.z);
+        (local.abs() - half).max(Vec3::ZERO).length() <= radius
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::{DVec3, IVec2, Vec3};
 
-use crate::file::{DEFAULT_WIDTH, RoadPoint};
+use crate::file::RoadPoint;
 
 const SPACING: f64 = 2.0;
-const MIN_LENGTH: f64 = 80.0;
-const MAX_LENGTH: f64 = 100_000.0;
+pub(crate) const MIN_LENGTH: f64 = 80.0;
+pub(crate) const MAX_LENGTH: f64 = 100_000.0;
 const CELL: f32 = 24.0;
 
 /// A cross-section of the road.
@@ -55,12 +55,14 @@ pub struct Road {
     sections: Vec<Section>,
     length: f32,
     widest: f32,
+    /// The distance of each of the file's points.
+    stations: Vec<f32>,
     cells: HashMap<IVec2, Vec<usize>>,
 }
 
 impl Road {
-    pub(crate) fn new(points: &[RoadPoint]) -> Result<Self, String> {
-        let points = distinct(points);
+    pub(crate) fn new(all: &[RoadPoint]) -> Result<Self, String> {
+        let points = distinct(all);
         if points.len() < 3 {
             return Err(format!("road: a loop needs at least 3 different points, and this has {}", points.len()));
         }
@@ -68,7 +70,14 @@ impl Road {
         if points.iter().all(|p| (at(p).truncate() - first).perp_dot((second - first).normalize()).abs() < 0.5) {
             return Err("road: all its points lie on one line, so it makes no loop".into());
         }
-        let (mut sections, length) = resample(&points)?;
+        let Samples { mut sections, starts, length } = resample(&points)?;
+        // A repeated point lies where the one before it does.
+        let mut kept = points.iter().zip(starts).peekable();
+        let station = |last: &mut f32, point: &RoadPoint| {
+            *last = kept.next_if(|(kept, _)| std::ptr::eq(**kept, point)).map_or(*last, |(_, start)| start as f32);
+            Some(*last)
+        };
+        let stations = all.iter().scan(0.0, station).collect();
         orient(&mut sections, length as f32);
         let mut cells: HashMap<IVec2, Vec<usize>> = HashMap::new();
         for (index, (section, _)) in sections.iter().enumerate() {
@@ -76,7 +85,7 @@ impl Road {
         }
         let sections: Vec<Section> = sections.into_iter().map(|(section, _)| section).collect();
         let widest = sections.iter().map(|section| section.width).fold(0.0, f32::max);
-        Ok(Self { sections, length: length as f32, widest, cells })
+        Ok(Self { sections, length: length as f32, widest, stations, cells })
     }
 
     pub fn length(&self) -> f32 {
@@ -85,6 +94,16 @@ impl Road {
 
     pub fn sections(&self) -> &[Section] {
         &self.sections
+    }
+
+    /// How far along the road each of the file's points lies.
+    pub fn stations(&self) -> &[f32] {
+        &self.stations
+    }
+
+    /// The index of the file's point at or before `distance`.
+    pub fn point_before(&self, distance: f32) -> usize {
+        self.stations.partition_point(|station| *station <= distance).max(1) - 1
     }
 
     /// The distance from one section to the next.
@@ -152,10 +171,12 @@ impl Road {
             let section = &self.sections[index];
             let relative = (position - section.position).truncate();
             let across = section.right.truncate();
+            if relative.perp_dot(across).abs() > reach {
+                return None;
+            }
             let offset = relative.dot(across) / across.length_squared();
-            let along = relative.perp_dot(across.normalize_or_zero());
-            let inside = offset > section.edge(-1.0) - margin && offset < section.edge(1.0) + margin;
-            (inside && along.abs() <= reach).then(|| section.point(offset).z - position.z)
+            (offset > section.edge(-1.0) - margin && offset < section.edge(1.0) + margin)
+                .then(|| section.point(offset).z - position.z)
         })
     }
 
@@ -189,7 +210,7 @@ fn distinct(points: &[RoadPoint]) -> Vec<&RoadPoint> {
 }
 
 /// The curve between `p[1]` and `p[2]`, by the Barry-Goldman pyramid.
-fn spline(p: [DVec3; 4], fraction: f64) -> DVec3 {
+pub(crate) fn spline(p: [DVec3; 4], fraction: f64) -> DVec3 {
     let mut knots = [0.0; 4];
     for i in 1..4 {
         knots[i] = knots[i - 1] + p[i].distance(p[i - 1]).sqrt();
@@ -200,15 +221,23 @@ fn spline(p: [DVec3; 4], fraction: f64) -> DVec3 {
     mix(mix(a, b, 0, 2), mix(b, c, 1, 3), 1, 2)
 }
 
-/// Evenly spaced sections, each with its bank, and the length of the loop.
-fn resample(points: &[&RoadPoint]) -> Result<(Vec<(Section, f32)>, f64), String> {
+struct Samples {
+    /// Evenly spaced, each with its bank.
+    sections: Vec<(Section, f32)>,
+    /// The distance of each point.
+    starts: Vec<f64>,
+    length: f64,
+}
+
+fn resample(points: &[&RoadPoint]) -> Result<Samples, String> {
     let count = points.len();
     let controls = |i: usize| [count - 1, 0, 1, 2].map(|step| at(points[(i + step) % count]));
-    let mut steps = Vec::new();
+    let (mut steps, mut starts) = (Vec::new(), Vec::new());
     let (mut length, mut last) = (0.0, at(points[0]));
     for i in 0..count {
+        starts.push(length);
         let p = controls(i);
-        let pieces = (p[1].distance(p[2]) * 2.0).ceil().max(4.0);
+        let pieces = p[1].distance(p[2]).ceil().max(8.0);
         for piece in 0..pieces as usize {
             let next = spline(p, (piece + 1) as f64 / pieces);
             steps.push((length, last.distance(next), i, piece as f64 / pieces, 1.0 / pieces));
@@ -233,14 +262,14 @@ fn resample(points: &[&RoadPoint]) -> Result<(Vec<(Section, f32)>, f64), String>
         let ease = |a: f64, b: f64| (a + (b - a) * t * t * (3.0 - 2.0 * t)) as f32;
         let section = Section {
             position: spline(controls(i), t).as_vec3(),
-            width: ease(a.width.unwrap_or(DEFAULT_WIDTH), b.width.unwrap_or(DEFAULT_WIDTH)),
+            width: ease(a.width(), b.width()),
             walls: a.walls != Some(false) && a.gap != Some(true),
             gap: a.gap == Some(true),
             ..Section::default()
         };
         (section, ease(a.bank.unwrap_or(0.0), b.bank.unwrap_or(0.0)))
     });
-    Ok((sections.collect(), length))
+    Ok(Samples { sections: sections.collect(), starts, length })
 }
 
 /// Fills in each section's frame and curvature from its neighbours.

@@ -10,9 +10,7 @@ use crate::input::Problem;
 
 impl TrackFile {
     pub fn to_json(&self) -> String {
-        let Ok(Value::Object(mut map)) = serde_json::to_value(self) else {
-            unreachable!("a track serialises to an object")
-        };
+        let mut map = self.to_map();
         map.retain(|key, value| {
             self.unknown.contains_key(key) || !(value.is_null() || value.as_array().is_some_and(Vec::is_empty))
         });
@@ -33,31 +31,38 @@ impl TrackFile {
         format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 
+    pub(crate) fn to_map(&self) -> serde_json::Map<String, Value> {
+        let Ok(Value::Object(map)) = serde_json::to_value(self) else {
+            unreachable!("a track serialises to an object")
+        };
+        map
+    }
+
     pub fn save(&self, path: &Path) -> Result<(), Problem> {
-        write_atomically(path, &self.to_json())
+        write_atomically(path, self.to_json())
     }
 }
 
 /// The old file stays whole unless the new one is written whole.
-pub fn write_atomically(path: &Path, text: &str) -> Result<(), Problem> {
+pub fn write_atomically(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Problem> {
     let write = || -> std::io::Result<()> {
         // Writes through a symbolic link instead of replacing it.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if path.exists() && !path.is_file() {
-            return std::fs::write(path, text);
+            return std::fs::write(path, &text);
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         // Made like any new file, because a temporary file's permissions would keep others from reading it.
         let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(text.as_ref())?;
         file.as_file().sync_all()?;
         file.persist(&path).map(drop).map_err(|error| error.error)
     };
     write().map_err(|error| Problem::new(path.display(), format!("cannot be written: {error}")))
 }
 
-fn inline(value: &Value) -> String {
+pub(crate) fn inline(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
         Value::Object(map) => {

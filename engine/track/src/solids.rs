@@ -6,7 +6,7 @@ use crate::{Prop, PropShape, Road, heading};
 
 const WALL_HEIGHT: f32 = 5.0;
 /// Stretches nearer than this in height share one level, and no wall of one may stand on the other.
-const HEADROOM: f32 = 3.0;
+pub(crate) const HEADROOM: f32 = 3.0;
 const TILE: f32 = 25.0;
 
 /// An upright piece of wall between two points on the ground.

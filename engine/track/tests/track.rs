@@ -47,6 +47,7 @@ fn imported(csv: impl AsRef<[u8]>, scale: f64) -> Result<TrackFile, String> {
     let path = folder.path().join("oval.csv");
     std::fs::write(&path, csv).unwrap();
     import(&path, ImportOptions { scale, width: None })
+        .map(|imported| imported.file)
         .map_err(|problem| format!("{:?}: {}", problem.line, problem.message))
 }
 
@@ -180,6 +181,65 @@ fn a_bad_csv_is_refused_with_line_and_cause() {
     assert!(imported(oval(0.1), 10.0).is_ok());
     assert_eq!(imported(oval(1.0) + "\n5,five,8,6\n", 1.0).unwrap_err(), "Some(403): column 2: `five` is not a number");
     assert!(imported("hello\n", 1.0).unwrap_err().contains("no row of numbers"));
+}
+
+const BY_HAND: &str = "{\r\n\t\"pickups\": [\r\n\t\t[1.0, 0.20, 1.0], // first\r\n\t\t[5.0, 0, 1.0],\r\n\t],\r\n\t\"laps\": 2 // short\r\n}";
+
+#[test]
+fn a_file_written_by_hand_keeps_its_bytes_and_an_edit_changes_only_its_line() {
+    let after = |change: fn(&mut TrackFile)| {
+        let mut file = parse(BY_HAND).unwrap();
+        change(&mut file);
+        String::from_utf8(file.to_json_like(BY_HAND.as_bytes())).unwrap()
+    };
+    assert_eq!(after(|_| {}), BY_HAND);
+    assert_eq!(
+        after(|file| file.pickups.push(Default::default())),
+        BY_HAND.replace("0, 1.0],\r\n\t]", "0, 1.0],\r\n\t\t[0, 0, 0],\r\n\t]")
+    );
+    assert_eq!(after(|file| file.pickups[1].at.0[0] = 7.5), BY_HAND.replace("[5.0, 0, 1.0]", "[7.5, 0, 1]"));
+    assert_eq!(after(|file| _ = file.pickups.remove(0)), BY_HAND.replace("[1.0, 0.20, 1.0], // first\r\n\t\t", ""));
+    assert_eq!(after(|file| file.laps = Some(5)), BY_HAND.replace("2 //", "5 //"));
+}
+
+#[test]
+fn each_kind_of_problem_is_found_and_its_fix_mends_it() {
+    type Spoil = fn(&mut TrackFile);
+    let cases: [(&str, Spoil); 7] = [
+        ("off the road", |file| file.pickups[0].at.0[1] = -80.0),
+        ("buried", |file| file.pickups[0].at.0[2] = -2.0),
+        ("out of reach", |file| file.pickups[0].at.0[2] = 9.0),
+        ("on the start grid", |file| file.pickups[0].at.0[0] = -7.0),
+        ("did you mean `pods:repair`", |file| file.pickups[0].kind = Some("pods:repiar".into())),
+        ("in a prop", |file| {
+            file.props.push(pitlane_track::Prop { at: pitlane_track::Point([40.0, -51.0, 0.0]), ..Default::default() })
+        }),
+        ("too tight", |file| file.road.iter_mut().skip(1).take(4).for_each(|point| point.width = Some(90.0))),
+    ];
+    let findings =
+        |file: &TrackFile| pitlane_track::validate(&Course::new("", file.clone()).unwrap(), &["pods:repair"]);
+    for (wanted, spoil) in cases {
+        let mut file = TrackFile::starter();
+        file.pickups.push(pitlane_track::Placed { at: pitlane_track::Point([40.0, -51.0, 1.0]), ..Default::default() });
+        assert!(findings(&file).is_empty());
+        spoil(&mut file);
+        assert!(findings(&file)[0].message.contains(wanted), "{:?}", findings(&file));
+        for _ in 0..4 {
+            findings(&file).iter().take(1).for_each(|finding| finding.apply_fix(&mut file));
+        }
+        assert!(findings(&file).is_empty(), "{wanted}: {:?}", findings(&file));
+    }
+}
+
+#[test]
+fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
+    let messages = |course: &Course| {
+        pitlane_track::validate(course, &[]).into_iter().map(|finding| finding.message).collect::<String>()
+    };
+    assert_eq!(messages(&figure_eight(0.0)) + &messages(&figure_eight(9.0)), "");
+    assert!(messages(&figure_eight(1.5)).contains("over another stretch"));
+    assert!(messages(&course(&RING.replace("60, 4]", "4, 160]")).unwrap()).contains("too steep"));
+    assert!(messages(&course(&RING.replace("\"bank\": 0.2", "\"gap\": true")).unwrap()).contains("the gap is"));
 }
 
 proptest! {

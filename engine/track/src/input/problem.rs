@@ -35,8 +35,12 @@ impl std::error::Error for Problem {}
 
 /// "; did you mean `x`?" for the candidate nearest to `wrong`, or nothing when none is near.
 pub fn did_you_mean<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    nearest(wrong, candidates).map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
+}
+
+pub(crate) fn nearest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
     if wrong.len() > 100 {
-        return String::new();
+        return None;
     }
     let wanted = wrong.to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&wanted, &name.to_lowercase());
@@ -47,7 +51,7 @@ pub fn did_you_mean<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<It
         .map(|name| (score(name.as_ref()), name))
         .filter(|(score, _)| *score <= (wanted.len() / 3).clamp(1, 4))
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map_or_else(String::new, |(_, name)| format!("; did you mean `{}`?", name.as_ref()))
+        .map(|(_, name)| name.as_ref().to_owned())
 }
 
 /// Users' text with its control characters spelt out, so that it cannot steer a terminal.
