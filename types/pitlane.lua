@@ -229,7 +229,7 @@ function typeof(value) end
 ---@field bikes? integer # The size of the field, unless `--bikes` says otherwise. Default: 5.
 ---@field teams? integer # Deals the bikes into this many teams. Without it each bike is its own team.
 ---@field driver? string # The id of the driver for its AI.
----@field track? string # The name of its usual track.
+---@field track? string # The name of its usual track, which a loaded mod must have.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---A number of a mod's own that classes set, effects multiply and `bike:stat` reads.
@@ -1106,7 +1106,7 @@ function t:press(bike, action, value) end
 ---@param value any
 function t:set(setting, value) end
 
----Runs `on.draw`, and gives a line for each widget that has text, such as "gauge Heat 40%", "banner Go" or "button Buy $300 (disabled)".
+---Runs `on.draw`, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)".
 ---@param bike Bike
 ---@return string[]
 function t:hud(bike) end

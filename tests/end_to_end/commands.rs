@@ -87,6 +87,55 @@ fn an_imported_circuit_with_a_crossing_and_a_hairpin_is_finished_by_all() {
 }
 
 #[test]
+fn circuits_in_the_other_formats_import_without_problems_and_are_finished_by_all() {
+    let desk = Desk::new();
+    // In metres: two straights 12 m apart with a hairpin between them, pieces of very unequal length, and a repeated point.
+    let survey = [
+        (0, 0),
+        (300, 0),
+        (303, 1),
+        (305, 6),
+        (305, 6),
+        (303, 11),
+        (300, 12),
+        (80, 12),
+        (76, 16),
+        (76, 150),
+        (-90, 150),
+        (-90, 0),
+        (0, 0),
+    ];
+    let degrees = survey.map(|(x, y)| [7.0 + f64::from(x) / 78_847.0, 45.0 + f64::from(y) / 111_132.0]);
+    desk.write(
+        "street.geojson",
+        serde_json::json!({"type": "Feature", "geometry": {"type": "LineString", "coordinates": degrees}}).to_string(),
+    );
+    // A figure of eight with 0.8 m of headroom, and a pickup far from the line.
+    let anchor = |i: u8| f64::from(i) * std::f64::consts::TAU / 12.0 + 0.3;
+    let anchors: Vec<Value> = (0..12)
+        .map(anchor)
+        .map(|a| serde_json::json!({"x": 150.0 * a.cos(), "y": 0.4 * a.sin(), "z": 70.0 * (2.0 * a).sin()}))
+        .collect();
+    let eight = serde_json::json!({"lapsToFinish": 1, "aiSplines": [{"id": "main", "anchors": anchors}], "pickupSpawns": [{"x": -400, "y": 1, "z": 0}]});
+    desk.write("eight.json", eight.to_string());
+
+    let street = desk.run("import street.geojson -o a.json --json").exits(0).says("narrowed").json();
+    assert!(
+        (street["length"].as_f64().unwrap() / 1082.0 - 1.0).abs() < 0.015 && street["points"].as_u64() < Some(70),
+        "{street}"
+    );
+    assert_eq!(
+        desk.run("import eight.json -o b.json --json").exits(0).says("bridge").says("moved onto it: 1").json()["pickups"],
+        1
+    );
+    assert_eq!(desk.run("check a.json b.json --json").exits(0).json()["warnings"], serde_json::json!([]));
+    for track in ["a.json", "b.json"] {
+        everyone_finishes(&desk.run(&format!("race {track} --no-mods --laps 1 --json")).exits(0).json());
+    }
+    desk.run("import eight.json -o c.json --scale 0.05").exits(1).says("too small to race");
+}
+
+#[test]
 fn a_track_without_a_road_is_an_arena_in_which_the_ai_collects() {
     let desk = Desk::new();
     desk.write("a.json", r#"{"pickups": [[14, 14, 1.0], [-14, -14, 1.0], {"at": [0, 9, 1], "kind": "gone:pod"}]}"#);

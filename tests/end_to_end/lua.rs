@@ -14,7 +14,13 @@ fn the_bundled_mods_pass_their_tests() {
 
 #[test]
 fn the_examples_in_the_manual_pass_their_tests_and_are_under_sixty_lines() {
-    for example in Path::new(ROOT).join("docs/examples").read_dir().unwrap().map(Result::unwrap) {
+    for example in Path::new(ROOT)
+        .join("docs/examples")
+        .read_dir()
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|entry| entry.path().is_dir())
+    {
         all_pass(&format!("test docs/examples/{} --json", example.file_name().display()));
         assert!(std::fs::read_to_string(example.path().join("init.lua")).unwrap().lines().count() < 60);
     }

@@ -86,3 +86,24 @@ fn a_mod_folder_that_is_replaced_whole_is_still_watched() {
     desk.write("m/init.lua", talker("three"));
     race.until("[m] three\ttrue\t1");
 }
+
+#[test]
+fn a_saved_track_reloads_under_the_running_race_and_a_broken_one_does_not() {
+    let desk = Desk::new();
+    let ring = |height: u32, name: &str| {
+        let points = [(90, 0), (0, 70), (-90, 0), (0, -70)].map(|(x, y)| format!("{{\"at\": [{x}, {y}, {height}]}}"));
+        format!("{{\"name\": \"{name}\", \"road\": [{}]}}", points.join(", "))
+    };
+    desk.write("ring.json", ring(0, "Low"));
+    let probe = "on.tick(function() local bike = world.bikes[1]
+        if world.tick % 6 == 0 and bike.speed > 15 then print(track.name, math.round(bike.position.z), bike.lap, bike.rescues) end end)";
+    desk.write_mod("m", probe);
+    let mut race = watch(&desk, "ring.json --mod m --bikes 1");
+    race.until("[m] Low\t1\t1\t0");
+    desk.write("ring.json", "{\n\"road\": [");
+    race.until("ring.json:2:");
+    race.until("[m] Low\t1\t1\t0");
+    desk.write("ring.json", ring(20, "High"));
+    race.until("reloaded the track High");
+    race.until("[m] High\t21\t1\t0");
+}

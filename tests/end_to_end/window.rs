@@ -59,6 +59,32 @@ fn keys_drive_and_fire_and_an_edited_script_takes_effect() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter; ./check installs them and runs this"]
+fn a_box_placed_in_the_editor_is_in_the_file_and_in_the_race() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    desk.write("floor.json", "{\n  \"arena\": [60, 60]\n}\n");
+    desk.write_mod("m", "on.go(function() print('boxes', #world.pickups_near(vec(0, 0, 1), 2, 'base:box')) end)");
+    let mut editor = x.open(&desk, "edit floor.json --mod m");
+    let wait_for_title = |title: &str| x.xdotool(&format!("search --sync --name {title}"));
+    wait_for_title("^floor.json.-");
+    // "+ Pickup" is at the top left, and the middle of the view is the middle of the floor.
+    x.xdotool("mousemove 50 98 sleep 0.5 click 1 sleep 0.5 mousemove 640 360 sleep 0.5 click 1");
+    wait_for_title("^floor.json[*]");
+    x.xdotool("key ctrl+s");
+    wait_for_title("^floor.json.-");
+    let saved = std::fs::read_to_string(desk.path("floor.json")).unwrap();
+    assert_eq!(saved, "{\n  \"arena\": [60, 60],\n  \"pickups\": [\n    [0, 0, 1]\n  ]\n}\n");
+    assert_eq!(desk.run("race floor.json --no-mods --seconds 1 --json").exits(0).json()["track"]["pickups"], 1);
+
+    x.xdotool("key F5");
+    editor.until("[m] boxes\t1");
+    x.xdotool("key Escape");
+    wait_for_title("editor$");
+    x.xdotool("key ctrl+q");
+    assert!(editor.child.wait().unwrap().success());
+}
+
+#[test]
 #[ignore = "needs Xvfb; ./check installs it and runs this"]
 fn a_window_without_an_adapter_is_a_plain_message() {
     let x = Xvfb::start();

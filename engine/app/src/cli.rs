@@ -36,11 +36,18 @@ pub(crate) enum Command {
         #[command(flatten)]
         race: RaceOptions,
     },
+    /// Open the track editor
+    Edit {
+        /// A track file, which may be new, or the name of a bundled track
+        track: Option<PathBuf>,
+        #[command(flatten)]
+        race: RaceOptions,
+    },
     /// Run a race without a window, with the player's bike on autopilot
     Race(RaceArgs),
     /// Save a picture of one moment of a race; needs no display
     Shot(ShotArgs),
-    /// Make a track from a centre-line CSV file
+    /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
     Import(ImportArgs),
     /// Load mods and tracks, and report what is wrong with them
     Check(CheckArgs),
@@ -106,7 +113,7 @@ pub(crate) struct ShotArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
     pub(crate) at: f64,
     /// The PNG file to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = png)]
     pub(crate) output: PathBuf,
     /// In pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
@@ -120,7 +127,7 @@ pub(crate) struct ShotArgs {
 
 #[derive(Args)]
 pub(crate) struct ImportArgs {
-    /// CSV rows of x, y, width to the right, width to the left, in metres
+    /// The format is told from the content
     pub(crate) file: PathBuf,
     /// The track file to write
     #[arg(short, long, value_name = "TRACK")]
@@ -169,6 +176,9 @@ pub(crate) struct ApiArgs {
     /// Print the definitions file for the Lua language server
     #[arg(long, conflicts_with = "name")]
     pub(crate) definitions: bool,
+    /// Print the JSON Schema of the track file
+    #[arg(long, conflicts_with_all = ["name", "definitions", "json"])]
+    pub(crate) track_schema: bool,
     /// Print the text as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
@@ -193,6 +203,15 @@ fn scale(text: &str) -> Result<f64, String> {
 
 fn width(text: &str) -> Result<f64, String> {
     number(text, 4.0, 100.0)
+}
+
+fn png(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    if path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png")) {
+        Ok(path)
+    } else {
+        Err("the picture is a PNG, so name it FILE.png".into())
+    }
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

@@ -14,6 +14,16 @@ pub(crate) enum Failure {
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
+impl Failure {
+    /// For a window, where the terminal may not be in sight.
+    pub(crate) fn into_message(self) -> String {
+        match self {
+            Self::Message(message) => message,
+            Self::Reported => "A mod does not load. Mend the error in the terminal, then try again.".into(),
+        }
+    }
+}
+
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self::Message(message)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pitlane_script::{Game, Mod, Options, Scripts, Selection};
 use pitlane_sim::Terrain;
 use pitlane_track::input::{Problem, did_you_mean};
-use pitlane_track::{Course, TrackFile};
+use pitlane_track::{Course, Severity, TrackFile};
 
 use crate::bundled;
 use crate::cli::RaceOptions;
@@ -18,6 +18,8 @@ pub(crate) struct Launch {
     pub(crate) selection: Selection,
     /// A file or a name. `None` is the mode's usual track.
     pub(crate) track: Option<PathBuf>,
+    /// The editor's track, which is raced instead.
+    pub(crate) unsaved: Option<Arc<Course>>,
     pub(crate) options: Options,
 }
 
@@ -30,26 +32,47 @@ impl Launch {
             laps: race.laps,
             bikes: race.bikes.map(|bikes| bikes as usize),
             settings: race.settings.clone(),
+            from: None,
         };
-        Self { selection: Selection { bundled: bundled::find(), only, with_optional: false }, track, options }
+        Self {
+            selection: Selection { bundled: bundled::find(), only, with_optional: false },
+            track,
+            unsaved: None,
+            options,
+        }
     }
 
     /// A mod that does not load is reported, and the race goes on without it.
     pub(crate) fn start(&self) -> Outcome<Game> {
         let scripts = load(&self.selection)?;
-        let mode = scripts.mode(self.options.mode.as_deref())?;
-        let usual = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next());
-        let course = match (&self.track, usual) {
-            (Some(track), _) => open_track(track, &scripts, &self.selection)?,
-            (None, Some(name)) => named_track(name, &scripts, &self.selection)?,
-            (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),
-        };
-        self.start_on(scripts, course)
+        let course = self.unsaved.clone().map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
+        Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
     }
 
-    pub(crate) fn start_on(&self, scripts: Scripts, course: Course) -> Outcome<Game> {
-        scripts.track_warnings(&course).iter().for_each(console::warning);
-        Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
+    fn course(&self, scripts: &Scripts) -> Outcome<Course> {
+        // When a mod has failed to load, that is why its mode is unknown.
+        let mode = scripts.mode(self.options.mode.as_deref());
+        let mode =
+            mode.map_err(|message| if scripts.errors().is_empty() { message.into() } else { Failure::Reported })?;
+        let usual = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next());
+        let course = match (&self.track, usual) {
+            (Some(track), _) => open_track(track, scripts, &self.selection)?,
+            (None, Some(name)) => named_track(name, scripts, &self.selection)?,
+            (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),
+        };
+        warn_about(&course, scripts);
+        Ok(course)
+    }
+}
+
+/// Shows the first few of a track's problems.
+pub(crate) fn warn_about(course: &Course, scripts: &Scripts) {
+    const SHOWN: usize = 5;
+    let mut findings = scripts.validate(course);
+    findings.retain(|finding| finding.severity == Severity::Warning);
+    findings.iter().take(SHOWN).for_each(|finding| console::warning(Problem::new(&course.source, &finding.message)));
+    if findings.len() > SHOWN {
+        console::warning(format_args!("{}: `pitlane check` lists {} more", course.source, findings.len() - SHOWN));
     }
 }
 

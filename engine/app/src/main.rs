@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod console;
 mod controls;
+mod editing;
 mod hud;
 mod launch;
 mod menu;
@@ -14,6 +15,7 @@ mod preferences;
 mod screen;
 mod spectator;
 mod synth;
+mod trial;
 mod watch;
 mod window;
 
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         None => commands::play::open(cli.race, cli.json),
         Some(Command::Play { track, race }) => commands::play::run(track, race),
+        Some(Command::Edit { track, race }) => commands::play::edit(track, &race),
         Some(Command::Race(args)) => commands::race::run(&args),
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),

@@ -13,6 +13,7 @@ use crate::preferences::Preferences;
 pub(crate) enum Choice {
     Resume,
     Restart,
+    Edit,
     Quit,
 }
 
@@ -20,10 +21,12 @@ pub(crate) enum Choice {
 pub(crate) struct Menu {
     /// The action that is waiting for its new key.
     pub(crate) rebinding: Option<String>,
-    /// Why the last restart failed.
+    /// Why the last thing that was asked for failed.
     pub(crate) complaint: Option<String>,
     /// Whether the choices differ from the race that is running.
     changed: bool,
+    /// The mods' tracks, and whether each has a road.
+    tracks: Option<Vec<(String, bool)>>,
 }
 
 impl Menu {
@@ -43,7 +46,12 @@ impl Menu {
             (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (vec2(8.0, 9.0), vec2(12.0, 5.0));
             ui.label(RichText::new("PAUSED").font(heavy(34.0)).color(Color32::WHITE));
             let restart = if self.changed { "Start with these choices" } else { "Restart" };
-            let buttons = [("Resume", Choice::Resume), (restart, Choice::Restart), ("Quit", Choice::Quit)];
+            let buttons = [
+                ("Resume", Choice::Resume),
+                (restart, Choice::Restart),
+                ("Edit track", Choice::Edit),
+                ("Quit", Choice::Quit),
+            ];
             let choice = ui.horizontal(|ui| {
                 buttons.map(|(label, choice)| {
                     ui.button(RichText::new(label).font(heavy(20.0))).clicked().then_some(choice)
@@ -53,9 +61,11 @@ impl Menu {
                 ui.colored_label(Color32::LIGHT_RED, printable(complaint));
             }
             ui.separator();
-            egui::ScrollArea::vertical().max_height(440.0).show(ui, |ui| {
-                egui::Grid::new("choices").spacing(vec2(24.0, 10.0)).show(ui, |ui| {
-                    self.changed |= next_race(ui, game, launch);
+            ui.spacing_mut().interact_size.y = 30.0;
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+            egui::ScrollArea::vertical().min_scrolled_height(500.0).max_height(500.0).show(ui, |ui| {
+                egui::Grid::new("choices").spacing(vec2(24.0, 6.0)).min_row_height(30.0).show(ui, |ui| {
+                    self.changed |= next_race(ui, game, self.tracks.get_or_insert_with(|| tracks(game)), launch);
                     self.keys(ui, game, preferences);
                 });
             });
@@ -78,6 +88,15 @@ impl Menu {
     }
 }
 
+fn tracks(game: &Game) -> Vec<(String, bool)> {
+    let of_mod = |source: &Mod| {
+        let readable =
+            source.tracks().filter_map(|name| Some((name.to_owned(), source.track(name)?.ok()?.road.is_some())));
+        readable.collect::<Vec<_>>()
+    };
+    game.scripts().mods().flat_map(of_mod).collect()
+}
+
 fn row(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui)) {
     ui.colored_label(DIM, printable(label));
     ui.horizontal(add);
@@ -85,7 +104,7 @@ fn row(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui)) {
 }
 
 /// Returns whether anything was changed.
-fn next_race(ui: &mut Ui, game: &Game, launch: &mut Launch) -> bool {
+fn next_race(ui: &mut Ui, game: &Game, tracks: &[(String, bool)], launch: &mut Launch) -> bool {
     let (world, mut changed) = (game.world(), false);
     let chosen = game.scripts().mode(launch.options.mode.as_deref()).unwrap_or_else(|_| world.race.mode.clone());
     row(ui, "Mode", |ui| {
@@ -97,8 +116,10 @@ fn next_race(ui: &mut Ui, game: &Game, launch: &mut Launch) -> bool {
     });
     row(ui, "Track", |ui| {
         let current = launch.track.as_ref().map(|track| track.to_string_lossy().into_owned()).or(chosen.track.clone());
-        for name in game.scripts().mods().flat_map(Mod::tracks) {
-            if ui.selectable_label(current.as_deref() == Some(name), printable(name)).clicked() {
+        // A race needs a road, so a mode that counts laps is not offered arenas.
+        let names = tracks.iter().filter(|(_, has_road)| *has_road || !chosen.laps).map(|(name, _)| name);
+        for name in names.chain(current.iter().filter(|current| tracks.iter().all(|(name, _)| name != *current))) {
+            if ui.selectable_label(current.as_ref() == Some(name), printable(name)).clicked() {
                 (launch.track, changed) = (Some(name.into()), true);
             }
         }

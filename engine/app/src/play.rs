@@ -1,12 +1,14 @@
 //! A race that someone is playing: real time, their input, reloads and the pause menu.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
 use gilrs::Button;
 use pitlane_render::Scene;
 use pitlane_script::Game;
-use pitlane_sim::{Control, Terrain, seconds};
+use pitlane_sim::{Control, seconds};
+use pitlane_track::Course;
 use winit::keyboard::KeyCode;
 
 use crate::audio::Audio;
@@ -24,6 +26,12 @@ use crate::watch::Reloader;
 const LONGEST_FRAME: f64 = 0.25;
 const TOAST_SECONDS: f32 = 3.0;
 
+/// Where the player has asked to go.
+pub(crate) enum Exit {
+    Quit,
+    Edit,
+}
+
 pub(crate) struct Play {
     launch: Launch,
     keeps_seed: bool,
@@ -31,7 +39,7 @@ pub(crate) struct Play {
     reloader: Reloader,
     spectator: Spectator,
     pub(crate) controls: Controls,
-    pub(crate) audio: Option<Audio>,
+
     preferences: Preferences,
     /// Open while the race is paused.
     menu: Option<Menu>,
@@ -40,7 +48,7 @@ pub(crate) struct Play {
     /// Seconds that the ticks lag behind the clock.
     owed: f64,
     had_errors: bool,
-    pub(crate) wants_to_quit: bool,
+    pub(crate) exit: Option<Exit>,
 }
 
 impl Play {
@@ -48,6 +56,8 @@ impl Play {
         let reloader = Reloader::new(&launch.selection);
         let game = start(&mut launch, keeps_seed)?;
         let spectator = Spectator::new(&game.world());
+        let toast =
+            launch.unsaved.as_ref().map(|_| ("Test drive: Esc goes back to the editor".to_owned(), Instant::now()));
         Ok(Self {
             launch,
             keeps_seed,
@@ -55,14 +65,14 @@ impl Play {
             reloader,
             spectator,
             controls: Controls::default(),
-            audio: None,
+
             preferences: Preferences::load(),
             menu: None,
-            toast: None,
+            toast,
             last_frame: None,
             owed: 0.0,
             had_errors: false,
-            wants_to_quit: false,
+            exit: None,
         })
     }
 
@@ -73,8 +83,14 @@ impl Play {
         }
         let rebinding = self.menu.as_mut().and_then(|menu| menu.rebinding.take());
         match (switch, rebinding) {
+            (Switch::Key(KeyCode::Escape), Some(_)) => {}
             (Switch::Key(_), Some(action)) => {
-                switch.name().into_iter().for_each(|key| self.preferences.rebind(&action, &key))
+                self.menu.get_or_insert_default().complaint = self.rebind(&action, switch).err()
+            }
+            (Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start), _)
+                if self.launch.unsaved.is_some() =>
+            {
+                self.exit = Some(Exit::Edit);
             }
             (Switch::Key(KeyCode::Escape) | Switch::Button(Button::Start), _) => {
                 self.menu = self.menu.is_none().then(Menu::default);
@@ -88,8 +104,16 @@ impl Play {
         }
     }
 
+    fn rebind(&mut self, action: &str, switch: Switch) -> Result<(), String> {
+        let key =
+            switch.name().ok_or("That key is the game's own. Use another letter or digit, Shift, Ctrl, Alt or Tab.")?;
+        let key = self.preferences.check_free(&self.game.world().catalog, action, key)?;
+        self.preferences.rebind(action, &key);
+        Ok(())
+    }
+
     /// Reloads what was saved, and runs the ticks that are due.
-    pub(crate) fn advance(&mut self) {
+    pub(crate) fn advance(&mut self, mut audio: Option<&mut Audio>) {
         if let Some(line) = self.reloader.poll(&mut self.game) {
             self.toast = Some((line.replacen("reloaded", "Reloaded", 1), Instant::now()));
         }
@@ -103,11 +127,11 @@ impl Play {
             let input = self.controls.take(&self.game.world().catalog, &self.preferences);
             let events = self.game.tick(&[Control::Manual(input)]);
             self.spectator.observe(&self.game.world(), &events);
-            if let Some(audio) = &mut self.audio {
+            if let Some(audio) = &mut audio {
                 audio.play(&self.game.world(), &events, &self.spectator.camera(1.0));
             }
         }
-        if let Some(audio) = &mut self.audio {
+        if let Some(audio) = audio {
             let world = self.game.world();
             audio.hum(
                 (self.menu.is_none() && world.bike(PLAYER).is_active()).then(|| world.bike(PLAYER).velocity.length()),
@@ -123,7 +147,8 @@ impl Play {
         match self.menu.as_mut().and_then(|menu| menu.show(ui, &self.game, &mut self.launch, &self.preferences)) {
             Some(Choice::Resume) => self.menu = None,
             Some(Choice::Restart) => self.restart(),
-            Some(Choice::Quit) => self.wants_to_quit = true,
+            Some(Choice::Edit) => self.exit = Some(Exit::Edit),
+            Some(Choice::Quit) => self.exit = Some(Exit::Quit),
             None => {}
         }
         self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
@@ -132,9 +157,23 @@ impl Play {
         }
     }
 
-    pub(crate) fn scene(&self) -> (Arc<Terrain>, Scene) {
-        let world = self.game.world();
-        (world.terrain.clone(), self.spectator.scene(&world, self.blend()))
+    pub(crate) fn scene(&self) -> Scene {
+        self.spectator.scene(&self.game.world(), self.blend())
+    }
+
+    pub(crate) fn course(&self) -> Arc<Course> {
+        self.game.world().terrain.course.clone()
+    }
+
+    /// The launch with the track that is being raced, whatever the menu has chosen since.
+    pub(crate) fn launch_of_track(&self) -> Launch {
+        let source = PathBuf::from(&self.course().source);
+        let track = if source.is_file() { Some(source) } else { source.file_stem().map(PathBuf::from) };
+        Launch { track, ..self.launch.clone() }
+    }
+
+    pub(crate) fn complain(&mut self, failure: Failure) {
+        self.menu.get_or_insert_default().complaint = Some(failure.into_message());
     }
 
     pub(crate) fn finish(&self) -> Outcome {
@@ -153,12 +192,7 @@ impl Play {
                 self.spectator = Spectator::new(&game.world());
                 (self.game, self.menu, self.last_frame) = (game, None, None);
             }
-            Err(failure) => {
-                self.menu.get_or_insert_default().complaint = Some(match failure {
-                    Failure::Message(message) => message,
-                    Failure::Reported => "The stock game does not load. Mend its error, then restart.".into(),
-                });
-            }
+            Err(failure) => self.complain(failure),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pitlane_sim::{Action, Def};
+use pitlane_sim::{Action, Catalog, Def};
 use pitlane_track::input::{Problem, parse_json, read_limited};
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,14 @@ impl Preferences {
 
     pub(crate) fn key_of<'a>(&'a self, action: &'a Def<Action>) -> Option<&'a str> {
         self.keys.get(action.id()).or(action.key.as_ref()).map(String::as_str)
+    }
+
+    /// Gives the key back, unless another action has it.
+    pub(crate) fn check_free(&self, catalog: &Catalog, action: &str, key: String) -> Result<String, String> {
+        match catalog.actions.iter().find(|other| other.id() != action && self.key_of(other) == Some(&key)) {
+            Some(other) => Err(format!("{key} is the key for {}. Rebind that first.", other.name)),
+            None => Ok(key),
+        }
     }
 
     pub(crate) fn rebind(&mut self, action: &str, key: &str) {

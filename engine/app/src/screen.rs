@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pitlane_render::{Gpu, Quality, Renderer, Scene};
-use pitlane_sim::Terrain;
+use pitlane_render::{Gpu, Quality, Renderer, Scene, Scenery};
+use pitlane_track::Course;
 
 use crate::hud;
 
@@ -11,8 +11,8 @@ pub(crate) struct Screen {
     pub(crate) egui: egui::Context,
     painter: egui_wgpu::Renderer,
     renderer: Renderer,
-    /// What the renderer's meshes were built from.
-    terrain: Option<Arc<Terrain>>,
+    /// What the renderer's meshes were built from, and whether as a draft.
+    built: Option<(Arc<Course>, bool)>,
 }
 
 impl Screen {
@@ -24,21 +24,18 @@ impl Screen {
             format,
             egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
         );
-        Self { egui, painter, renderer: Renderer::new(gpu, format, quality), terrain: None }
+        Self { egui, painter, renderer: Renderer::new(gpu, format, quality), built: None }
     }
 
-    pub(crate) fn draw(
-        &mut self,
-        gpu: &Gpu,
-        terrain: &Arc<Terrain>,
-        scene: &Scene,
-        mut ui: egui::FullOutput,
-        target: &wgpu::TextureView,
-    ) {
-        if !self.terrain.as_ref().is_some_and(|built| Arc::ptr_eq(built, terrain)) {
-            self.renderer.set_course(gpu, &terrain.course);
-            self.terrain = Some(terrain.clone());
+    /// A draft is quick and rough, for a course that is changing in every frame.
+    pub(crate) fn set_course(&mut self, gpu: &Gpu, course: &Arc<Course>, draft: bool) {
+        if !self.built.as_ref().is_some_and(|(built, was_draft)| Arc::ptr_eq(built, course) && (draft || !was_draft)) {
+            self.renderer.set_scenery(gpu, if draft { Scenery::draft(course) } else { Scenery::new(course) });
+            self.built = Some((course.clone(), draft));
         }
+    }
+
+    pub(crate) fn draw(&mut self, gpu: &Gpu, scene: &Scene, mut ui: egui::FullOutput, target: &wgpu::TextureView) {
         self.renderer.draw(gpu, scene, target);
 
         for (id, deltas) in ui.textures_delta.set.drain() {

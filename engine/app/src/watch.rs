@@ -1,4 +1,4 @@
-//! Watches the mods' files, and reloads a race when they change.
+//! Watches the files of the mods and the track, and reloads a race when they change.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -7,7 +7,10 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use pitlane_script::{Game, Patience, Reload, Selection};
 
+use pitlane_track::{Course, TrackFile};
+
 use crate::console;
+use crate::launch::warn_about;
 
 /// A save is several events; a reload waits for this much quiet after them, but no longer than `LATEST`.
 const QUIET: Duration = Duration::from_millis(12);
@@ -94,7 +97,7 @@ fn change(event: &notify::Event, roots: &[PathBuf]) -> Option<Change> {
     let is_folder = |path: &Path| path.is_dir() || (path.extension().is_none() && !path.exists());
     let mut paths = event.paths.iter().filter(matters).filter(|_| !event.kind.is_access());
     let folder = event.need_rescan() || paths.clone().any(|path| is_folder(path));
-    let read = paths.any(|path| has(path, "lua") || has(path, "json") || has(path, "zip"));
+    let read = paths.any(|path| roots.contains(path) || has(path, "lua") || has(path, "json") || has(path, "zip"));
     (folder || read).then(|| Change { when: Instant::now(), folder })
 }
 
@@ -103,16 +106,43 @@ pub(crate) struct Reloader {
     watch: Watch,
     /// When to try a postponed reload again.
     retry: Option<Instant>,
+    /// The file of the track that is being raced.
+    track: Option<(String, Watch)>,
 }
 
 impl Reloader {
     /// Make it before the mods are first read, so that no save falls in between.
     pub(crate) fn new(selection: &Selection) -> Self {
-        Self { selection: selection.clone(), watch: Watch::new(selection.watched()), retry: None }
+        Self { selection: selection.clone(), watch: Watch::new(selection.watched()), retry: None, track: None }
     }
 
     /// Reloads if files have changed. Returns a line that says what was reloaded, which the terminal gets too.
     pub(crate) fn poll(&mut self, game: &mut Game) -> Option<String> {
+        let (mods, track) = (self.poll_mods(game), self.poll_track(game));
+        track.or(mods)
+    }
+
+    fn poll_track(&mut self, game: &mut Game) -> Option<String> {
+        let course = game.world().terrain.course.clone();
+        let (source, paths) = (&course.source, || vec![PathBuf::from(&course.source)]);
+        self.track.take_if(|(watched, _)| watched != source);
+        if self.track.is_none() && Path::new(source).is_file() {
+            self.track = Some((source.clone(), Watch::new(paths())));
+        }
+        if !self.track.as_mut()?.1.changed(paths) {
+            return None;
+        }
+        // An empty file is in the middle of being saved.
+        let bytes = TrackFile::read(Path::new(source)).ok().filter(|bytes| !bytes.is_empty())?;
+        let changed = game.change_track(TrackFile::parse(source, &bytes).and_then(|file| Course::new(source, file)));
+        console::notices(&game.scripts().notices());
+        let line = changed.then(|| format!("reloaded the track {}", game.world().terrain.course.name))?;
+        warn_about(&game.world().terrain.course, game.scripts());
+        console::note(&line);
+        Some(line)
+    }
+
+    fn poll_mods(&mut self, game: &mut Game) -> Option<String> {
         let patience = if self.watch.changed(|| self.selection.watched()) {
             Patience::Cautious
         } else {
@@ -129,7 +159,7 @@ impl Reloader {
             }
             Reload::Done { changed, removed } => {
                 let mut line = match changed.len() {
-                    0 => "reloaded, with no file changed".to_owned(),
+                    0 => "reloaded; the code is as it was".to_owned(),
                     1..=3 => format!("reloaded {}", changed.join(", ")),
                     more => format!("reloaded {} and {} more files", changed[0], more - 1),
                 };

@@ -11,6 +11,7 @@ mod pipelines;
 mod renderer;
 mod roadway;
 mod scene;
+mod scenery;
 mod shapes;
 
 pub use camera::{Camera, Chase};
@@ -19,6 +20,7 @@ pub use icon::icon;
 pub use particles::Particles;
 pub use renderer::{Quality, Renderer};
 pub use scene::Scene;
+pub use scenery::Scenery;
 
 /// A number from 0 to 1 that depends only on its arguments, for scenery and sparks.
 fn noise(a: i32, b: i32) -> f32 {

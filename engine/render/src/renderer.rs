@@ -5,12 +5,11 @@ use std::ops::Range;
 use glam::camera::rh::{proj::directx, view};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use pitlane_sim::{Color, Shape};
-use pitlane_track::Course;
 
 use crate::pipelines::{DEPTH, Pipelines};
-use crate::roadway::{self, Chunks, Layer};
+use crate::roadway::{Chunks, Layer};
 use crate::scene::Instance;
-use crate::{Camera, Gpu, Scene, landscape, shapes};
+use crate::{Camera, Gpu, Scene, Scenery, shapes};
 
 const SUN: Vec3 = Vec3::new(0.48, 0.6, 0.64);
 /// Half the width of the square in front of the camera that gets shadows.
@@ -63,7 +62,8 @@ pub struct Renderer {
     shadow_map: wgpu::TextureView,
     shapes: wgpu::Buffer,
     shape_ranges: Vec<Range<u32>>,
-    chunks: Vec<Chunk>,
+    road: Vec<Chunk>,
+    land: Vec<Chunk>,
     sea: f32,
     targets: Option<Targets>,
 }
@@ -103,17 +103,14 @@ impl Renderer {
             shadow_map,
             shapes,
             shape_ranges,
-            chunks: Vec::new(),
+            road: Vec::new(),
+            land: Vec::new(),
             sea: 0.0,
             targets: None,
         }
     }
 
-    pub fn set_course(&mut self, gpu: &Gpu, course: &Course) {
-        self.sea = landscape::sea_level(course);
-        let mut chunks = Chunks::default();
-        roadway::build(&mut chunks, course, self.sea);
-        landscape::build(&mut chunks, course, self.sea);
+    pub fn set_scenery(&mut self, gpu: &Gpu, scenery: Scenery) {
         let upload = |((layer, _), mesh): ((Layer, _), crate::mesh::Mesh)| {
             let (low, high) = mesh
                 .0
@@ -122,7 +119,11 @@ impl Renderer {
             let (centre, radius) = (low.midpoint(high), low.distance(high) / 2.0);
             Chunk { layer, vertices: gpu.vertex_buffer(&mesh.0), count: mesh.0.len() as u32, centre, radius }
         };
-        self.chunks = chunks.0.into_iter().filter(|(_, mesh)| !mesh.0.is_empty()).map(upload).collect();
+        let upload = |chunks: Chunks| chunks.0.into_iter().filter(|(_, mesh)| !mesh.0.is_empty()).map(upload).collect();
+        self.road = upload(scenery.road);
+        if let Some((land, sea)) = scenery.land {
+            (self.land, self.sea) = (upload(land), sea);
+        }
     }
 
     pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &wgpu::TextureView) {
@@ -187,7 +188,7 @@ impl Renderer {
         let [x, y, _, w] = [0, 1, 2, 3].map(|index| clip_from_world.row(index));
         let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         let in_view = |chunk: &&Chunk| sides.iter().all(|side| side.dot(chunk.centre.extend(1.0)) > -chunk.radius);
-        for chunk in self.chunks.iter().filter(|chunk| chunk.layer == layer).filter(in_view) {
+        for chunk in self.road.iter().chain(&self.land).filter(|chunk| chunk.layer == layer).filter(in_view) {
             pass.set_vertex_buffer(0, chunk.vertices.slice(..));
             pass.draw(0..chunk.count, 0..1);
         }

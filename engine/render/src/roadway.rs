@@ -43,8 +43,46 @@ pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
         None => floor(chunks, course.arena, sea),
     }
     course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref()));
+    furniture(chunks, course);
+}
+
+/// The surface and a plain strip for each wall.
+pub(crate) fn sketch(chunks: &mut Chunks, course: &Course, road: &Road) {
+    // One mesh a layer, since sorting them into chunks would cost more than drawing them all.
+    let mesh = chunks.at(Layer::Road, Vec3::ZERO);
+    mesh.0.reserve(6 * road.sections().len());
+    (0..road.sections().len())
+        .filter(|index| !road.sections()[*index].gap)
+        .for_each(|index| surface(mesh, road, index, |_| 0.0));
+    let mesh = chunks.at(Layer::Solid, Vec3::ZERO);
+    mesh.0.reserve(6 * course.walls.len());
+    for wall in &course.walls {
+        let corners = [wall.from, wall.to, wall.to + Vec3::Z * BARRIER, wall.from + Vec3::Z * BARRIER];
+        mesh.patch(corners.map(|corner| CYAN.at(corner, wall.inward)));
+    }
+    furniture(chunks, course);
+}
+
+fn furniture(chunks: &mut Chunks, course: &Course) {
     course.pads.iter().for_each(|pose| pad(chunks, pose, course.road.as_ref()));
     course.file.props.iter().for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed));
+}
+
+/// The piece of road after a section. `bend` gives the curvature that decides its kerbs.
+fn surface(mesh: &mut Mesh, road: &Road, index: usize, bend: impl Fn(f32) -> f32) {
+    let [[a, b], [d, c]] = [0, 1].map(|step| {
+        let (section, along) = (road.section((index + step) as isize), (index + step) as f32 * road.spacing());
+        // Counted back from the finish over the last stretch, so that the start line is drawn whole.
+        let along = if index + 30 > road.sections().len() { along - road.length() } else { along };
+        let bend = bend(along);
+        [-1.0, 1.0].map(|side| section.edge(side)).map(|offset| Vertex {
+            position: section.point(offset),
+            normal: section.up,
+            color: [0; 4],
+            surface: [offset, along, offset.abs(), bend],
+        })
+    });
+    mesh.patch([a, b, c, d]);
 }
 
 fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
@@ -52,20 +90,7 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
     if a.gap {
         return;
     }
-    let vertex = |section: &Section, step: usize, side: f32| {
-        let offset = section.edge(side);
-        let along = (index + step) as f32 * road.spacing();
-        // Counted back from the finish over the last stretch, so that the grid's markings line up.
-        let along = if index + 30 > road.sections().len() { along - road.length() } else { along };
-        let surface = [offset, along, offset.abs(), smooth_curvature(road, along)];
-        Vertex { position: section.point(offset), normal: section.up, color: [0; 4], surface }
-    };
-    chunks.at(Layer::Road, a.position).patch([
-        vertex(a, 0, -1.0),
-        vertex(a, 0, 1.0),
-        vertex(b, 1, 1.0),
-        vertex(b, 1, -1.0),
-    ]);
+    surface(chunks.at(Layer::Road, a.position), road, index, |along| smooth_curvature(road, along));
 
     let mesh = chunks.at(Layer::Solid, a.position);
     let underside = |s: &Section| {

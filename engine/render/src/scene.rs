@@ -100,7 +100,16 @@ impl Scene {
         }
     }
 
-    /// A bike of that look standing on a spot, as on an editor's grid.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// A spot of solid colour, for what is too far away to be seen as itself.
+    pub fn add_dot(&mut self, position: Vec3, radius: f32, color: Color) {
+        self.sprites.push(Sprite { position, radius, color: rgb(color).extend(1.0).to_array() });
+    }
+
+    /// A model that stands still.
     pub fn add_model(&mut self, look: &Look, position: Vec3, yaw: f32) {
         self.add(look, position, Quat::from_rotation_z(yaw), look.size.unwrap_or(1.0));
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::Vec3;
 use pitlane_sim::{BikeId, Catalog, Control, Data, Def, Event, Mode, Setup, Terrain, World};
-use pitlane_track::Course;
-use pitlane_track::input::{Problem, did_you_mean};
+use pitlane_track::{Course, Finding};
 
 use crate::fault::Fault;
 use crate::host::{Cx, Host};
@@ -30,6 +30,8 @@ pub struct Options {
     pub bikes: Option<usize>,
     /// Settings by id, as typed.
     pub settings: Vec<(String, String)>,
+    /// For a test drive: the player starts at once, from this point on the ground.
+    pub from: Option<Vec3>,
 }
 
 impl Scripts {
@@ -77,18 +79,10 @@ impl Scripts {
         faults.map(|fault| self.0.describe(vm.index, fault)).collect()
     }
 
-    /// What in a track these mods will ignore.
-    pub fn track_warnings(&self, course: &Course) -> Vec<Problem> {
-        let mut warnings = course.file.unknown_keys();
+    /// What is wrong with a track when it is raced with these mods.
+    pub fn validate(&self, course: &Course) -> Vec<Finding> {
         let kinds: Vec<&str> = self.catalog().iter().flat_map(|catalog| catalog.pickups.iter().map(Def::id)).collect();
-        let mut seen = BTreeSet::new();
-        for (index, placed) in course.file.pickups.iter().enumerate() {
-            if let Some(kind) = placed.kind.as_deref().filter(|kind| !kinds.contains(kind) && seen.insert(*kind)) {
-                let hint = did_you_mean(kind, &kinds);
-                warnings.push(format!("pickups[{index}]: no loaded mod defines `{kind}`, so those are skipped{hint}"));
-            }
-        }
-        warnings.into_iter().map(|message| Problem::new(&course.source, message)).collect()
+        pitlane_track::validate(course, &kinds)
     }
 
     fn settings(&self, typed: &[(String, String)], catalog: &Catalog) -> Result<BTreeMap<String, Data>, String> {
@@ -117,6 +111,8 @@ pub struct Game {
     pub(crate) past: Vec<Report>,
     /// Why the last reload failed, until one succeeds.
     pub(crate) rejected: Vec<Report>,
+    /// Why the track's file could not be reloaded, until it is.
+    pub(crate) bad_track: Option<Report>,
 }
 
 impl Game {
@@ -126,10 +122,12 @@ impl Game {
         let (bikes, laps) = (options.bikes.unwrap_or(mode.bikes), options.laps.unwrap_or(terrain.course.laps));
         terrain.course.check_grid(bikes).map_err(|problem| problem.to_string())?;
         let settings = scripts.settings(&options.settings, &catalog)?;
-        let setup = Setup { mode, seed: options.seed, laps, bikes, freeze: true, settings };
-        scripts.0.world.get_or_init(|| RefCell::new(World::new(catalog, terrain, setup)));
+        let setup = Setup { mode, seed: options.seed, laps, bikes, freeze: options.from.is_none(), settings };
+        let mut world = World::new(catalog, terrain, setup);
+        options.from.into_iter().for_each(|from| world.start_from(BikeId(1), from));
+        scripts.0.world.get_or_init(|| RefCell::new(world));
         scripts.0.sim().start();
-        Ok(Self { scripts, past: Vec::new(), rejected: Vec::new() })
+        Ok(Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None })
     }
 
     /// Goes on from a snapshot, in fresh VMs. `None` when the stock game did not load.
@@ -138,7 +136,7 @@ impl Game {
         for (key, switch) in scripts.0.switches() {
             switch.set(snapshot.off.contains(&key));
         }
-        Some(Self { scripts, past: Vec::new(), rejected: Vec::new() })
+        Some(Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None })
     }
 
     /// `controls` has an entry for each bike, by id; bikes beyond its end drive themselves.
@@ -173,7 +171,8 @@ impl Game {
 
     /// The errors that have not been mended.
     pub fn open_errors(&self) -> Vec<Report> {
-        if self.rejected.is_empty() { self.scripts.errors() } else { self.rejected.clone() }
+        let of_mods = if self.rejected.is_empty() { self.scripts.errors() } else { self.rejected.clone() };
+        self.bad_track.iter().cloned().chain(of_mods).collect()
     }
 
     /// Every error since the start, each once with its count.

@@ -15,7 +15,7 @@ use crate::api::records;
 use crate::call::Hook;
 use crate::declare::Num;
 use crate::declare::handle::{BodyId, PickupId};
-use crate::declare::hook::{Answer, Editable};
+use crate::declare::hook::{Answer, Editable, Verdict};
 use crate::fault::{Fault, Location};
 use crate::host::{Host, Stage};
 use crate::registry::{Registry, unknown_id};
@@ -36,8 +36,8 @@ macro_rules! tell {
 }
 
 /// A hook that is asked for permission must say yes; silence and failure mean no.
-fn said_yes(answer: Option<Answer>) -> bool {
-    matches!(answer, Some(Answer(Some(true))))
+fn said_yes(verdict: Option<Verdict>) -> bool {
+    matches!(verdict, Some(Verdict(true)))
 }
 
 /// A hook that may object must say no; silence and failure let things go ahead.

@@ -37,6 +37,7 @@ pub(crate) enum Reference {
     Stat(String),
     Pool(String),
     Driver(String),
+    Track(String),
 }
 
 /// Where one kind of definition is kept.
@@ -168,6 +169,9 @@ impl Registry {
             let (kind, id, known) = match &reference {
                 Reference::Stat(id) => ("stat", id, ids(&self.stats)),
                 Reference::Pool(id) => ("pool", id, self.pools()),
+                Reference::Track(name) => {
+                    ("track", name, host.mods.iter().flat_map(|source| source.tracks()).collect())
+                }
                 Reference::Driver(id) => ("driver", id, ids(&self.drivers)),
             };
             let user = origin.as_ref().and_then(|origin| host.vm_named(&origin.mod_id));

@@ -1,6 +1,11 @@
-//! Swaps in new code between two ticks, all or nothing.
+//! Swaps in new code or a new track between two ticks, all or nothing.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use pitlane_sim::Terrain;
+use pitlane_track::Course;
+use pitlane_track::input::Problem;
 
 use crate::{Game, Mod, ModSet, Notice, Report, Scripts};
 
@@ -52,6 +57,22 @@ impl Game {
         host.journal.borrow_mut().unread.splice(..0, old.notices());
         host.welcome(|index| !snapshot.knows(host.mods[index].id()));
         Reload::Done { changed, removed }
+    }
+
+    /// Moves the race onto a saved track, or keeps the old one and reports why. Returns whether it moved.
+    pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
+        let bikes = self.world().bikes.len();
+        self.bad_track = None;
+        match course.and_then(|course| course.check_grid(bikes).map(|()| course)) {
+            Ok(course) => self.scripts.0.sim().world_mut().change_terrain(Arc::new(Terrain::new(course))),
+            Err(problem) => {
+                let report = Report::from(problem);
+                self.scripts.0.journal.borrow_mut().unread.push(Notice::Error(report.clone()));
+                self.past.push(report.clone());
+                self.bad_track = Some(report);
+            }
+        }
+        self.bad_track.is_none()
     }
 
     fn reject(&mut self, mut errors: Vec<Report>) -> Reload {

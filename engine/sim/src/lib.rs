@@ -19,6 +19,7 @@ mod pilot;
 mod progress;
 mod race;
 mod rebind;
+mod relay;
 mod rng;
 mod terrain;
 mod tick;

@@ -23,6 +23,8 @@ pub(crate) struct Progress {
     stuck_ticks: u64,
     lost_ticks: u64,
     next_rescue: u64,
+    /// It waits until this tick, after being carried forwards.
+    held_until: u64,
 }
 
 impl Bike {
@@ -41,6 +43,10 @@ impl Bike {
 }
 
 impl World {
+    /// Whether a bike is waiting out a rescue that carried it forwards.
+    pub fn is_held(&self, id: BikeId) -> bool {
+        self.tick < self.bike(id).progress.held_until
+    }
     /// Its distance changes by the shorter way round the road, so no chain of moves backwards gains a lap.
     pub fn teleport(&mut self, id: BikeId, position: Vec3, yaw: Option<f32>) {
         let bike = &mut self.bikes[id.index()];
@@ -122,6 +128,7 @@ impl World {
     pub(crate) fn put_back(&mut self, id: BikeId) {
         let terrain = self.terrain.clone();
         let bike = self.bike(id);
+        let (before, speed) = (bike.distance, bike.class.stats["top_speed"].max(10.0));
         let (position, yaw) = match &terrain.course.road {
             None => bike.home,
             Some(road) => {
@@ -132,10 +139,12 @@ impl World {
                 (position, yaw_of(section.forward))
             }
         };
-        let next_rescue = self.tick + ticks(RESCUE_COOLDOWN_SECONDS);
+        // Being carried over a gap takes as long as driving that far, or falling in would be a short cut.
+        let held_until = self.tick + ticks((self.bike(id).distance - before - 3.0).max(0.0) / speed);
+        let next_rescue = held_until + ticks(RESCUE_COOLDOWN_SECONDS);
         let bike = self.bike_mut(id);
         bike.set_down(position, yaw);
-        bike.progress = Progress { next_rescue, stuck_ticks: 0, lost_ticks: 0, ..bike.progress };
+        bike.progress = Progress { next_rescue, held_until, stuck_ticks: 0, lost_ticks: 0, ..bike.progress };
     }
 
     /// A distance and offset near where the bike last was that is clear of props and other bikes. It lies beyond any gap

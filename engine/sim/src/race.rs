@@ -1,6 +1,7 @@
 //! The course of a race: the freeze, rounds, places and the end.
 
 use glam::Vec3;
+use pitlane_track::{Pose, yaw_of};
 use serde::Serialize;
 
 use crate::physics::hover_height;
@@ -123,12 +124,25 @@ impl World {
         }
     }
 
-    /// Puts the field on the grid. On a road the player starts last, with everyone to pass.
+    /// Where a bike starts, and how far along the road that is. On a road the player starts last, with everyone to pass.
+    pub(crate) fn grid_place(&self, index: usize, count: usize) -> (Pose, f32) {
+        let course = &self.terrain.course;
+        course.start(if course.road.is_some() { count - 1 - index } else { index }, count)
+    }
+
+    /// Starts a bike from a point on the ground instead of the grid, facing along the road.
+    pub fn start_from(&mut self, id: BikeId, ground: Vec3) {
+        let (bike, road) = (&mut self.bikes[id.index()], self.terrain.course.road.as_ref());
+        let distance = road.map_or(0.0, |road| road.project(ground).distance);
+        let forward = road.map_or(-ground, |road| road.at(distance).forward);
+        bike.set_down(ground + Vec3::Z * hover_height(bike), yaw_of(forward));
+        bike.start_at(road, distance);
+    }
     pub(crate) fn fill_grid(&mut self, count: usize) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();
         for index in 0..count {
-            let (pose, distance) = terrain.course.start(if road.is_some() { count - 1 - index } else { index }, count);
+            let (pose, distance) = self.grid_place(index, count);
             let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
             let id = self.add_bike(crate::Entrant { pose, is_player: index == 0, team, class: None });
             let bike = self.bike_mut(id);

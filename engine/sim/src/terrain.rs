@@ -1,5 +1,7 @@
 //! Everything about a course that never changes in a race: its solid mesh, queries against it, and the racing line.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use pitlane_track::Course;
 use rapier3d::math::Pose;
@@ -9,7 +11,7 @@ use rapier3d::parry::shape::{Ball, SharedShape, TriMeshFlags};
 use crate::line::Line;
 
 pub struct Terrain {
-    pub course: Course,
+    pub course: Arc<Course>,
     /// `None` when the whole road is a gap.
     pub(crate) mesh: Option<SharedShape>,
     pub(crate) line: Option<Line>,
@@ -28,7 +30,8 @@ pub struct Contact {
 }
 
 impl Terrain {
-    pub fn new(course: Course) -> Self {
+    pub fn new(course: impl Into<Arc<Course>>) -> Self {
+        let course = course.into();
         let solids = course.solids();
         let abyss = solids.vertices.iter().map(|vertex| vertex.z).fold(0.0, f32::min) - 100.0;
         let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;

@@ -82,7 +82,11 @@ impl<'a> Sim<'a> {
     fn read_input(self, id: BikeId, control: &Control) {
         let (active, finished, frozen) = {
             let world = self.world();
-            (world.bike(id).is_active(), world.bike(id).finish_time.is_some(), world.race.phase == Phase::Freeze)
+            (
+                world.bike(id).is_active() && !world.is_held(id),
+                world.bike(id).finish_time.is_some(),
+                world.race.phase == Phase::Freeze,
+            )
         };
         let mut input = match control {
             _ if !active => Input::default(),

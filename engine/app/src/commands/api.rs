@@ -8,6 +8,7 @@ use crate::console::{self, Outcome};
 pub(crate) fn run(args: &ApiArgs) -> Outcome {
     let text = match &args.name {
         Some(name) => pitlane_script::lookup(name)?,
+        None if args.track_schema => pitlane_track::TrackFile::schema(),
         None if args.definitions => pitlane_script::definitions(),
         None => pitlane_script::reference(),
     };

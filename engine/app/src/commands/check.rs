@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use pitlane_script::{Mod, Notice, Report, Scripts, Selection};
-use pitlane_track::Course;
 use pitlane_track::input::Problem;
+use pitlane_track::{Course, Finding, Severity};
 use serde_json::json;
 
 use crate::bundled;
@@ -36,7 +36,10 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
         }
     }
     for track in &tracks {
-        notices.extend(findings(open_track(track, &scripts, &selection), &scripts));
+        let foreign = track.extension().is_some_and(|ending| ending == "csv" || ending == "geojson");
+        let advice = || Problem::new(track.display(), "this is not a track file; `pitlane import` makes one of it");
+        notices
+            .extend(findings(if foreign { Err(advice()) } else { open_track(track, &scripts, &selection) }, &scripts));
     }
     console::notices(&notices);
 
@@ -69,11 +72,13 @@ fn as_mod(path: &Path, bundled: &[Mod]) -> Option<PathBuf> {
 }
 
 fn findings(course: Result<Course, Problem>, scripts: &Scripts) -> Vec<Notice> {
-    let bikes = scripts.mode(None).map_or(1, |mode| mode.bikes);
-    match course.and_then(|course| course.check_grid(bikes).map(|()| course)) {
-        Ok(course) => {
-            scripts.track_warnings(&course).into_iter().map(|problem| Notice::Warning(problem.into())).collect()
-        }
-        Err(problem) => vec![Notice::Error(problem.into())],
-    }
+    let course = match course {
+        Ok(course) => course,
+        Err(problem) => return vec![Notice::Error(problem.into())],
+    };
+    let notice = |finding: Finding| {
+        let report = Problem::new(&course.source, finding.message).into();
+        if finding.severity == Severity::Error { Notice::Error(report) } else { Notice::Warning(report) }
+    };
+    scripts.validate(&course).into_iter().map(notice).collect()
 }

@@ -9,17 +9,22 @@ use serde_json::{Map, Value, json};
 use crate::cli::RaceArgs;
 use crate::console::{self, Outcome, clock};
 use crate::launch::Launch;
+use crate::spectator::PLAYER;
 use crate::watch::Reloader;
 
 /// How often `--watch` looks for saves between ticks.
 const GLANCE: Duration = Duration::from_millis(4);
 
+/// In ticks.
+const DRAW_INTERVAL: u64 = 60;
+
 pub(crate) fn run(args: &RaceArgs) -> Outcome {
     let launch = Launch::new(args.track.clone(), &args.race);
     let mut reloader = args.watch.then(|| Reloader::new(&launch.selection));
     let mut game = launch.start()?;
-    if args.watch {
-        console::note("watching the mods' files; the race runs in real time");
+    if let Some(reloader) = &mut reloader {
+        reloader.poll(&mut game);
+        console::note("watching the mods and the track; the race runs in real time");
     }
     let started = Instant::now();
     while game.world().race.phase != Phase::Over {
@@ -39,6 +44,10 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
             std::thread::sleep(wait.min(GLANCE));
         }
         game.tick(&[]);
+        // Nobody sees the HUD, but its errors should be found.
+        if now.is_multiple_of(DRAW_INTERVAL) {
+            game.draw(PLAYER);
+        }
         console::notices(&game.scripts().notices());
     }
     let hash = format!("{:016x}", game.hash());
@@ -62,7 +71,7 @@ pub(crate) fn closing_errors(game: &Game) -> Vec<Report> {
 }
 
 /// The seconds after which a race that nobody is finishing is given up.
-fn patience(world: &World) -> f64 {
+pub(crate) fn patience(world: &World) -> f64 {
     const CRAWL: f64 = 5.0;
     match f64::from(world.terrain.course.length()) * f64::from(world.race.laps) {
         _ if !world.race.mode.laps => 1800.0,
@@ -128,17 +137,22 @@ fn table(world: &World, hash: &str) {
         |road| format!("{:.0} m, {}", road.length(), console::count(world.race.laps as usize, "lap")),
     );
     console::result(format_args!("{} ({size}): {} ticks, hash {hash}", course.name, world.tick));
+    let measure = |laps: &str, time: &str, best: &str, score: &str| match world.race.mode.laps {
+        true => format!("{laps:>5}{time:>10}{best:>10}"),
+        false => format!("{score:>8}"),
+    };
     console::result(format_args!(
-        "{:>5}  {:<16}{:>5}{:>10}{:>10}{:>8}{:>9}",
-        "place", "bike", "laps", "time", "best lap", "wrecks", "rescues"
+        "place  {:<16}{}  wrecks  rescues",
+        "bike",
+        measure("laps", "time", "best lap", "score")
     ));
     for bike in world.standings() {
         let [time, best] = [bike.finish_time, bike.best_lap()].map(|time| time.map_or_else(|| "-".to_owned(), clock));
+        let measure = measure(&bike.lap_times.len().to_string(), &time, &best, &rounded(bike.score).to_string());
         let figures: String = bike.figures.iter().map(|(column, value)| format!("  {column} {value}")).collect();
-        let (place, name, laps, wrecks, rescues) =
-            (bike.place, &bike.name, bike.lap_times.len(), bike.wrecks, bike.rescues);
         console::result(format_args!(
-            "{place:>5}  {name:<16}{laps:>5}{time:>10}{best:>10}{wrecks:>8}{rescues:>9}{figures}"
+            "{:>5}  {:<16}{measure}{:>8}{:>9}{figures}",
+            bike.place, bike.name, bike.wrecks, bike.rescues
         ));
     }
     for (id, tally) in &world.tally {

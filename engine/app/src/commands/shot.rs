@@ -37,14 +37,8 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     let mut input = RawInput { screen_rect, ..RawInput::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
     let output = screen.egui.run_ui(input, |ui| _ = spectator.hud(ui, &game, &Default::default(), 1.0));
-    let terrain = game.world().terrain.clone();
-    screen.draw(
-        &gpu,
-        &terrain,
-        &spectator.scene(&game.world(), 1.0),
-        output,
-        &texture.create_view(&Default::default()),
-    );
+    screen.set_course(&gpu, &game.world().terrain.course, false);
+    screen.draw(&gpu, &spectator.scene(&game.world(), 1.0), output, &texture.create_view(&Default::default()));
     let file = args.output.display().to_string();
     write_png(&args.output, args.size, &gpu.read(&texture)?)
         .map_err(|error| format!("{file}: cannot be written: {error}"))?;

@@ -91,6 +91,8 @@ impl Callouts {
         let player = world.bike(PLAYER);
         if player.wrecked_at.is_some() {
             line("WRECKED", 44.0, DANGER);
+        } else if world.is_held(PLAYER) {
+            line("RESCUING", 44.0, AMBER);
         } else if wrong_way(world) {
             line("WRONG WAY", 44.0, DANGER);
         }

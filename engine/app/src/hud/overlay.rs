@@ -1,5 +1,7 @@
 //! What a modder sees over the race: what reloaded, and errors until they are mended.
 
+use std::path::Path;
+
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, TextFormat, vec2};
 use pitlane_script::Report;
@@ -28,7 +30,12 @@ pub(super) fn errors(pen: &Pen, errors: &[Report]) {
     };
     for report in errors.iter().take(SHOWN) {
         let line = report.line.map_or_else(String::new, |line| format!(":{line}"));
-        add(&format!("{}/{}{line}", report.mod_id, report.file), "   ", heavy(17.0), Color32::from_rgb(255, 140, 145));
+        add(
+            &format!("{}{line}", Path::new(&report.mod_id).join(&report.file).display()),
+            "   ",
+            heavy(17.0),
+            Color32::from_rgb(255, 140, 145),
+        );
         let times = if report.count > 1 { format!("  ×{}", report.count) } else { String::new() };
         add(&format!("{}{times}", report.hook.as_deref().unwrap_or_default()), "\n", FontId::proportional(14.0), DIM);
         add(&report.message.chars().take(400).collect::<String>(), "\n", FontId::proportional(16.0), WHITE);
@@ -40,7 +47,7 @@ pub(super) fn errors(pen: &Pen, errors: &[Report]) {
         if errors.len() > SHOWN { format!("{} more in the terminal. ", errors.len() - SHOWN) } else { String::new() };
     add(&format!("{more}The race goes on. Mend the file and save it."), "", FontId::proportional(13.0), DIM);
     let galley = pen.painter.layout_job(job);
-    let rect = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 26.0), galley.size());
+    let rect = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 108.0), galley.size());
     let fill = Color32::from_rgba_premultiplied(34, 6, 12, 238);
     pen.painter.rect(rect.expand(12.0), 6.0, fill, Stroke::new(2.0, DANGER), StrokeKind::Outside);
     pen.painter.galley(rect.min, galley, WHITE);

@@ -10,7 +10,7 @@ pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
 pub(crate) const DIM: Color32 = Color32::from_rgb(170, 188, 214);
 pub(super) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
 pub(super) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
-pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 185);
+pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
 pub(super) const WHITE: Color32 = Color32::WHITE;
 const HEAVY: &str = "heavy";
 /// How far plates lean, for each point of their height.

@@ -87,6 +87,8 @@ fn columns(world: &World) -> Vec<Column<'_>> {
         let unfinished = |bike: &Bike| if bike.retired_at.is_some() { "out" } else { "racing" }.to_owned();
         columns.push(("Time".into(), Box::new(move |bike| bike.finish_time.map_or_else(|| unfinished(bike), clock))));
         columns.push(("Best lap".into(), Box::new(|bike| bike.best_lap().map(clock).unwrap_or_default())));
+    } else {
+        columns.push(("Score".into(), Box::new(|bike| ((bike.score * 10.0).round() / 10.0).to_string())));
     }
     columns.push(("Damage".into(), Box::new(|bike| format!("{:.0}", bike.damage_dealt))));
     columns.push(("Wrecked".into(), Box::new(|bike| bike.wrecks.to_string())));

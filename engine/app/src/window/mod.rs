@@ -1,4 +1,4 @@
-//! The window's event loop: it hands keys, the pointer and gamepads to the game, and draws its frames.
+//! The window's event loop: it hands keys, the pointer and gamepads to the race or the editor, and draws their frames.
 
 mod surface;
 
@@ -15,8 +15,9 @@ use self::surface::Surface;
 use crate::audio::Audio;
 use crate::console::Outcome;
 use crate::controls::{Controls, Switch};
+use crate::editing::{Editing, Next};
 use crate::hud;
-use crate::play::Play;
+use crate::play::{Exit, Play};
 
 /// A connection to the desktop.
 pub(crate) struct Display(EventLoop<()>);
@@ -34,50 +35,106 @@ impl Display {
             Err(_) => Err("the display cannot be used (on Debian or Ubuntu, install libxkbcommon-x11-0)".into()),
         }
     }
-}
 
-pub(crate) fn run(display: Display, play: Play) -> Outcome {
-    let mut app = App { play, open: None, gamepads: Gilrs::new().ok(), failure: None };
-    display.0.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
-    app.failure.map_or_else(|| app.play.finish(), |message| Err(message.into()))
+    /// Shows the race if there is one, and otherwise the editor.
+    pub(crate) fn run(self, play: Option<Play>, editing: Option<Editing>) -> Outcome {
+        let mut app = App {
+            play,
+            editing,
+            open: None,
+            gamepads: Gilrs::new().ok(),
+            audio: None,
+            title: String::new(),
+            outcome: Ok(()),
+        };
+        self.0.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
+        app.outcome.and_then(|()| app.play.filter(|_| app.editing.is_none()).map_or(Ok(()), |play| play.finish()))
+    }
 }
 
 struct App {
-    play: Play,
+    /// With the editor too, it is a test drive.
+    play: Option<Play>,
+    editing: Option<Editing>,
     open: Option<(Surface, egui_winit::State)>,
     gamepads: Option<Gilrs>,
-    failure: Option<String>,
+    audio: Option<Audio>,
+    title: String,
+    outcome: Outcome,
 }
 
 impl App {
     fn read_gamepads(&mut self) {
         while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
+            let Some(play) = &mut self.play else { continue };
             match event.event {
-                EventType::ButtonPressed(button, _) => self.play.switch(Switch::Button(button), true),
-                EventType::ButtonReleased(button, _) => self.play.switch(Switch::Button(button), false),
-                EventType::ButtonChanged(button, value, _) => self.play.controls.pull_trigger(button, value),
-                EventType::AxisChanged(axis, value, _) => self.play.controls.move_stick(axis, value),
-                EventType::Disconnected => self.play.controls = Controls::default(),
+                EventType::ButtonPressed(button, _) => play.switch(Switch::Button(button), true),
+                EventType::ButtonReleased(button, _) => play.switch(Switch::Button(button), false),
+                EventType::ButtonChanged(button, value, _) => play.controls.pull_trigger(button, value),
+                EventType::AxisChanged(axis, value, _) => play.controls.move_stick(axis, value),
+                EventType::Disconnected => play.controls = Controls::default(),
                 _ => {}
             }
         }
     }
 
+    /// Moves between the race and the editor, as they ask.
+    fn follow_requests(&mut self, events: &ActiveEventLoop) {
+        match self.play.as_mut().and_then(|play| Some((play.exit.take()?, play))) {
+            Some((Exit::Quit, _)) => events.exit(),
+            Some((Exit::Edit, play)) => {
+                match self.editing.take().map_or_else(|| Editing::new(play.launch_of_track()), Ok) {
+                    Ok(editing) => self.edit(editing),
+                    Err(failure) => play.complain(failure),
+                }
+            }
+            None => {}
+        }
+        match self.editing.as_mut().filter(|_| self.play.is_none()).and_then(Editing::advance) {
+            Some(Next::Drive(play)) => self.play = Some(*play),
+            Some(Next::Quit) => events.exit(),
+            None => {}
+        }
+    }
+
+    fn edit(&mut self, editing: Editing) {
+        (self.play, self.editing) = (None, Some(editing));
+        self.audio.iter_mut().for_each(|audio| audio.hum(None));
+        // The key that ended the race is not meant for the editor.
+        self.open.iter_mut().for_each(|(_, egui)| {
+            egui.egui_input_mut().events.retain(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))
+        });
+    }
+
     fn frame(&mut self) {
-        self.read_gamepads();
         let Some((surface, egui)) = &mut self.open else { return };
         let Some(target) = surface.next_frame() else {
             std::thread::sleep(Duration::from_millis(15));
             return;
         };
-        self.play.advance();
-        let window = &surface.window;
-        let scale = hud::pixels_per_point(window.inner_size().into()) / window.scale_factor() as f32;
-        surface.screen.egui.set_zoom_factor(scale);
-        let mut output = surface.screen.egui.run_ui(egui.take_egui_input(window), |ui| self.play.ui(ui));
-        egui.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        let (terrain, scene) = self.play.scene();
-        surface.screen.draw(&surface.gpu, &terrain, &scene, output, &target.texture.create_view(&Default::default()));
+        let (window, context) = (surface.window.clone(), surface.screen.egui.clone());
+        let fitting = hud::pixels_per_point(window.inner_size().into()) / window.scale_factor() as f32;
+        context.set_zoom_factor(if self.play.is_some() { fitting } else { fitting.min(1.0) });
+        let input = egui.take_egui_input(&window);
+        let (mut output, scene, course, title) = match (&mut self.play, &mut self.editing) {
+            (Some(play), _) => {
+                play.advance(self.audio.as_mut());
+                (context.run_ui(input, |ui| play.ui(ui)), play.scene(), (play.course(), false), "Pitlane".to_owned())
+            }
+            (None, Some(Editing { editor, .. })) => {
+                let output = context.run_ui(input, |ui| editor.ui(ui));
+                let document = editor.document();
+                (output, editor.scene(), (document.scenery().clone(), document.is_mid_gesture()), editor.title())
+            }
+            (None, None) => return,
+        };
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+        egui.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
+        surface.screen.set_course(&surface.gpu, &course.0, course.1);
+        surface.screen.draw(&surface.gpu, &scene, output, &target.texture.create_view(&Default::default()));
         window.pre_present_notify();
         surface.gpu.queue.present(target);
     }
@@ -97,11 +154,10 @@ impl ApplicationHandler for App {
                     None,
                     Some(largest as usize),
                 );
-                self.open = Some((surface, egui));
-                self.play.audio = Audio::open();
+                (self.open, self.audio) = (Some((surface, egui)), Audio::open());
             }
             Err(message) => {
-                self.failure = Some(message);
+                self.outcome = Err(message.into());
                 events.exit();
             }
         }
@@ -111,19 +167,26 @@ impl ApplicationHandler for App {
         if let Some((surface, egui)) = &mut self.open {
             let _ = egui.on_window_event(&surface.window, &event);
         }
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::RedrawRequested if !events.exiting() => self.frame(),
-            WindowEvent::Focused(false) => self.play.controls = Controls::default(),
-            WindowEvent::KeyboardInput { event, .. } if !event.repeat => {
+        match (event, &mut self.play, &mut self.editing) {
+            (WindowEvent::CloseRequested, play, Some(editing)) => {
+                *play = None;
+                editing.editor.ask_to_quit();
+            }
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, ..) => events.exit(),
+            (WindowEvent::RedrawRequested, ..) if !events.exiting() => {
+                self.read_gamepads();
+                self.follow_requests(events);
+                if !events.exiting() {
+                    self.frame();
+                }
+            }
+            (WindowEvent::Focused(false), Some(play), _) => play.controls = Controls::default(),
+            (WindowEvent::KeyboardInput { event, .. }, Some(play), _) if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {
-                    self.play.switch(Switch::Key(code), event.state.is_pressed());
+                    play.switch(Switch::Key(code), event.state.is_pressed());
                 }
             }
             _ => {}
-        }
-        if self.play.wants_to_quit {
-            events.exit();
         }
     }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
-use pitlane_sim::MAX_ACTIONS;
+use pitlane_sim::{Data, MAX_ACTIONS};
 use pitlane_track::input::did_you_mean;
 
 use super::definitions::*;
@@ -119,6 +119,7 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     keys.check().map_err(|message| format!("{id}: {message}"))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 
+    check_types(&id, &params, &cx.host.registry.borrow().params.get(&id).cloned().unwrap_or_default())?;
     let mut changed: Vec<String> = table.0.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
     changed.retain(|key| key != "params");
     changed.sort();
@@ -169,4 +170,20 @@ fn unknown_params(id: &str, patched: &Params, known: &Params) -> Vec<String> {
             format!("`{id}` had no param `{key}`, so its own hooks ignore it{}", did_you_mean(key, known.keys()))
         })
         .collect()
+}
+
+/// A param of the wrong type would fail later, in its owner's code and with its owner blamed.
+fn check_types(id: &str, patched: &Params, known: &Params) -> Result<(), String> {
+    let kind = |data: &Data| match data {
+        Data::Number(x) if x.is_nan() => "NaN",
+        Data::Number(_) => "a number",
+        Data::Text(_) => "a string",
+        Data::Bool(_) => "true or false",
+        Data::Vector(_) => "a vector",
+        _ => "a table",
+    };
+    let mut pairs = patched.iter().filter_map(|(key, new)| Some((key, kind(known.get(key)?), kind(new))));
+    pairs
+        .find(|(_, old, new)| old != new)
+        .map_or(Ok(()), |(key, old, new)| Err(format!("{id}: param `{key}`: expected {old}, got {new}")))
 }

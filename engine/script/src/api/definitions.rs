@@ -7,14 +7,15 @@ use pitlane_sim::{self as sim, BikeId, Data, ENGINE_STATS, PickupMode, Shape, St
 
 use super::records::{Hit, Input, Look};
 use crate::declare::handle::{BodyId, PickupId};
-use crate::declare::hook::{Answer, Editable, declare as hook};
+use crate::declare::hook::{Answer, Editable, Verdict, declare as hook};
 use crate::declare::{Int, Num, Seconds, choice};
 use crate::registry::{Definition, Params, Reference};
 
 hook!(BikeHook(bike: BikeId));
-hook!(BikeQuestion(bike: BikeId) -> Answer);
+hook!(BikeQuestion(bike: BikeId) -> Verdict);
+hook!(UseHook(bike: BikeId) -> Answer);
 hook!(PickupHook(bike: BikeId, pickup: PickupId));
-hook!(PickupQuestion(bike: BikeId, pickup: PickupId) -> Answer);
+hook!(PickupQuestion(bike: BikeId, pickup: PickupId) -> Verdict);
 hook!(BodyHook(self_: BodyId));
 hook!(TickHook(self_: BodyId, dt: f64));
 hook!(TouchHook(self_: BodyId, bike: BikeId));
@@ -74,7 +75,7 @@ definition! {
         /// Its weight in each pool that it can be drawn from, such as `{ ["base:box"] = 1 }`.
         pools: Option<Weights>,
         /// Runs when it is fired, after it is spent. Returning false keeps it.
-        on_use: Option<BikeQuestion>,
+        on_use: Option<UseHook>,
         /// Whether the bike may have it. By default any may.
         can_gain: Option<BikeQuestion>,
         /// Runs when a bike that had none gets one.
@@ -333,7 +334,7 @@ definition! {
         teams: Option<Int<1, 64>>,
         /// The id of the driver for its AI.
         driver: Option<String>,
-        /// The name of its usual track.
+        /// The name of its usual track, which a loaded mod must have.
         track: Option<String>,
     }
 }
@@ -358,7 +359,7 @@ impl Definition for ModeDef {
     }
 
     fn references(&self) -> Vec<Reference> {
-        self.driver.iter().cloned().map(Reference::Driver).collect()
+        self.driver.clone().map(Reference::Driver).into_iter().chain(self.track.clone().map(Reference::Track)).collect()
     }
 }
 

@@ -150,8 +150,8 @@ pub(super) fn section() -> Section {
     api.function(
         Test,
         "hud(bike)",
-        "Runs `on.draw`, and gives a line for each widget that has text, such as \"gauge Heat 40%\", \"banner Go\" or \
-         \"button Buy $300 (disabled)\".",
+        "Runs `on.draw`, and gives a line for each widget that has words: its kind, then its label and text. For \
+         example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\".",
         |cx: Cx, _: Tester, bike: BikeId| Ok(cx.host.draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
     );
     api.function(

@@ -83,6 +83,26 @@ impl Arg for Answer {
     }
 }
 
+/// A yes or a no. Lua takes any list and any number for yes, even an empty one or 0, so those are mistakes.
+pub(crate) struct Verdict(pub(crate) bool);
+
+impl Typed for Verdict {
+    fn ty() -> Ty {
+        Answer::ty()
+    }
+}
+
+impl Arg for Verdict {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        match value {
+            Value::Table(_) | Value::Number(_) | Value::Integer(_) => {
+                Err(super::expected("it to return true or false", value))
+            }
+            _ => Ok(Self(Answer::from_lua(cx, value)?.0 == Some(true))),
+        }
+    }
+}
+
 /// A record that a hook may change. The changes count only when the hook succeeds and all of them are valid.
 pub(crate) struct Editable<T>(pub(crate) RefCell<T>);
 

@@ -61,7 +61,8 @@ pub fn lookup(name: &str) -> Result<String, String> {
         related.records = everything.records;
         related.records.retain_mut(|record| {
             let whole = is(record.name);
-            record.keys.retain(|key| whole || is(key.name));
+            let table = record.name;
+            record.keys.retain(|key| whole || is(key.name) || is(&format!("{table}.{}", key.name)));
             !record.keys.is_empty()
         });
         related.choices = everything.choices.into_iter().filter(|(choice, _)| is(choice)).collect();

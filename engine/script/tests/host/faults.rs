@@ -138,6 +138,15 @@ fn a_failed_use_spends_the_item_and_a_failed_question_means_no() {
 }
 
 #[test]
+fn an_ai_that_answers_with_a_list_is_told_so() {
+    let source =
+        "local it = define.item('it', { ai = function() return {} end }) on.go(function() world.bikes[1]:give(it) end)";
+    let mut game = start([script("m", source)]);
+    run(&mut game, 185);
+    says(&only(game.all_errors()), "expected it to return true or false, got a table");
+}
+
+#[test]
 fn a_flood_of_prints_is_cut_to_the_limit() {
     let mut game = start([script("loud", "on.tick(function() for i = 1, 500 do print(i) end end)")]);
     run(&mut game, 120);

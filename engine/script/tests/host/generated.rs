@@ -18,6 +18,11 @@ fn the_reference_is_current() {
 }
 
 #[test]
+fn the_track_schema_is_current() {
+    is_current("docs/track.schema.json", &pitlane_track::TrackFile::schema(), "api --track-schema");
+}
+
+#[test]
 fn a_name_is_looked_up_however_it_is_written() {
     for (name, wanted) in [
         ("bike.hit", "damage"),

@@ -26,6 +26,11 @@ fn a_mistake_while_loading_names_line_and_cause_and_undoes_that_mod_alone() {
         ("define.item('b', { pools = { ['base:bx'] = 1 } })", "did you mean `base:box`?"),
         ("define.effect('b', { stats = { top_sped = 2 } })", "did you mean `top_speed`?"),
         ("patch.item('base:bost', {})", "did you mean `base:boost`?"),
+        (
+            "patch.item('base:mine', { params = { damage = 'lots' } })",
+            "param `damage`: expected a number, got a string",
+        ),
+        ("define.mode('m', { track = 'lagon' })", "unknown track `lagon`; did you mean `lagoon`?"),
         ("on.tik(print)", "did you mean `tick`?"),
         ("state.count = 0", "`state` does not exist while a mod loads"),
         ("print(os.time())", "mods get no files"),

@@ -1,0 +1,81 @@
+//! The CPU time of one step of a drag, on a 7 km road with 5,000 pickups. A step is all that happens before drawing: the
+//! panels, the edit, carrying the pickups, the road's draft mesh, the scene, and tessellating the UI.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use egui::{Event, PointerButton, Pos2, RawInput, Rect, vec2};
+use glam::Vec3;
+use pitlane_editor::Editor;
+use pitlane_render::Scenery;
+use pitlane_script::{Bundled, Scripts, Selection};
+use pitlane_track::{Placed, Point, RoadPoint, TrackFile};
+
+const STEPS: usize = 200;
+const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, egui::pos2(1280.0, 720.0));
+
+fn long_track() -> TrackFile {
+    let point = |index: u32| {
+        let angle = index as f32 * std::f32::consts::TAU / 140.0;
+        let radius = 1030.0 + 80.0 * (7.0 * angle).sin();
+        RoadPoint {
+            at: Point::rounded(Vec3::new(angle.cos() * radius, angle.sin() * radius, 10.0 * (5.0 * angle).sin())),
+            ..Default::default()
+        }
+    };
+    let points: Vec<RoadPoint> = (0..140).map(point).collect();
+    let file = TrackFile { road: points, ..Default::default() };
+    let road = file.build_road().ok().flatten().expect("the road is valid");
+    let pickup = |index: u32| {
+        let section = road.at(30.0 + (road.length() - 70.0) * index as f32 / 5000.0);
+        Placed { at: Point::rounded(section.point([-6.0, 6.0][index as usize % 2]) + section.up), ..Default::default() }
+    };
+    println!("a road of {:.0} m with 5,000 pickups", road.length());
+    TrackFile { pickups: (0..5000).map(pickup).collect(), ..file }
+}
+
+fn frame(egui: &egui::Context, editor: &mut Editor, events: Vec<Event>) {
+    let built = editor.document().scenery().clone();
+    let mut output =
+        egui.run_ui(RawInput { screen_rect: Some(SCREEN), events, ..Default::default() }, |ui| editor.ui(ui));
+    output.textures_delta.clear();
+    std::hint::black_box((egui.tessellate(output.shapes, 1.0), editor.scene()));
+    if !Arc::ptr_eq(&built, editor.document().scenery()) {
+        std::hint::black_box(Scenery::draft(editor.document().scenery()));
+    }
+}
+
+fn main() {
+    let bundled = Bundled::Checkout(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let scripts = Scripts::load(&Selection { bundled, only: None, with_optional: false }.gather());
+    let track = long_track();
+    for (name, grabbed) in [("road point", track.road[105].at), ("pickup", track.pickups[3800].at)] {
+        let (egui, mut editor) =
+            (egui::Context::default(), Editor::new(scripts.catalog().expect("base loads").clone(), None));
+        editor.start_on(track.clone());
+        let pos = SCREEN.lerp_inside(
+            editor.scene().camera().project(grabbed.vec(), SCREEN.aspect_ratio()).expect("in view").to_array(),
+        );
+        let press =
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers: Default::default() };
+        for events in [vec![], vec![Event::PointerMoved(pos)], vec![press]] {
+            frame(&egui, &mut editor, events);
+        }
+        let step = |index: usize| {
+            let started = Instant::now();
+            frame(&egui, &mut editor, vec![Event::PointerMoved(pos + vec2(0.0, 8.0 + index as f32 * 0.02))]);
+            started.elapsed()
+        };
+        let mut times: Vec<_> = (0..STEPS).map(step).collect();
+        let moved_road = editor.document().file().road != track.road;
+        assert!(editor.document().is_modified() && moved_road == (name == "road point"), "the drag missed the {name}");
+        let first = times[0];
+        times.sort();
+        println!(
+            "dragging a {name}: median {:.1?}, 95th percentile {:.1?}, first step {first:.1?}",
+            times[STEPS / 2],
+            times[STEPS * 95 / 100]
+        );
+    }
+}

@@ -1,0 +1,141 @@
+//! The questions about files, and the file browser.
+
+use std::path::Path;
+
+use egui::{Color32, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
+use pitlane_track::input::printable;
+use pitlane_track::range;
+
+use crate::Editor;
+use crate::files::{Browser, Dialog, Purpose};
+
+impl Editor {
+    pub(crate) fn show_dialog(&mut self, ui: &Ui) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let name = self.storage.name();
+        let shown = Modal::new(egui::Id::unique("dialog")).show(ui.ctx(), |ui| {
+            ui.set_width(440.0);
+            ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
+            match &mut dialog {
+                Dialog::Unsaved(_) => ask(
+                    ui,
+                    "Unsaved changes",
+                    &format!("{name} has changes that are not saved."),
+                    &["Save them", "Discard them", "Cancel"],
+                ),
+                Dialog::ChangedOnDisk(_) => ask(
+                    ui,
+                    "Changed on disk",
+                    &format!("Something else has changed {name}, and you have unsaved changes."),
+                    &["Load theirs", "Keep mine"],
+                ),
+                Dialog::Recover(draft) => {
+                    let of = draft
+                        .path
+                        .as_ref()
+                        .map_or_else(|| "an untitled track".into(), |path| path.display().to_string());
+                    ask(
+                        ui,
+                        "Unsaved work was found",
+                        &format!("The editor stopped without saving changes to {of}."),
+                        &["Recover", "Discard them", "Later"],
+                    )
+                }
+                Dialog::Failed(message) => ask(ui, "Nothing was lost", message, &["OK"]),
+                Dialog::Browse(browser) => browse(ui, browser),
+            }
+        });
+        let escaped = ui.input(|input| input.key_pressed(Key::Escape));
+        match (dialog, shown.inner) {
+            (dialog, None) if !escaped => self.dialog = Some(dialog),
+            (Dialog::Unsaved(leaving), Some(0)) => self.save(Some(leaving)),
+            (Dialog::Unsaved(leaving), Some(1)) => self.go_on(leaving),
+            (Dialog::ChangedOnDisk(theirs), Some(0)) => self.take_from_disk(*theirs),
+            (Dialog::ChangedOnDisk(_), _) => self.document.set_saved(false),
+            (Dialog::Recover(draft), Some(0)) => self.recover(*draft),
+            (Dialog::Recover(draft), Some(1)) => _ = std::fs::remove_file(draft.kept_in),
+            (Dialog::Browse(browser), Some(0)) => self.accept(browser),
+            _ => {}
+        }
+    }
+}
+
+/// Returns the index of the answer that was clicked.
+fn ask(ui: &mut Ui, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
+    ui.heading(title);
+    ui.label(printable(text));
+    buttons(ui, answers)
+}
+
+fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(8.0);
+    let clicked: Vec<bool> = ui.horizontal(|ui| labels.iter().map(|label| ui.button(*label).clicked()).collect()).inner;
+    clicked.iter().position(|clicked| *clicked)
+}
+
+fn browse(ui: &mut Ui, browser: &mut Browser) -> Option<usize> {
+    let (title, verb) = match browser.purpose {
+        Purpose::Open => ("Open a track", "Open"),
+        Purpose::Import => ("Import a centre-line CSV, GeoJSON or King Tide track", "Import"),
+        Purpose::SaveAs => ("Save the track as", "Save"),
+        Purpose::Export => ("Export a copy as plain JSON", "Export"),
+    };
+    ui.heading(title);
+    ui.weak(printable(&browser.folder.display().to_string()));
+    let mut accepted = false;
+    ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
+        for name in listing(&browser.folder, browser.purpose) {
+            let row = ui.selectable_label(browser.name == name, printable(&name));
+            if row.clicked() {
+                accepted = name.ends_with('/') || row.double_clicked();
+                browser.name = name;
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        let label = ui.label("File name");
+        let field = ui.add(TextEdit::singleline(&mut browser.name).desired_width(f32::INFINITY)).labelled_by(label.id);
+        accepted |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if field.changed() {
+            (browser.replacing, browser.error) = (None, None);
+        }
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+    });
+    if browser.purpose == Purpose::Import {
+        ui.horizontal(|ui| import_fields(ui, browser));
+    }
+    let replacing = browser.replacing.as_ref().map(|path| format!("{} exists already.", path.display()));
+    if let Some(message) = browser.error.as_ref().or(replacing.as_ref()) {
+        ui.colored_label(Color32::LIGHT_RED, printable(message));
+    }
+    buttons(ui, &[if replacing.is_some() { "Replace it" } else { verb }, "Cancel"]).or(accepted.then_some(0))
+}
+
+fn import_fields(ui: &mut Ui, browser: &mut Browser) {
+    let label = ui.label("Scale");
+    ui.add(DragValue::new(&mut browser.import.scale).range(0.001..=1000.0).speed(0.1)).labelled_by(label.id);
+    let (mut fixed, mut width) = (browser.import.width.is_some(), browser.import.width.unwrap_or(16.0));
+    let label = ui.checkbox(&mut fixed, "Width");
+    ui.add_enabled(fixed, DragValue::new(&mut width).range(range::WIDTH.0..=range::WIDTH.1).suffix(" m"))
+        .labelled_by(label.id);
+    browser.import.width = fixed.then_some(width);
+}
+
+/// Folders first, each with a slash, then the files that suit the purpose.
+fn listing(folder: &Path, purpose: Purpose) -> Vec<String> {
+    const MOST: usize = 2000;
+    let endings =
+        if purpose == Purpose::Import { &[".csv", ".tsv", ".txt", ".geojson", ".json"][..] } else { &[".json"] };
+    let entry = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+        let suits = endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
+        if entry.path().is_dir() { Some(name + "/") } else { suits.then_some(name) }
+    };
+    let mut names: Vec<String> =
+        folder.read_dir().into_iter().flatten().flatten().take(MOST).filter_map(entry).collect();
+    names.sort_by_key(|name| (!name.ends_with('/'), name.to_lowercase()));
+    folder.parent().map(|_| "../".to_owned()).into_iter().chain(names).collect()
+}

@@ -1,0 +1,131 @@
+//! The editor, driven through egui by labels, keys and the pointer.
+
+mod editing;
+mod files;
+mod history;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::{Vec3, vec3};
+use pitlane_editor::Editor;
+use pitlane_script::{Bundled, Scripts, Selection};
+use pitlane_sim::Catalog;
+use pitlane_track::TrackFile;
+
+const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
+/// On the new track's first straight, between its first two points.
+const STRAIGHT: Vec3 = vec3(35.0, -52.0, 0.0);
+
+fn catalog(only: Option<Vec<PathBuf>>) -> Arc<Catalog> {
+    let bundled = Bundled::Checkout(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    Scripts::load(&Selection { bundled, only, with_optional: false }.gather()).catalog().unwrap().clone()
+}
+
+struct Designer(Harness<'static, Editor>);
+
+impl Designer {
+    fn new() -> Self {
+        Self::with(Editor::new(catalog(None), None))
+    }
+
+    fn with(editor: Editor) -> Self {
+        let builder = Harness::builder().with_size(SIZE).with_step_dt(0.05);
+        Self(builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), editor))
+    }
+
+    fn file(&self) -> TrackFile {
+        self.0.state().document().file().clone()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Long enough that the next click is not a double one.
+    fn settle(&mut self) {
+        self.0.run_steps(8);
+    }
+
+    fn press(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn ctrl(&mut self, key: Key) {
+        self.key(Modifiers::COMMAND, key);
+    }
+
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.press(label);
+        self.ctrl(Key::A);
+        self.0.event(Event::Text(text.into()));
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
+    fn on_screen(&self, position: Vec3) -> Pos2 {
+        let screen = self.0.ctx.content_rect();
+        screen.lerp_inside(self.0.state().scene().camera().project(position, screen.aspect_ratio()).unwrap().to_array())
+    }
+
+    fn hover(&mut self, pos: Pos2) {
+        self.0.event(Event::PointerMoved(pos));
+        self.0.run_steps(2);
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool, modifiers: Modifiers) {
+        self.0.event_modifiers(
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers },
+            modifiers,
+        );
+        self.0.step();
+    }
+
+    fn click_with(&mut self, position: Vec3, modifiers: Modifiers) {
+        let pos = self.on_screen(position);
+        self.hover(pos);
+        self.button(pos, true, modifiers);
+        self.button(pos, false, modifiers);
+        self.settle();
+    }
+
+    fn click(&mut self, position: Vec3) {
+        self.click_with(position, Modifiers::NONE);
+    }
+
+    /// Leaves the button down.
+    fn pull(&mut self, from: Pos2, to: Pos2) {
+        self.hover(from);
+        self.button(from, true, Modifiers::NONE);
+        (1..=4).for_each(|step| self.hover(from.lerp(to, step as f32 / 4.0)));
+    }
+
+    fn drag_on_screen(&mut self, from: Pos2, to: Pos2) {
+        self.pull(from, to);
+        self.button(to, false, Modifiers::NONE);
+        self.settle();
+    }
+
+    fn drag(&mut self, from: Vec3, to: Vec3) {
+        self.drag_on_screen(self.on_screen(from), self.on_screen(to));
+    }
+
+    fn place_box(&mut self, position: Vec3) {
+        self.press("+ Pickup");
+        self.click(position);
+        self.press("Select");
+    }
+}
+
+#[track_caller]
+fn near(got: Vec3, want: Vec3, within: f32) {
+    assert!(got.distance(want) <= within, "expected {want}, got {got}");
+}
