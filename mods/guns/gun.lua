@@ -27,7 +27,7 @@ local trigger = define.action("fire", {
     ai_resume_heat = 10,
     ai_burst = 0.4, -- a bot shoots for this many seconds...
     ai_race_pause = 25, -- ...and then races for this long, as it does from the start...
-    ai_arena_pause = 1.2, -- ...or in an arena for this long
+    ai_arena_pause = 2.2, -- ...or in an arena for this long
   },
 
   ai = function(bike)

@@ -16,6 +16,8 @@ define.driver("hunter", {
     lead = 0.3, -- seconds ahead of its prey that it steers
     stand_off = 22, -- with the prey in sight and this near, it slows down to shoot...
     stalk = 0.4, -- ...to this throttle
+    aim = 3, -- steering for each radian that it points wide
+    point_blank = 9, -- this near, it only turns
     ambush_every = 7, -- with the prey near and out of sight, it waits once in this many seconds...
     ambush = 2.5, -- ...for this long, so that two bikes do not circle one crate for ever
   },
@@ -28,11 +30,14 @@ define.driver("hunter", {
     end
     local chase = bike:route_to(prey.position + prey.velocity * p.lead)
     input.throttle, input.steer, input.brake = chase.throttle, chase.steer, chase.brake
-    if vector.magnitude(prey.position - bike.position) > p.stand_off then
+    local range = vector.magnitude(prey.position - bike.position)
+    if range > p.stand_off then
       return
-    elseif world.visible(bike.eye, prey.eye) then
-      -- At full lock it turns on the spot, which beats circling.
-      input.throttle = math.abs(chase.steer) == 1 and 0 or math.min(chase.throttle, p.stalk)
+    elseif world.visible(bike.position, prey.position) then
+      input.steer = -p.aim * vector.angle(bike.forward, prey.position - bike.position, bike.up)
+      -- Turning on the spot beats circling.
+      local pivots = range < p.point_blank or math.abs(input.steer) > 1
+      input.throttle = pivots and 0 or math.min(chase.throttle, p.stalk)
     elseif (world.time + bike.id * p.ambush) % p.ambush_every < p.ambush then
       input.throttle = 0
     end

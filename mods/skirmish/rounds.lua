@@ -35,7 +35,7 @@ end
 ---@param bike Bike
 local function score(bike)
   local rounds, kills = state.wins[bike.team] or 0, bike.state.kills or 0
-  bike:set_score(rounds * 1000 + kills)
+  bike:set_score(rounds * 100 + kills)
   bike:report("rounds", rounds)
   bike:report("kills", kills)
 end

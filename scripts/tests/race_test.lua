@@ -143,6 +143,19 @@ test("a bike that falls into a gap is put down beyond it", function(t)
   t:equal(bike.rescues, 1)
 end)
 
+test("falling into a gap is slower than driving the road would be", function(t)
+  local course = h.paperclip(30)
+  for index = 4, 8 do
+    course.road[index].gap = true
+  end
+  t:start({ track = course, bikes = 1 })
+  local bike = world.bikes[1]
+  h.wait(t, 30, function()
+    return bike.distance > 260
+  end)
+  assert(bike.rescues == 1 and race.time > 260 / 28 + 1.5, race.time)
+end)
+
 test("at zero hull a bike is wrecked once, credited, and back in 2 s, whole and without effects", function(t)
   local bike, attacker = t:bike(), t:bike({ position = h.at(50) })
   t:equal({ bike.hull, bike.max_hull }, { 100, 100 })

@@ -118,7 +118,7 @@ test("the AI shoots in bursts, and only at a rival in its sights", function(t)
   t:autopilot(shooter, {})
   t:run(12)
   local fired = shooter.state.fired
-  assert(fired > 25 and fired < 45, fired)
+  assert(fired > 12 and fired < 30, fired)
   target:teleport(vec(0, 30, 1.2))
   t:run(0.5)
   fired = shooter.state.fired
