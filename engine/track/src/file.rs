@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::parse::{PlacedForms, arena, bank, laps, size, width, yaw};
+use crate::parse::{PlacedForms, arena, bank, laps, size, whole, width, yaw};
 
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: usize = 16 << 20;
@@ -30,6 +30,7 @@ pub(crate) type Unknown = Map<String, Value>;
 #[serde(default)]
 pub struct TrackFile {
     /// The version of the format.
+    #[serde(deserialize_with = "whole")]
     #[schemars(range(min = 1, max = VERSION))]
     pub version: Option<u32>,
     pub name: Option<String>,

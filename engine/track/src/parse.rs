@@ -23,13 +23,13 @@ impl TrackFile {
     /// Whether these bytes are a track of a later version of the format.
     pub fn is_newer(bytes: &[u8]) -> bool {
         let json = parse_json::<serde_json::Value>("", bytes, |_| Ok(()));
-        json.is_ok_and(|json| json["version"].as_u64() > Some(VERSION.into()))
+        json.is_ok_and(|json| version_of(&json) > Some(VERSION.into()))
     }
 
     /// `file` names the source in errors.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Problem> {
         parse_json(file, bytes, |value| {
-            match value["version"].as_u64() {
+            match version_of(value) {
                 Some(0) => return Err(format!("version: expected {VERSION}, found 0")),
                 Some(version) if version > VERSION.into() => {
                     return Err(format!(
@@ -55,6 +55,10 @@ impl TrackFile {
         note_unknown(&mut found, Some("markers"), self.markers.iter().map(|x| &x.unknown), &["tag", "yaw"]);
         found
     }
+}
+
+fn version_of(json: &serde_json::Value) -> Option<u64> {
+    json["version"].as_f64().map(|version| version as u64)
 }
 
 pub(crate) fn check_length(key: &str, length: usize) -> Result<(), String> {
@@ -137,9 +141,21 @@ macro_rules! ranged {
     };
 }
 
-ranged!(laps: u32, range::LAPS, "laps", |n| [f64::from(n)]);
 ranged!(width: f64, range::WIDTH, "m", |x| [x]);
 ranged!(bank: f64, range::BANK, "radians", |x| [x]);
 ranged!(yaw: f64, range::YAW, "radians", |x| [x]);
 ranged!(size: [f64; 3], range::SIZE, "m", |x| x);
 ranged!(arena: [f64; 2], range::ARENA, "m", |x| x);
+
+/// A whole number, which many programs write as `3.0`.
+pub(crate) fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    match Option::<f64>::deserialize(deserializer)? {
+        Some(x) if f64::from(x as u32) != x => Err(de::Error::custom(format!("expected a whole number, found {x}"))),
+        number => Ok(number.map(|x| x as u32)),
+    }
+}
+
+pub(crate) fn laps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let laps = whole(deserializer)?;
+    within(laps.map(f64::from).as_slice(), range::LAPS, "laps").map(|()| laps)
+}

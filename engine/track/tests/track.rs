@@ -75,7 +75,8 @@ fn open_and_save_gives_the_same_bytes_with_unknown_keys_kept() {
 #[test]
 fn files_as_people_save_them_read_as_the_clean_one() {
     let utf16 = |bom: &str, bytes: fn(u16) -> [u8; 2]| (bom.to_owned() + RING).encode_utf16().flat_map(bytes).collect();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
+        RING.replace(": 1,", ": 1.0,").replace(": 3,", ": 3.0,").into(),
         format!("\u{feff}{RING}").into(),
         RING.replace('\n', "\r\n").into(),
         utf16("\u{feff}", u16::to_le_bytes),
@@ -180,6 +181,7 @@ fn a_bad_csv_is_refused_with_line_and_cause() {
     assert!(imported(oval(0.1), 1.0).unwrap_err().contains("--scale"));
     assert!(imported(oval(0.1), 10.0).is_ok());
     assert_eq!(imported(oval(1.0) + "\n5,five,8,6\n", 1.0).unwrap_err(), "Some(403): column 2: `five` is not a number");
+    assert!(imported("x,y,right\n0,0,7\n90,0,7\n0,90,7\n", 1.0).unwrap_err().contains("both right and left"));
     assert!(imported("hello\n", 1.0).unwrap_err().contains("no row of numbers"));
 }
 

@@ -46,7 +46,7 @@ impl Manifest {
             {
                 return Err(format!("{key}: expected a string"));
             }
-            match value.get("api").map(|api| (api.as_u64(), api)) {
+            match value.get("api").map(|api| (api.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as u64), api)) {
                 None | Some((Some(1..=API), _)) => Ok(()),
                 Some((Some(api @ 1..), _)) => {
                     Err(format!("api: the mod needs API {api}, and this Pitlane offers API {API}; update the game"))

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod faults;
+mod fuzz;
 mod generated;
 mod loading;
 mod reload;

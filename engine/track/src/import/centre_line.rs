@@ -76,7 +76,11 @@ fn named_columns(header: &[String]) -> Option<Columns> {
     let find = |word: &str| names.iter().position(|name| name.split(|c: char| !c.is_alphabetic()).any(|w| w == word));
     let whole = find("width").map(|column| (column, column));
     let sides = find("right").zip(find("left"));
-    if sides.or(whole).is_none() && find("z").is_none() && header.len() == 4 {
+    // Widths that cannot be told by their names are left to their positions.
+    if sides.or(whole).is_none()
+        && find("z").is_none()
+        && (header.len() == 4 || find("right").or(find("left")).is_some())
+    {
         return None;
     }
     Some(Columns { x: find("x")?, y: find("y")?, z: find("z"), sides: sides.or(whole) })
@@ -87,7 +91,9 @@ fn plain_columns(cells: &[String]) -> Result<Columns, String> {
     match cells.len() - x {
         2 => Ok(Columns { x, y: x + 1, z: None, sides: None }),
         4 => Ok(Columns { x, y: x + 1, z: None, sides: Some((x + 2, x + 3)) }),
-        count => Err(format!("{count} columns, and no header names them (x, y, z, width, right, left); {EXPECTED}")),
+        count => Err(format!(
+            "{count} columns, and no header that names them all (x, y, z, and width or both right and left); {EXPECTED}"
+        )),
     }
 }
 

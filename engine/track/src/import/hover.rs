@@ -10,6 +10,7 @@ use crate::input::{Problem, parse_json};
 #[serde(rename_all = "camelCase")]
 struct Track {
     name: Option<String>,
+    #[serde(default, deserialize_with = "crate::parse::whole")]
     laps_to_finish: Option<u32>,
     ai_splines: Vec<Spline>,
     #[serde(default)]
