@@ -7,9 +7,10 @@ need_packages() {
   local missing=() package sudo=
   for package in "$@"; do
     # Ubuntu 24.04 and Debian 13 renamed some libraries.
-    if ! dpkg-query -W -f='${Status}\n' "$package" "${package}t64" 2>/dev/null | grep 'ok installed' >/dev/null; then
-      missing+=("$package")
-    fi
+    case $(dpkg-query -W -f='${Status}' "$package" "${package}t64" 2>/dev/null || true) in
+      *'ok installed'*) ;;
+      *) missing+=("$package") ;;
+    esac
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" = 0 ] || sudo=sudo
