@@ -48,7 +48,7 @@ fn frame(egui: &egui::Context, editor: &mut Editor, events: Vec<Event>) {
 
 fn main() {
     let bundled = Bundled::Checkout(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    let scripts = Scripts::load(&Selection { bundled, only: None, with_optional: false }.gather());
+    let scripts = Scripts::load(&Selection { bundled, library: None, only: None, with_optional: false }.gather());
     let track = long_track();
     for (name, grabbed) in [("road point", track.road[105].at), ("pickup", track.pickups[3800].at)] {
         let (egui, mut editor) =

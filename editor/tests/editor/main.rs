@@ -22,7 +22,7 @@ const STRAIGHT: Vec3 = vec3(35.0, -52.0, 0.0);
 
 fn catalog(only: Option<Vec<PathBuf>>) -> Arc<Catalog> {
     let bundled = Bundled::Checkout(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    Scripts::load(&Selection { bundled, only, with_optional: false }.gather()).catalog().unwrap().clone()
+    Scripts::load(&Selection { bundled, library: None, only, with_optional: false }.gather()).catalog().unwrap().clone()
 }
 
 struct Designer(Harness<'static, Editor>);

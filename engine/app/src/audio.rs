@@ -1,10 +1,12 @@
 //! Plays the race's events as sounds, each from where it happened. Without a sound device it does nothing.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame, Tween};
 use pitlane_render::Camera;
-use pitlane_sim::{Cue, Event, Phase, Sound, TICK_RATE, World};
+use pitlane_sim::{Asset, Cue, Event, Noise, Phase, Sound, TICK_RATE, World};
 
 use crate::spectator::PLAYER;
 use crate::synth;
@@ -17,7 +19,7 @@ const SOUNDS_A_TICK: usize = 6;
 /// A sound as it reaches the listener.
 #[derive(Debug, PartialEq)]
 struct Heard {
-    sound: Sound,
+sound: Noise,
     volume: f32,
     pitch: f32,
     /// -1 is left, and 1 right.
@@ -26,26 +28,21 @@ struct Heard {
 
 pub(crate) struct Audio {
     manager: AudioManager,
-    sounds: Vec<StaticSoundData>,
+    sounds: BTreeMap<Noise, StaticSoundData>,
     engine: StaticSoundHandle,
 }
 
 impl Audio {
     pub(crate) fn open() -> Option<Self> {
-        let data = |samples: Vec<f32>| StaticSoundData {
-            sample_rate: synth::SAMPLE_RATE,
-            frames: samples.into_iter().map(Frame::from_mono).collect(),
-            settings: Default::default(),
-            slice: None,
-        };
         let mut manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default()).ok()?;
-        let engine = manager.play(data(synth::engine()).loop_region(..).volume(Decibels::SILENCE)).ok()?;
-        Some(Self { manager, sounds: Sound::ALL.iter().map(|sound| data(synth::samples(*sound))).collect(), engine })
+        let engine = manager.play(data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE)).ok()?;
+        Some(Self { manager, sounds: BTreeMap::new(), engine })
     }
 
     pub(crate) fn play(&mut self, world: &World, events: &[Event], listener: &Camera) {
-        for heard in hear(world, events, listener) {
-            let sound = self.sounds[heard.sound as usize].volume(decibels(heard.volume)).panning(heard.pan);
+        self.sounds.retain(|noise, _| !matches!(noise, Noise::Clip(id) if id.get().is_none()));
+ for heard in hear(world, events, listener) {
+ let sound = self.sounds.entry(heard.sound).or_insert_with(|| load(heard.sound)).volume(decibels(heard.volume)).panning(heard.pan);
             // With too many sounds playing, one more would not be heard.
             let _ = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
         }
@@ -56,6 +53,21 @@ impl Audio {
         self.engine.set_volume(decibels(speed.map_or(0.0, |speed| 0.12 + speed.min(45.0) / 250.0)), Tween::default());
         self.engine.set_playback_rate(f64::from(0.8 + speed.unwrap_or(0.0).min(60.0) / 18.0), Tween::default());
     }
+}
+
+fn data(sample_rate: u32, samples: &[f32]) -> StaticSoundData {
+ let frames = samples.iter().copied().map(Frame::from_mono).collect();
+ StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }
+}
+
+fn load(noise: Noise) -> StaticSoundData {
+ match noise {
+ Noise::Builtin(sound) => data(synth::SAMPLE_RATE, &synth::samples(sound)),
+ Noise::Clip(id) => match id.get().as_deref() {
+ Some(Asset::Clip { rate, samples }) if !samples.is_empty() => data(*rate, samples),
+ _ => data(synth::SAMPLE_RATE, &[0.0]),
+ },
+ }
 }
 
 fn decibels(volume: f32) -> Decibels {
@@ -74,23 +86,23 @@ fn hear(world: &World, events: &[Event], listener: &Camera) -> Vec<Heard> {
         Event::Cue(Cue::Sound { sound, position, to: None | Some(PLAYER), volume, pitch }) => {
             Some(from(sound, position, volume, pitch))
         }
-        Event::Go => Some(from(Sound::Beep, None, 0.8, 2.0)),
-        Event::Collect { bike: PLAYER, .. } => Some(from(Sound::Pickup, None, 0.7, 1.0)),
+        Event::Go => Some(from(Noise::Builtin(Sound::Beep), None, 0.8, 2.0)),
+        Event::Collect { bike: PLAYER, .. } => Some(from(Noise::Builtin(Sound::Pickup), None, 0.7, 1.0)),
         Event::Hit { bike: PLAYER, ref hit } => {
-            Some(from(Sound::Hurt, None, (0.35 + hit.damage as f32 / 40.0).min(1.0), 1.0))
+            Some(from(Noise::Builtin(Sound::Hurt), None, (0.35 + hit.damage as f32 / 40.0).min(1.0), 1.0))
         }
-        Event::Lap { bike: PLAYER, .. } => Some(from(Sound::Chime, None, 0.7, 1.0)),
-        Event::Pad { bike } => Some(from(Sound::Whoosh, at(bike), 0.7, 1.5)),
-        Event::Wreck { bike, .. } => Some(from(Sound::Blast, at(bike), 1.2, 0.8)),
+        Event::Lap { bike: PLAYER, .. } => Some(from(Noise::Builtin(Sound::Chime), None, 0.7, 1.0)),
+        Event::Pad { bike } => Some(from(Noise::Builtin(Sound::Whoosh), at(bike), 0.7, 1.5)),
+        Event::Wreck { bike, .. } => Some(from(Noise::Builtin(Sound::Blast), at(bike), 1.2, 0.8)),
         Event::Ram { bike, speed, .. } | Event::Scrape { bike, speed, .. } => {
-            Some(from(Sound::Thud, at(bike), (speed / 10.0).min(1.0), 1.0))
+            Some(from(Noise::Builtin(Sound::Thud), at(bike), (speed / 10.0).min(1.0), 1.0))
         }
         _ => None,
     };
     let mut heard: Vec<Heard> = events.iter().filter_map(sound_of).filter(|heard| heard.volume > 0.01).collect();
     let ticks_left = (world.countdown() * f64::from(TICK_RATE)).round() as u32 + 1;
     if world.race.phase == Phase::Freeze && ticks_left.is_multiple_of(TICK_RATE) && ticks_left <= 3 * TICK_RATE {
-        heard.push(from(Sound::Beep, None, 0.7, 1.0));
+        heard.push(from(Noise::Builtin(Sound::Beep), None, 0.7, 1.0));
     }
     heard.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     heard.truncate(SOUNDS_A_TICK);
@@ -108,7 +120,7 @@ mod tests {
         let listener = Camera { eye: Vec3::ZERO, target: Vec3::X, up: Vec3::Z, fov: 1.0 };
         let blast = |y: f32| {
             let cue =
-                Cue::Sound { sound: Sound::Blast, position: Some(Vec3::Y * y), to: None, volume: 1.0, pitch: 1.0 };
+                Cue::Sound { sound: Noise::Builtin(Sound::Blast), position: Some(Vec3::Y * y), to: None, volume: 1.0, pitch: 1.0 };
             hear(&game.world(), &[Event::Cue(cue)], &listener).remove(0)
         };
         let (near_left, far_right) = (blast(5.0), blast(-50.0));

@@ -68,7 +68,8 @@ pub(crate) fn error(message: impl Display) {
 pub(crate) fn report(report: &Report) {
     error(report);
     if let Some((line, excerpt)) = report.line.zip(report.excerpt.as_ref()) {
-        note(format_args!("{line:>6} | {excerpt}"));
+        let (gutter, width) = (" ".repeat(line.to_string().len()), printable(excerpt).chars().count());
+ [format!(" {gutter} |"), format!(" {line} | {excerpt}"), format!(" {gutter} | {}", "^".repeat(width))].iter().for_each(note);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pitlane_script::{Game, Mod, Options, Scripts, Selection};
+use pitlane_script::{Game, Library, Mod, Options, Scripts, Selection};
 use pitlane_sim::Terrain;
 use pitlane_track::input::{Problem, did_you_mean};
 use pitlane_track::{Course, Severity, TrackFile};
@@ -35,7 +35,7 @@ impl Launch {
             from: None,
         };
         Self {
-            selection: Selection { bundled: bundled::find(), only, with_optional: false },
+            selection: selection(only),
             track,
             unsaved: None,
             options,
@@ -63,6 +63,14 @@ impl Launch {
         warn_about(&course, scripts);
         Ok(course)
     }
+}
+
+/// The bundled and the installed mods: all that are enabled, or `only` these with their dependencies.
+pub(crate) fn selection(only: Option<Vec<PathBuf>>) -> Selection {
+ // The program's own tests must not depend on what its developer has installed.
+ let folders = directories::ProjectDirs::from("", "", "pitlane").filter(|_| !cfg!(test));
+ let library = folders.map(|folders| Library(folders.data_dir().join("mods")));
+ Selection { bundled: bundled::find(), library, only, with_optional: false }
 }
 
 /// Shows the first few of a track's problems.

@@ -6,16 +6,19 @@ mod cli;
 mod commands;
 mod console;
 mod controls;
+mod devtools;
 mod editing;
 mod hud;
 mod launch;
 mod menu;
+mod mods_screen;
 mod play;
 mod preferences;
 mod screen;
 mod spectator;
 mod synth;
 mod trial;
+mod typing;
 mod watch;
 mod window;
 
@@ -36,7 +39,10 @@ fn main() -> ExitCode {
         Some(Command::Race(args)) => commands::race::run(&args),
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),
-        Some(Command::Check(args)) => commands::check::run(&args),
+        Some(Command::New(args)) => commands::authoring::new(&args),
+Some(Command::Pack(args)) => commands::authoring::pack(&args),
+Some(Command::Mods(args)) => commands::mods::run(&args),
+Some(Command::Check(args)) => commands::check::run(&args),
         Some(Command::Test(args)) => commands::test::run(&args),
         Some(Command::Api(args)) => commands::api::run(&args),
     };

@@ -7,6 +7,7 @@ use pitlane_track::input::printable;
 
 use crate::hud::{ACCENT, DIM, heavy};
 use crate::launch::Launch;
+use crate::mods_screen::ModsScreen;
 use crate::preferences::Preferences;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,11 +26,18 @@ pub(crate) struct Menu {
     pub(crate) complaint: Option<String>,
     /// Whether the choices differ from the race that is running.
     changed: bool,
+/// Shown instead of the choices for the next race.
+mods: Option<ModsScreen>,
     /// The mods' tracks, and whether each has a road.
     tracks: Option<Vec<(String, bool)>>,
 }
 
 impl Menu {
+/// After the mods have changed.
+pub(crate) fn refresh(&mut self) {
+self.tracks = None;
+self.mods.iter_mut().for_each(ModsScreen::refresh);
+}
     /// The choices for the next race go straight into `launch`.
     pub(crate) fn show(
         &mut self,
@@ -60,10 +68,21 @@ impl Menu {
             if let Some(complaint) = &self.complaint {
                 ui.colored_label(Color32::LIGHT_RED, printable(complaint));
             }
-            ui.separator();
-            ui.spacing_mut().interact_size.y = 30.0;
+            ui.horizontal(|ui| {
+ for (label, mods) in [("Next race", false), ("Mods", true)] {
+ if ui.selectable_label(self.mods.is_some() == mods, label).clicked() {
+ self.mods = mods.then(ModsScreen::default);
+ }
+ }
+ });
+ ui.separator();
+ ui.spacing_mut().interact_size.y = 30.0;
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-            egui::ScrollArea::vertical().min_scrolled_height(500.0).max_height(500.0).show(ui, |ui| {
+            egui::ScrollArea::vertical().min_scrolled_height(470.0).max_height(470.0).show(ui, |ui| {
+if let Some(mods) = &mut self.mods {
+self.changed |= mods.show(ui, game, launch);
+return;
+}
                 egui::Grid::new("choices").spacing(vec2(24.0, 6.0)).min_row_height(30.0).show(ui, |ui| {
                     self.changed |= next_race(ui, game, self.tracks.get_or_insert_with(|| tracks(game)), launch);
                     self.keys(ui, game, preferences);
@@ -84,7 +103,7 @@ impl Menu {
                 }
             });
         }
-        row(ui, "Keys", |ui| _ = ui.label("WASD drive · Space fire · 1-4 slot · E take · Backspace rescue"));
+        row(ui, "Keys", |ui| _ = ui.label("WASD drive · Space fire · 1-4 slot · E take · Backspace rescue · F1 console"));
     }
 }
 
@@ -125,18 +144,22 @@ fn next_race(ui: &mut Ui, game: &Game, tracks: &[(String, bool)], launch: &mut L
         }
     });
     for setting in world.catalog.settings.iter() {
-        let typed = &mut launch.options.settings;
-        let value = typed.iter().rfind(|(id, _)| id == setting.id()).and_then(|(_, text)| setting.parse(text).ok());
-        let before = value.unwrap_or_else(|| setting.default.clone());
-        let mut value = before.clone();
-        row(ui, &setting.name, |ui| edit(ui, setting, &mut value));
-        if value != before {
-            typed.retain(|(id, _)| id != setting.id());
-            typed.push((setting.id().to_owned(), value.to_string()));
-            changed = true;
-        }
+        changed |= setting_row(ui, setting, &mut launch.options.settings);
     }
     changed
+}
+
+/// Returns whether it was changed. `typed` are the settings for the next race.
+pub(crate) fn setting_row(ui: &mut Ui, setting: &Def<Setting>, typed: &mut Vec<(String, String)>) -> bool {
+    let value = typed.iter().rfind(|(id, _)| id == setting.id()).and_then(|(_, text)| setting.parse(text).ok());
+    let before = value.unwrap_or_else(|| setting.default.clone());
+    let mut value = before.clone();
+    row(ui, &setting.name, |ui| edit(ui, setting, &mut value));
+    if value != before {
+        typed.retain(|(id, _)| id != setting.id());
+        typed.push((setting.id().to_owned(), value.to_string()));
+    }
+    value != before
 }
 
 fn edit(ui: &mut Ui, setting: &Def<Setting>, value: &mut Data) {

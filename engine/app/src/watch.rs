@@ -18,6 +18,9 @@ const LATEST: Duration = Duration::from_millis(50);
 /// Files that are left alone for this long are not half saved.
 const SETTLED: Duration = Duration::from_secs(2);
 
+/// The endings of the files that mods are made of.
+const READ: [&str; 9] = ["lua", "json", "zip", "glb", "gltf", "bin", "png", "wav", "ogg"];
+
 /// Tells when any of some files or folders has changed.
 pub(crate) struct Watch {
     _watcher: Option<RecommendedWatcher>,
@@ -97,7 +100,7 @@ fn change(event: &notify::Event, roots: &[PathBuf]) -> Option<Change> {
     let is_folder = |path: &Path| path.is_dir() || (path.extension().is_none() && !path.exists());
     let mut paths = event.paths.iter().filter(matters).filter(|_| !event.kind.is_access());
     let folder = event.need_rescan() || paths.clone().any(|path| is_folder(path));
-    let read = paths.any(|path| roots.contains(path) || has(path, "lua") || has(path, "json") || has(path, "zip"));
+    let read = paths.any(|path| roots.contains(path) || READ.iter().any(|extension| has(path, extension)));
     (folder || read).then(|| Change { when: Instant::now(), folder })
 }
 
@@ -113,10 +116,13 @@ pub(crate) struct Reloader {
 impl Reloader {
     /// Make it before the mods are first read, so that no save falls in between.
     pub(crate) fn new(selection: &Selection) -> Self {
+// It must exist to be watched. If it cannot be made, nothing can be installed in it either.
+selection.library.iter().for_each(|library| _ = std::fs::create_dir_all(&library.0));
         Self { selection: selection.clone(), watch: Watch::new(selection.watched()), retry: None, track: None }
     }
 
-    /// Reloads if files have changed. Returns a line that says what was reloaded, which the terminal gets too.
+    /// Reloads if files have changed. Returns a line that says what was reloaded, which the terminal gets too. Errors are
+    /// among the game's notices.
     pub(crate) fn poll(&mut self, game: &mut Game) -> Option<String> {
         let (mods, track) = (self.poll_mods(game), self.poll_track(game));
         track.or(mods)
@@ -135,8 +141,7 @@ impl Reloader {
         // An empty file is in the middle of being saved.
         let bytes = TrackFile::read(Path::new(source)).ok().filter(|bytes| !bytes.is_empty())?;
         let changed = game.change_track(TrackFile::parse(source, &bytes).and_then(|file| Course::new(source, file)));
-        console::notices(&game.scripts().notices());
-        let line = changed.then(|| format!("reloaded the track {}", game.world().terrain.course.name))?;
+                let line = changed.then(|| format!("reloaded the track {}", game.world().terrain.course.name))?;
         warn_about(&game.world().terrain.course, game.scripts());
         console::note(&line);
         Some(line)
@@ -150,8 +155,7 @@ impl Reloader {
         };
         let outcome = game.reload(&self.selection.gather(), patience);
         self.retry = (outcome == Reload::Postponed).then(|| Instant::now() + SETTLED);
-        console::notices(&game.scripts().notices());
-        match outcome {
+                match outcome {
             Reload::Postponed => None,
             Reload::Failed => {
                 console::note("not reloaded: the old code runs on");

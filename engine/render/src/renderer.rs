@@ -1,10 +1,11 @@
 //! Draws a frame: a shadow pass, then solids, the backdrop, clear things and sprites.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::camera::rh::{proj::directx, view};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
-use pitlane_sim::{Color, Shape};
+use pitlane_sim::{AssetId, Color, Shape};
 
 use crate::pipelines::{DEPTH, Pipelines};
 use crate::roadway::{Chunks, Layer};
@@ -62,6 +63,8 @@ pub struct Renderer {
     shadow_map: wgpu::TextureView,
     shapes: wgpu::Buffer,
     shape_ranges: Vec<Range<u32>>,
+/// The mods' models that have been drawn, each with its number of vertices.
+assets: BTreeMap<AssetId, (wgpu::Buffer, u32)>,
     road: Vec<Chunk>,
     land: Vec<Chunk>,
     sea: f32,
@@ -103,7 +106,8 @@ impl Renderer {
             shadow_map,
             shapes,
             shape_ranges,
-            road: Vec::new(),
+assets: BTreeMap::new(),
+road: Vec::new(),
             land: Vec::new(),
             sea: 0.0,
             targets: None,
@@ -134,7 +138,16 @@ impl Renderer {
         let mut instances = vec![Instance::new(Affine3A::IDENTITY, Color::WHITE, 1.0, 0.0)];
         let batches: Vec<_> =
             scene.models.iter().map(|lists| lists.each_ref().map(|list| append(&mut instances, list))).collect();
-        let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
+        self.assets.retain(|id, _| id.get().is_some());
+ let mut asset_batches = Vec::new();
+ for (id, lists) in &scene.assets {
+ self.assets.entry(*id).or_insert_with(|| {
+ let mesh = shapes::of_asset(*id);
+ (gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
+ });
+ asset_batches.push((id, lists.each_ref().map(|list| append(&mut instances, list))));
+ }
+ let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
         let targets =
             self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
 
@@ -144,7 +157,12 @@ impl Renderer {
                 self.shape_ranges.iter().zip(&batches).filter(|(_, batch)| !batch[usize::from(clear)].is_empty())
             {
                 pass.draw(vertices.clone(), batch[usize::from(clear)].clone());
-            }
+ }
+ for (id, batch) in &asset_batches {
+ let (vertices, count) = &self.assets[id];
+ pass.set_vertex_buffer(0, vertices.slice(..));
+ pass.draw(0..*count, batch[usize::from(clear)].clone());
+ }
         };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         {

@@ -1,12 +1,16 @@
 //! What one frame shows: models and sprites, made from the world by each thing's `look`.
 
+use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use pitlane_sim::{Bike, Body, Color, Item, Look, PickupKind, Shape, TICK_RATE, World};
+use pitlane_sim::{AssetId, Bike, Body, Color, Icon, Item, Look, PickupKind, Shape, TICK_RATE, World};
 
 use crate::Camera;
 use crate::bikes::EXHAUST;
+
+/// The built-in bikes are life size, where every other model is one metre across.
+const BIKE_LENGTH: f32 = 3.0;
 
 /// One copy of a model.
 #[repr(C)]
@@ -46,12 +50,14 @@ pub struct Scene {
     pub(crate) time: f32,
     /// By shape: the solid instances, then the clear ones.
     pub(crate) models: Vec<[Vec<Instance>; 2]>,
-    pub(crate) sprites: Vec<Sprite>,
+    /// The same for the mods' own models.
+pub(crate) assets: BTreeMap<AssetId, [Vec<Instance>; 2]>,
+pub(crate) sprites: Vec<Sprite>,
 }
 
 impl Scene {
     pub fn new(camera: Camera, time: f32) -> Self {
-        Self { camera, time, models: vec![Default::default(); Shape::ALL.len()], sprites: Vec::new() }
+        Self { camera, time, models: vec![Default::default(); Shape::ALL.len()], assets: BTreeMap::new(), sprites: Vec::new() }
     }
 
     /// `blend` is how far the frame is from the previous tick to the current one.
@@ -83,7 +89,7 @@ impl Scene {
         // What the camera is about to pass through would fill the screen.
         let scale = scale * ((self.camera.eye.distance(position) - 1.5) / 3.0).clamp(0.0, 1.0);
         if look.ring {
-            let ring = Look { shape: Shape::Ring, glow: 1.0, opacity: 1.0, ..look };
+            let ring = Look { shape: Shape::Ring, model: None, glow: 1.0, opacity: 1.0, ..look };
             self.add(&ring, position, facing(to_camera), kind.radius * 2.0 * scale);
             self.add(&look, position, facing(to_camera), look.size.unwrap_or(kind.radius * 1.1) * scale);
             self.halo(position, kind.radius * 1.3 * scale, look.color, 0.22);
@@ -95,7 +101,8 @@ impl Scene {
         self.add(&look, centre, Quat::from_rotation_z(phase) * tilt, size);
         self.halo(centre, size * 1.3, look.color, 0.3 * look.glow);
         if let Some(item) = item {
-            let inside = Look { shape: item.look.icon, opacity: 1.0, glow: 0.55, ..item.look };
+            let shape = if let Icon::Shape(shape) = item.look.icon { shape } else { item.look.shape };
+let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
             self.add(&inside, centre, facing(to_camera) * showcase(inside.shape), size * 0.68);
         }
     }
@@ -129,11 +136,11 @@ impl Scene {
 
         let look = &bike.class.look;
         let color = if wrecked { Color([40, 38, 42]) } else { bike.color() };
-        let sized = world_from_bike * Affine3A::from_scale(Vec3::splat(look.size.map_or(1.0, |size| size / 3.0)));
+        let sized = world_from_bike * Affine3A::from_scale(Vec3::splat(look.size.unwrap_or(BIKE_LENGTH) / if look.model.is_some() { 1.0 } else { BIKE_LENGTH }));
         self.place(&Look { color, glow: 0.05, ..*look }, sized);
         if !wrecked {
             let thrust = 0.25 + 0.75 * bike.input.throttle.get() as f32;
-            let jet = Look { shape: Shape::Flame, color: Color([110, 200, 255]), opacity: 0.8, ..*look };
+            let jet = Look { shape: Shape::Flame, model: None, color: Color([110, 200, 255]), opacity: 0.8, ..*look };
             self.add_flame(&jet, world_from_bike, 1.3 * thrust);
             self.halo(position - bike.up * 0.6, 1.1, bike.color(), 0.16);
         }
@@ -169,6 +176,7 @@ impl Scene {
         let position = body.previous.lerp(body.position, blend);
         let mut size = look.size.unwrap_or(body.kind.radius * 2.0);
         let rotation = match look.shape {
+_ if look.model.is_some() && body.velocity != Vec3::ZERO => facing(body.velocity),
             Shape::Disc => {
                 size = look.size.or(body.kind.touch_radius.map(|radius| radius * 2.0)).unwrap_or(size);
                 Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z))
@@ -196,7 +204,11 @@ impl Scene {
 
     fn place(&mut self, look: &Look, world_from_model: Affine3A) {
         let instance = Instance::new(world_from_model, look.color, look.opacity, look.glow);
-        self.models[look.shape as usize][usize::from(look.opacity < 1.0)].push(instance);
+        let lists = match look.model {
+ Some(id) => self.assets.entry(id).or_default(),
+ None => &mut self.models[look.shape as usize],
+ };
+ lists[usize::from(look.opacity < 1.0)].push(instance);
     }
 
     pub(crate) fn halo(&mut self, position: Vec3, radius: f32, color: Color, strength: f32) {

@@ -1,10 +1,10 @@
 //! The built-in models.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use pitlane_sim::Shape;
+use pitlane_sim::{Asset, AssetId, ModelVertex, Shape};
 
 use crate::bikes;
-use crate::mesh::{Mesh, Paint, circle};
+use crate::mesh::{Mesh, Paint, Vertex, circle};
 
 const TINT: Paint = Paint::TINT;
 const DARK: Paint = Paint::fixed(0x23283a);
@@ -100,6 +100,18 @@ pub(crate) fn model(shape: Shape) -> Mesh {
         Shape::Bike | Shape::LightBike | Shape::TwinBike | Shape::HeavyBike => bikes::build(&mut mesh, shape),
     }
     mesh
+}
+
+/// A mod's own model, which an instance's colour multiplies. It is empty for any other asset.
+pub(crate) fn of_asset(id: AssetId) -> Mesh {
+ let vertex = |own: &ModelVertex| {
+ let [r, g, b] = own.color.0;
+ Vertex { color: [r, g, b, 255], ..TINT.glowing(own.glow).at(own.position, own.normal) }
+ };
+ match id.get().as_deref() {
+ Some(Asset::Model(vertices)) => Mesh(vertices.iter().map(vertex).collect()),
+ _ => Mesh::default(),
+ }
 }
 
 /// An outline from its right half, which starts and ends on the middle line.

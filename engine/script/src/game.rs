@@ -71,14 +71,6 @@ impl Scripts {
             .ok_or_else(|| format!("--mode: {} (the modes are {})", unknown_id("mode", id, &known), known.join(", ")))
     }
 
-    /// Compiles every script of a loaded mod, including those that nothing has required yet.
-    pub fn syntax_errors(&self, source: &Mod) -> Vec<Report> {
-        let Some(vm) = self.0.vm_named(source.id()) else { return Vec::new() };
-        let scripts = source.files.keys().filter(|file| file.ends_with(".lua"));
-        let faults = scripts.filter_map(|file| vm.compile(file, &source.text(file)?).err());
-        faults.map(|fault| self.0.describe(vm.index, fault)).collect()
-    }
-
     /// What is wrong with a track when it is raced with these mods.
     pub fn validate(&self, course: &Course) -> Vec<Finding> {
         let kinds: Vec<&str> = self.catalog().iter().flat_map(|catalog| catalog.pickups.iter().map(Def::id)).collect();

@@ -36,6 +36,7 @@ pub(crate) struct Host {
     pub(crate) world: OnceCell<RefCell<World>>,
     pub(crate) stage: Cell<Stage>,
     pub(crate) calls: Calls,
+pub(crate) assets: crate::assets::Assets,
     pub(crate) journal: RefCell<Journal>,
     pub(crate) widgets: RefCell<Vec<Widget>>,
     pub(crate) testing: RefCell<Option<TestRun>>,
@@ -89,6 +90,7 @@ impl Host {
             world: OnceCell::new(),
             stage: Cell::new(Stage::Loading),
             calls: Calls::default(),
+assets: Default::default(),
             journal: RefCell::default(),
             widgets: RefCell::default(),
             testing: RefCell::default(),
@@ -139,7 +141,7 @@ impl Host {
                 self.report(vm.index, Fault::from_lua(&refusal.into(), vm.index), None);
             }
         }
-        let catalog = self.registry.borrow().catalog();
+        let catalog = Catalog { assets: self.assets.all(), ..self.registry.borrow().catalog() };
         if !(catalog.modes.is_empty() || catalog.classes.is_empty() || catalog.drivers.is_empty()) {
             self.catalog.get_or_init(|| Arc::new(catalog));
         } else if let Some(base) = self.mods.first().filter(|_| self.journal.borrow().errors.is_empty()) {

@@ -31,7 +31,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(source: &Mod, file: &str, line: Option<u32>, message: String) -> Self {
+    pub fn new(source: &Mod, file: &str, line: Option<u32>, message: String) -> Self {
         let excerpt = line.zip(source.text(file)).and_then(|(line, text)| {
             Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().chars().take(160).collect())
         });

@@ -1,13 +1,16 @@
 //! The only user of Lua: finds and loads mods, runs them in sandboxes behind a typed API, and reloads them.
 
 mod api;
+mod assets;
 mod call;
+mod check;
 mod declare;
 mod fault;
 mod game;
 mod generate;
 mod hooks;
 mod host;
+mod inspect;
 mod journal;
 mod mods;
 mod registry;
@@ -19,6 +22,9 @@ pub use api::hud::{Anchor, Place, Widget};
 pub use game::{Game, Options, Scripts, Snapshot};
 pub use generate::{definitions, lookup, reference};
 pub use journal::{Notice, Report};
-pub use mods::{Bundled, Mod, ModSet, Selection};
+pub use check::check_mod;
+pub use inspect::{HookProfile, ModProfile};
+pub use mods::{Bundled, Library, Mod, ModInfo, ModSet, Selection, pack};
+pub use vm::show;
 pub use reload::{Patience, Reload};
 pub use testing::{TestResult, run_tests};

@@ -65,13 +65,15 @@ macro_rules! kinds {
             pub(crate) params: BTreeMap<String, Rc<Params>>,
             /// Which mod last patched each key of each definition.
             pub(crate) patched_by: BTreeMap<String, usize>,
+            /// Each mod's id with each definition that it patches.
+            pub(crate) patches: BTreeSet<(String, String)>,
             pub(crate) listeners: Listeners,
             pub(crate) unchecked: Vec<(Reference, Option<Location>)>,
         }
 
         impl Registry {
             pub(crate) fn catalog(&self) -> Catalog {
-                Catalog { $($field: specs(&self.$field),)* }
+                Catalog { $($field: specs(&self.$field),)* assets: Vec::new() }
             }
         }
 

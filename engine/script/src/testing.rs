@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use mlua::Function;
-use pitlane_sim::{BikeId, Command, Control, Cue, Event, Setup, Terrain, World, ticks};
+use pitlane_sim::{BikeId, Command, Control, Cue, Event, Noise, Setup, Terrain, World, ticks};
 use pitlane_track::{Course, TrackFile};
 
 use crate::call::LOAD_BUDGET;
@@ -59,27 +59,24 @@ pub(crate) fn arena() -> Arc<Terrain> {
     ARENA.get_or_init(|| Arc::new(Terrain::new(course()))).clone()
 }
 
-/// Runs the tests of the mod `id` among `mods`, and hands over each result as it comes.
-pub fn run_tests(mods: &ModSet, id: &str, mut done: impl FnMut(TestResult)) {
+/// Runs those tests of the mod `id` whose name or file has `filter` in it, and hands over each result as it comes.
+pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(TestResult)) {
     let Some(source) = mods.mods().find(|source| source.id() == id) else { return };
     for file in source.files.keys().filter(|file| file.starts_with("tests/") && file.ends_with("_test.lua")) {
-        for index in 0.. {
-            let (host, cases) = prepare(mods, id, file);
-            let loaded = host.journal.borrow().errors.is_empty();
-            let name = match (cases.get(index), loaded) {
-                (Some(case), true) => {
-                    run_case(&host, id, case);
-                    case.name.clone()
-                }
-                (None, true) => break,
-                (_, false) => "(loading)".to_owned(),
-            };
+        let mut finish = |host: &Host, name: &str| {
             let mut journal = host.journal.take();
             journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
-            done(TestResult { file: file.clone(), name, errors: journal.errors, output: journal.unread });
-            if !loaded || index + 1 == cases.len() {
-                break;
-            }
+            done(TestResult { file: file.clone(), name: name.to_owned(), errors: journal.errors, output: journal.unread });
+        };
+        let (first, cases) = prepare(mods, id, file);
+        if !first.journal.borrow().errors.is_empty() {
+            finish(&first, "(loading)");
+            continue;
+        }
+        for index in (0..cases.len()).filter(|index| file.contains(filter) || cases[*index].name.contains(filter)) {
+            let (host, cases) = prepare(mods, id, file);
+            run_case(&host, id, &cases[index]);
+            finish(&host, &cases[index].name);
         }
     }
 }
@@ -163,7 +160,8 @@ fn take_step(host: &Host) {
 fn caption(event: &Event) -> Option<String> {
     let Event::Cue(cue) = event else { return None };
     Some(match cue {
-        Cue::Sound { sound, .. } => format!("sound {}", sound.name()),
+        Cue::Sound { sound: Noise::Builtin(sound), .. } => format!("sound {}", sound.name()),
+Cue::Sound { .. } => "sound file".into(),
         Cue::Burst { .. } => "burst".into(),
         Cue::Blast { .. } => "blast".into(),
         Cue::Feed { text, .. } => format!("feed {text}"),

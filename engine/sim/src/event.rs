@@ -87,7 +87,7 @@ named_enum! {
 /// Something that a script asks to be seen or heard. It is no part of the state.
 #[derive(Clone, Debug)]
 pub enum Cue {
-    Sound { sound: Sound, position: Option<Vec3>, to: Option<BikeId>, volume: f32, pitch: f32 },
+    Sound { sound: crate::Noise, position: Option<Vec3>, to: Option<BikeId>, volume: f32, pitch: f32 },
     Burst { position: Vec3, color: Color, count: u32, speed: f32, size: f32, lifetime: f32 },
     Blast { position: Vec3, color: Color, radius: f32 },
     Feed { text: String, color: Color, to: Option<BikeId> },

@@ -1,6 +1,7 @@
 //! The tick. It knows general parts (bikes, bodies, pickups, effects, slots, hits) and no particular item.
 //! The same catalog, course, seed and inputs give the same state in any process.
 
+mod asset;
 mod bike;
 mod bodies;
 mod catalog;
@@ -25,6 +26,7 @@ mod terrain;
 mod tick;
 mod world;
 
+pub use asset::{Asset, AssetId, Icon, ModelVertex, Noise};
 pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
 pub use bodies::{Body, MAX_BODIES};
 pub use catalog::{

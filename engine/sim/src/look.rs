@@ -1,5 +1,7 @@
 //! How a definition asks to be drawn. The tick never reads it.
 
+use crate::{AssetId, Icon};
+
 /// Red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Color(pub [u8; 3]);
@@ -70,7 +72,9 @@ pub struct Look {
     pub size: Option<f32>,
     pub glow: f32,
     pub opacity: f32,
-    pub icon: Shape,
+    /// Drawn instead of the shape.
+pub model: Option<AssetId>,
+pub icon: Icon,
     pub ring: bool,
     pub trail: Option<Color>,
     /// It brightens for this many seconds before its time runs out.
@@ -86,7 +90,7 @@ impl Look {
             size: None,
             glow: 0.2,
             opacity: 1.0,
-            icon: shape,
+            model: None, icon: Icon::Shape(shape),
             ring: false,
             trail: None,
             warn: 0.0,

@@ -1,8 +1,11 @@
 //! One file for each subcommand.
 
 pub(crate) mod api;
+pub(crate) mod authoring;
 pub(crate) mod check;
 pub(crate) mod import;
+mod junit;
+pub(crate) mod mods;
 pub(crate) mod play;
 pub(crate) mod race;
 pub(crate) mod shot;

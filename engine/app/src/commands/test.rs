@@ -1,67 +1,84 @@
 //! `pitlane test`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use pitlane_script::{Scripts, Selection, TestResult, run_tests};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::bundled;
 use crate::cli::TestArgs;
 use crate::console::{self, Outcome};
+use crate::launch::selection;
+use crate::watch::Watch;
 
 pub(crate) fn run(args: &TestArgs) -> Outcome {
-    let bundled = bundled::find();
     let paths: Vec<PathBuf> = match &args.paths[..] {
         [] if Path::new("mod.json").is_file() => vec![".".into()],
-        [] => bundled
-            .read()
-            .into_iter()
-            .map(|read| read.map_or_else(|report| report.mod_id, |m| m.id().to_owned()).into())
-            .collect(),
+        [] => selection(None).bundled.read().into_iter().map(|read| read.map_or_else(|report| report.mod_id, |m| m.id().to_owned()).into()).collect(),
         given => given.to_vec(),
     };
-    let only = Some(paths.iter().chain(&args.mods).cloned().collect());
-    let everything = Selection { bundled, only, with_optional: true }.gather();
+    let selection = Selection { with_optional: true, ..selection(Some(paths.iter().chain(&args.mods).cloned().collect())) };
+    if !args.watch {
+        return run_once(args, &paths, &selection);
+    }
+    let mut watch = Watch::new(selection.watched());
+    loop {
+        if let Err(console::Failure::Message(message)) = run_once(args, &paths, &selection) {
+            console::error(message);
+        }
+        console::note("watching: the tests run again at each save");
+        while !watch.changed(|| selection.watched()) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcome {
+    let (everything, filter) = (selection.gather(), args.filter.as_deref().unwrap_or_default());
     let (mut tests, mut errors) = (Vec::new(), everything.errors().to_vec());
     for tested in paths.iter().filter_map(|path| everything.mods().find(|source| source.is_named_by(path))) {
         // Each mod is tested with just its dependencies, which the other paths may supply.
         let id = tested.id();
-        let mods =
-            everything.needed_by(|source| source.id() == id || args.mods.iter().any(|extra| source.is_named_by(extra)));
+        let mods = everything.needed_by(|source| source.id() == id || args.mods.iter().any(|extra| source.is_named_by(extra)));
         let (before, broken) = (tests.len(), Scripts::load(&mods).errors());
         if !broken.is_empty() {
             errors.extend(broken);
             continue;
         }
-        run_tests(&mods, id, |result| tests.push(show(id, &result, args.json)));
-        if tests.len() == before {
+        run_tests(&mods, id, filter, |result| {
+            show(id, &result, args.json);
+            tests.push((id.to_owned(), result));
+        });
+        if tests.len() == before && filter.is_empty() {
             console::warning(format_args!("`{id}` has no tests; they go in tests/*_test.lua"));
         }
     }
     errors.dedup_by_key(|report| report.to_string());
     errors.iter().for_each(console::report);
 
-    let passed = tests.iter().filter(|test| test["passed"] == true).count();
+    let passed = tests.iter().filter(|(_, test)| test.errors.is_empty()).count();
     let failed = tests.len() - passed + errors.len();
     if args.json {
-        console::json(&json!({ "passed": passed, "failed": failed, "tests": tests, "errors": errors }));
+        let entry = |(id, test): &(String, TestResult)| {
+            json!({ "mod": id, "file": test.file, "name": test.name, "passed": test.errors.is_empty(), "errors": test.errors })
+        };
+        console::json(&json!({ "passed": passed, "failed": failed, "tests": tests.iter().map(entry).collect::<Vec<_>>(), "errors": errors }));
     } else {
         console::result(format_args!("{passed} passed, {failed} failed"));
+    }
+    if let Some(file) = &args.junit {
+        pitlane_track::write_atomically(file, super::junit::xml(&tests, &errors))?;
+    }
+    if passed + failed == 0 && !filter.is_empty() {
+        return Err(format!("no test has `{filter}` in its name").into());
     }
     console::fail_if(failed > 0)
 }
 
-fn show(id: &str, result: &TestResult, quiet: bool) -> Value {
-    let passed = result.errors.is_empty();
+fn show(id: &str, result: &TestResult, quiet: bool) {
     console::notices(&result.output);
     if !quiet {
-        console::result(format_args!(
-            "{} {id}/{}: {}",
-            if passed { "ok    " } else { "FAILED" },
-            result.file,
-            result.name
-        ));
+        console::result(format_args!("{} {id}/{}: {}", if result.errors.is_empty() { "ok    " } else { "FAILED" }, result.file, result.name));
     }
     result.errors.iter().for_each(console::report);
-    json!({ "mod": id, "file": result.file, "name": result.name, "passed": passed, "errors": result.errors })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Align2, Color32, FontData, FontFamily, FontId, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
-use pitlane_sim::{Color, Shape};
+use pitlane_sim::{Color, Icon};
 use pitlane_track::input::printable;
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
@@ -105,10 +105,10 @@ impl<'a> Pen<'a> {
         }
     }
 
-    pub(super) fn icon(&self, centre: Pos2, size: f32, shape: Shape, color: Color, opacity: f32) {
+    pub(super) fn icon(&self, centre: Pos2, size: f32, shape: Icon, color: Color, opacity: f32) {
         const PIXELS: usize = 96;
         const KEPT: usize = 256;
-        type Icons = std::collections::BTreeMap<(Shape, [u8; 3]), TextureHandle>;
+        type Icons = std::collections::BTreeMap<(Icon, [u8; 3]), TextureHandle>;
         let (egui, key) = (self.ui.ctx(), (shape, color.0));
         let id = egui::Id::unique("icons");
         let known = egui.data_mut(|data| data.get_temp_mut_or_default::<Icons>(id).get(&key).cloned());

@@ -133,7 +133,8 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     let known = old.references();
     let mentioned = keys.references().into_iter().filter(|reference| !known.contains(reference));
     registry.unchecked.extend(mentioned.map(|reference| (reference, origin.clone())));
-    K::all_mut(registry)[index].keys = Rc::new(keys);
+    registry.patches.insert((manifest.id.clone(), format!("{} {id}", K::NAME)));
+K::all_mut(registry)[index].keys = Rc::new(keys);
     for message in warnings {
         cx.host.journal.borrow_mut().warn(cx.host.describe(cx.vm.index, Fault::new(origin.clone(), message)));
     }

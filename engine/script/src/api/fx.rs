@@ -1,7 +1,7 @@
 //! `fx`: sounds and particles.
 
 use glam::Vec3;
-use pitlane_sim::{BikeId, Color, Cue, Event, Sound};
+use pitlane_sim::{BikeId, Color, Cue, Event, Noise};
 
 use crate::declare::Access::Write;
 use crate::declare::record::declare as record;
@@ -58,8 +58,8 @@ pub(super) fn section() -> Section {
     api.function(
         Write,
         "sound(sound, options)",
-        "Plays a built-in sound.",
-        |cx: Cx, sound: Sound, options: Option<SoundOptions>| {
+        "Plays a built-in sound, or a WAV or Ogg file of the mod such as \"sounds/pop.wav\".",
+        |cx: Cx, sound: Noise, options: Option<SoundOptions>| {
             let SoundOptions { position, to, volume, pitch } =
                 options.unwrap_or(SoundOptions { position: None, to: None, volume: Num(1.0), pitch: Num(1.0) });
             cue(cx, Cue::Sound { sound, position, to, volume: volume.f32(), pitch: pitch.f32() })

@@ -1,7 +1,7 @@
 //! `hud`: messages from any hook, and widgets from `on.draw`.
 
 use glam::{Vec2, Vec3};
-use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Shape, named_enum};
+use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Icon, named_enum};
 
 use super::fx::cue;
 use crate::declare::Access::{Draw, Read, Write};
@@ -62,7 +62,7 @@ pub enum Widget {
     },
     Icon {
         place: Place,
-        shape: Shape,
+        shape: Icon,
         size: f32,
         color: Color,
     },
@@ -71,7 +71,7 @@ pub enum Widget {
         size: Vec2,
         text: String,
         detail: String,
-        icon: Option<Shape>,
+        icon: Option<Icon>,
         color: Color,
         command: Option<Command>,
     },
@@ -79,7 +79,7 @@ pub enum Widget {
         label: String,
         text: String,
         value: f32,
-        icon: Option<Shape>,
+        icon: Option<Icon>,
         color: Color,
     },
     Banner {
@@ -162,8 +162,8 @@ placed! {
 placed! {
     /// A shape, drawn flat.
     HudIcon {
-        /// Which.
-        shape: Shape,
+        /// A built-in shape, or a PNG or glTF file of the mod.
+        shape: Icon,
         /// Its width and height.
         size: Length = 32,
         /// Its colour.
@@ -185,7 +185,7 @@ placed! {
         /// False greys it out.
         enabled: bool = true,
         /// Drawn at its left.
-        icon: Option<Shape>,
+        icon: Option<Icon>,
         /// Of the icon and the edge.
         color: Color = "#19c8ff",
         /// Its width.
@@ -205,7 +205,7 @@ record! {
         /// At its right, such as the seconds left.
         text: Option<String>,
         /// Drawn beside it.
-        icon: Option<Shape>,
+        icon: Option<Icon>,
         /// Its colour.
         color: Color = "#ffffff",
     }

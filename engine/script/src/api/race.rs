@@ -1,6 +1,6 @@
 //! `race`, and the two tables that say how it is set up: `settings` and `catalog`.
 
-use pitlane_sim::{BikeId, Color, Def, Item, Setting, Shape};
+use pitlane_sim::{BikeId, Color, Def, Item, Setting, Icon};
 
 use crate::declare::Access::{Always, Read, Write};
 use crate::declare::record::declare as record;
@@ -64,8 +64,8 @@ record! {
         instant: bool,
         /// Nil when it is not for sale.
         price: Option<f64>,
-        /// The shape of its icon.
-        icon: Shape,
+        /// Its icon, as `hud.icon` and `hud.button` take it.
+        icon: Icon,
         /// Its colour.
         color: Color,
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Color, Shape};
+use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Color, Icon, Shape};
 
+use crate::assets::ModelFile;
 use crate::declare::record::declare as record;
 use crate::declare::{Int, Num, Tags};
 use crate::registry::unknown_id;
@@ -14,6 +15,8 @@ record! {
     Look {
         /// One of the built-in models.
         shape: Shape = "sphere",
+        /// A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
+        model: Option<ModelFile>,
         /// "#rrggbb" or "#rgb".
         color: Color = "#ffffff",
         /// Metres across. By default it suits the thing's radius.
@@ -22,8 +25,8 @@ record! {
         glow: Num<0, 1> = 0.2,
         /// 1 is solid.
         opacity: Num<0, 1> = 1,
-        /// The shape for the HUD, when that should differ.
-        icon: Option<Shape>,
+        /// For the HUD, when that should differ: a shape, or a PNG file of the mod such as "icons/can.png".
+        icon: Option<Icon>,
         /// For a pickup: the shape faces the camera, inside a ring whose outer edge is the pickup's radius.
         ring: bool = false,
         /// The colour of a trail that it leaves as it moves.
@@ -35,13 +38,14 @@ record! {
 
 impl Look {
     pub(crate) fn spec(&self) -> sim::Look {
-        sim::Look {
-            shape: self.shape,
-            color: self.color,
+        // A broken model is a magenta box, which nobody takes for what was meant.
+ let (shape, color) = if matches!(self.model, Some(ModelFile(None))) { (Shape::Box, Color([255, 0, 255])) } else { (self.shape, self.color) };
+ let model = self.model.and_then(|file| file.0);
+ sim::Look { shape, color, model,
             size: self.size.map(Num::f32),
             glow: self.glow.f32(),
             opacity: self.opacity.f32(),
-            icon: self.icon.unwrap_or(self.shape),
+            icon: self.icon.or(model.map(Icon::Asset)).unwrap_or(Icon::Shape(shape)),
             ring: self.ring,
             trail: self.trail,
             warn: self.warn.f32(),

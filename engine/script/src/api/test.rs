@@ -21,7 +21,7 @@ use crate::fault::{Checked, Location};
 use crate::host::Cx;
 use crate::registry::unknown_id;
 use crate::testing::{Case, Step, TestRun, arena};
-use crate::vm::{ModState, to_data};
+use crate::vm::{ModState, show, to_data};
 
 /// The `self` of the methods below.
 struct Tester;
@@ -297,25 +297,6 @@ fn json(data: &Data) -> serde_json::Value {
             entries.iter().map(|(_, value)| json(value)).collect()
         }
         Data::Table(entries) => entries.iter().map(|(key, value)| (show(key).replace('"', ""), json(value))).collect(),
-    }
-}
-
-/// Data as Lua source would give it.
-fn show(data: &Data) -> String {
-    match data {
-        Data::Nil => "nil".into(),
-        Data::Bool(value) => value.to_string(),
-        Data::Number(value) => value.to_string(),
-        Data::Text(text) => format!("{:?}", String::from_utf8_lossy(text)),
-        Data::Vector(v) => format!("vec({}, {}, {})", v.x, v.y, v.z),
-        Data::Handle(entity) => handle::describe(*entity),
-        Data::Table(entries) => {
-            let entry = |(index, (key, value)): (usize, &(Data, Data))| match key {
-                Data::Number(key) if *key == (index + 1) as f64 => show(value),
-                _ => format!("[{}] = {}", show(key), show(value)),
-            };
-            format!("{{{}}}", entries.iter().enumerate().map(entry).collect::<Vec<_>>().join(", "))
-        }
     }
 }
 

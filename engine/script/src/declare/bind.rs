@@ -14,6 +14,8 @@ use crate::vm::{host_function, with_host};
 const RACING_ONLY: &str = "world";
 /// What any API call costs beside its interrupt.
 const CALL_COST: usize = 2;
+/// Wording an error and looking for a near name takes far longer than a call.
+const REFUSAL_COST: usize = 100;
 
 pub(crate) fn install(cx: Cx) -> mlua::Result<()> {
     let globals = cx.lua().globals();
@@ -128,7 +130,10 @@ fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
             Call::Variadic(_) | Call::Builtin(_) => Ok(Value::Nil),
         }
     };
-    run().map_err(|refusal| refusal.within(&member.path))
+    run().map_err(|refusal| {
+ cx.charge(REFUSAL_COST);
+ refusal.within(&member.path)
+ })
 }
 
 /// Advice for a failed call that has `.` for `:`, or the reverse.

@@ -12,6 +12,8 @@ pub(crate) enum Ty {
     Bounded(&'static str, i64, i64),
     Optional(Box<Ty>),
     List(Box<Ty>),
+/// That, or the path of a mod's file.
+OrFile(Box<Ty>),
     /// A table with strings for keys.
     Map(Box<Ty>),
     /// One of some strings, and a name for the choice.
@@ -49,7 +51,7 @@ impl Ty {
     /// The types that this one is made of, short of a record's keys.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Optional(inner) | Self::List(inner) | Self::Map(inner) => vec![inner],
+            Self::Optional(inner) | Self::List(inner) | Self::OrFile(inner) | Self::Map(inner) => vec![inner],
             Self::Function(params, result) => params.iter().map(|(_, ty)| ty).chain([&**result]).collect(),
             _ => Vec::new(),
         }
@@ -63,7 +65,8 @@ impl fmt::Display for Ty {
             Self::Nothing => f.write_str("nil"),
             Self::Named(name) | Self::Bounded(name, ..) | Self::Choice(name, _) => f.write_str(name),
             Self::Optional(inner) => write!(f, "{inner}?"),
-            Self::List(inner) => write!(f, "{inner}[]"),
+            Self::OrFile(inner) => write!(f, "{inner}|string"),
+Self::List(inner) => write!(f, "{inner}[]"),
             Self::Map(inner) => write!(f, "table<string, {inner}>"),
             Self::Record(declare) => f.write_str(declare().name),
             Self::Function(params, result) => {

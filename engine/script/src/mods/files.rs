@@ -1,4 +1,4 @@
-//! Reads the scripts and JSON files of a folder or a zip, within the limits.
+//! Reads the scripts, tracks and assets of a folder or a zip, within the limits.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -10,7 +10,8 @@ use super::{MANIFEST, manifest};
 
 const MAX_SCRIPT: usize = 1 << 20;
 const MAX_TRACK: usize = 16 << 20;
-const MAX_PACKED: usize = 128 << 20;
+const MAX_ASSET: usize = 32 << 20;
+pub(super) const MAX_PACKED: usize = 128 << 20;
 const MAX_UNPACKED: usize = 512 << 20;
 const MAX_ENTRIES: usize = 10_000;
 
@@ -43,10 +44,24 @@ pub(super) fn no_manifest(root: &Path) -> Problem {
 fn limit(name: &str) -> Option<usize> {
     match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         _ if name == MANIFEST => Some(manifest::MAX_BYTES),
-        "lua" => Some(MAX_SCRIPT),
+        _ if is_editor_set_up(name) => None,
+"lua" => Some(MAX_SCRIPT),
+"bin" => Some(MAX_ASSET),
+_ if crate::assets::Medium::of(name).is_some() => Some(MAX_ASSET),
         "json" if name.starts_with("tracks/") || name.starts_with("tests/") => Some(MAX_TRACK),
         _ => None,
     }
+}
+
+/// What `pitlane new` writes for the language server.
+fn is_editor_set_up(name: &str) -> bool {
+ name == "types/pitlane.lua" || name.starts_with("types/@")
+}
+
+/// Every file that belongs in the mod's zip, its licence and sources included.
+pub(super) fn read_all(path: &Path) -> Result<Files, Problem> {
+ let mut folder = Folder { everything: true, ..Folder::default() };
+ folder.walk(path, "").map(|()| folder.files)
 }
 
 /// Editors' lock and swap files, version control, and what macOS adds to a zip.
@@ -58,6 +73,9 @@ fn is_clutter(name: &str) -> bool {
 struct Folder {
     files: Files,
     entries: usize,
+bytes: usize,
+/// Whether files that the engine does not read are wanted too.
+everything: bool,
     /// The real paths of the folders being read, so that a link to one of them is not followed for ever.
     open: Vec<PathBuf>,
 }
@@ -84,10 +102,16 @@ impl Folder {
                 continue;
             }
             let name = format!("{prefix}{name}");
-            if path.is_dir() {
-                self.walk(&path, &format!("{name}/"))?;
-            } else if let Some(limit) = limit(&name).filter(|_| path.is_file()) {
-                self.files.insert(name, read_limited(&path, limit)?);
+            let other = self.everything && !is_editor_set_up(&name) && !name.ends_with(".zip") && !name.ends_with('~');
+ if path.is_dir() {
+ self.walk(&path, &format!("{name}/"))?;
+ } else if let Some(limit) = limit(&name).or(other.then_some(MAX_PACKED)).filter(|_| path.is_file()) {
+ let bytes = read_limited(&path, limit)?;
+ self.bytes += bytes.len();
+ if self.bytes > MAX_UNPACKED {
+ return Err(Problem::new(folder.display(), format!("the mod is over the limit of {}", describe_size(MAX_UNPACKED))));
+ }
+ self.files.insert(name, bytes);
             }
         }
         self.open.pop();

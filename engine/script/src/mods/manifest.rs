@@ -15,6 +15,8 @@ pub(super) const MAX_BYTES: usize = 64 << 10;
 pub(crate) struct Manifest {
     #[serde(deserialize_with = "id")]
     pub(crate) id: String,
+pub(crate) name: Option<String>,
+pub(crate) description: Option<String>,
     #[serde(deserialize_with = "version", default = "unversioned")]
     pub(crate) version: Version,
     #[serde(default)]
@@ -42,10 +44,6 @@ impl TryFrom<String> for Range {
 impl Manifest {
     pub(super) fn parse(file: &str, bytes: &[u8]) -> Result<Self, Problem> {
         parse_json(file, bytes, |value| {
-            if let Some(key) = ["name", "description"].iter().find(|key| value.get(key).is_some_and(|x| !x.is_string()))
-            {
-                return Err(format!("{key}: expected a string"));
-            }
             match value.get("api").map(|api| (api.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as u64), api)) {
                 None | Some((Some(1..=API), _)) => Ok(()),
                 Some((Some(api @ 1..), _)) => {

@@ -10,12 +10,13 @@ use crate::Report;
 type ById = BTreeMap<String, Mod>;
 
 pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> ModSet {
-    let mut waiting = ById::new();
+    let (mut waiting, mut refused_mods) = (ById::new(), Vec::new());
     for source in mods {
         match waiting.get(source.id()) {
             Some(first) => {
                 let message = format!("the id `{}` is also that of the mod in {}", source.id(), first.root.display());
                 errors.push(source.manifest_report("id", message));
+refused_mods.push(Arc::new(source));
             }
             None => _ = waiting.insert(source.id().to_owned(), source),
         }
@@ -30,12 +31,12 @@ pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> ModSet {
             (None, Some(id)) => ordered.extend(waiting.remove(&id).map(Arc::new)),
             (refused, _) => {
                 let report = refused.unwrap_or_else(|| cycle(&waiting));
-                waiting.remove(&report.mod_id);
+                refused_mods.extend(waiting.remove(&report.mod_id).map(Arc::new));
                 errors.push(report);
             }
         }
     }
-    ModSet { mods: ordered, errors }
+    ModSet { mods: ordered, errors, refused: refused_mods, idle: Vec::new() }
 }
 
 fn needs(source: &Mod) -> impl Iterator<Item = &String> {
@@ -54,7 +55,7 @@ fn obstacle(source: &Mod, waiting: &ById, ordered: &[Arc<Mod>], present: &[Strin
             Some(found) if !range.0.matches(found) => format!("`{me}` needs `{id}` {}, and found {found}", range.0),
             None if !manifest.depends.contains_key(id) => continue,
             None if present.contains(id) => format!("`{me}` needs `{id}`, which did not load"),
-            None => format!("`{me}` needs the mod `{id}`, which is missing; add it with --mod"),
+            None => format!("`{me}` needs the mod `{id}`, which is missing; install it, or add it with --mod"),
             Some(_) => continue,
         };
         return Some(source.manifest_report(id, message));

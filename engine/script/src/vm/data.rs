@@ -135,3 +135,22 @@ pub(super) fn fill(cx: Cx, table: &Table, data: &Data) -> mlua::Result<()> {
     let Data::Table(entries) = data else { return Ok(()) };
     entries.iter().try_for_each(|(key, value)| table.raw_set(from_data(cx, key)?, from_data(cx, value)?))
 }
+
+/// Data as Lua source would give it.
+pub fn show(data: &Data) -> String {
+    match data {
+        Data::Nil => "nil".into(),
+        Data::Bool(value) => value.to_string(),
+        Data::Number(value) => value.to_string(),
+        Data::Text(text) => format!("{:?}", String::from_utf8_lossy(text)),
+        Data::Vector(v) => format!("vec({}, {}, {})", v.x, v.y, v.z),
+        Data::Handle(entity) => handle::describe(*entity),
+        Data::Table(entries) => {
+            let entry = |(index, (key, value)): (usize, &(Data, Data))| match key {
+                Data::Number(key) if *key == (index + 1) as f64 => show(value),
+                _ => format!("[{}] = {}", show(key), show(value)),
+            };
+            format!("{{{}}}", entries.iter().enumerate().map(entry).collect::<Vec<_>>().join(", "))
+        }
+    }
+}

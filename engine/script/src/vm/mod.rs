@@ -16,6 +16,8 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table, Value};
 
 pub(crate) use data::{from_data, to_data};
+pub use data::show;
+pub(crate) use source::{Token, tokens};
 pub(crate) use state::ModState;
 
 use crate::Mod;
@@ -42,7 +44,9 @@ pub(crate) struct Vm {
     state: state::State,
     /// The last global that was read and does not exist, which often explains the error that follows.
     missing: RefCell<Option<(String, Location)>>,
-    /// Out of memory, and so off until the next reload.
+    /// While `check` looks for them: every global that does not exist.
+undefined: RefCell<Option<Vec<String>>>,
+/// Out of memory, and so off until the next reload.
     pub(crate) off: Cell<bool>,
     pub(crate) spent: Spending,
     /// The lines that it may still print, and the tick at which that was worked out.
@@ -66,6 +70,7 @@ impl Vm {
             cache: RefCell::default(),
             state: state::State::new(&lua)?,
             missing: RefCell::default(),
+undefined: RefCell::default(),
             off: Cell::new(false),
             spent: Spending::default(),
             log_allowance: Cell::new((crate::api::LOG_BURST, 0)),
@@ -108,11 +113,15 @@ impl Vm {
         sandbox::collect(&self.lua, &self.live);
     }
 
-    pub(crate) fn fault(&self, error: &mlua::Error) -> Fault {
+    pub(crate) fn explain_missing(&self, name: &str) -> String {
+sandbox::explain_missing(&self.lua, name)
+}
+
+pub(crate) fn fault(&self, error: &mlua::Error) -> Fault {
         let mut fault = Fault::from_lua(error, self.index);
         let missing = self.missing.take().filter(|(_, at)| Some(at) == fault.location.as_ref());
         if let Some((name, _)) = missing {
-            fault.message = format!("{} ({})", sandbox::explain_missing(&self.lua, &name), fault.message);
+            fault.message = format!("{} ({})", self.explain_missing(&name), fault.message);
         } else if fault.message == "attempt to modify a readonly table" {
             fault.message += " (params and the API are read-only, and so is state inside on.draw)";
         }

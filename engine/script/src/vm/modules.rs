@@ -42,18 +42,7 @@ impl Vm {
         let files = &self.source.files;
         let found =
             [format!("{stem}.lua"), format!("{stem}/init.lua")].into_iter().find(|file| files.contains_key(file));
-        found.ok_or_else(|| self.no_such_file(&format!("{stem}.lua")).into())
-    }
-
-    fn no_such_file(&self, file: &str) -> String {
-        let (id, files) = (self.source.id(), &self.source.files);
-        match files.keys().find(|other| other.eq_ignore_ascii_case(file)) {
-            Some(other) => format!("`{id}` has no {file}, but it has {other}: upper and lower case must match"),
-            None => {
-                let modules = files.keys().filter_map(|other| other.strip_suffix(".lua"));
-                format!("`{id}` has no file {file}{}", did_you_mean(file.trim_end_matches(".lua"), modules))
-            }
-        }
+        found.ok_or_else(|| self.source.no_such_file(&format!("{stem}.lua")).into())
     }
 
     /// Runs a file once, and gives what it returned.
@@ -63,7 +52,7 @@ impl Vm {
             Some(None) => return Err(format!("{file} is still loading: these files require each other").into()),
             None => {}
         }
-        let text = self.source.text(file).ok_or_else(|| self.no_such_file(file))?;
+        let text = self.source.text(file).ok_or_else(|| self.source.no_such_file(file))?;
         cx.charge(text.len() / 64);
         let chunk = self.compile(file, &text)?;
         self.modules.borrow_mut().insert(file.to_owned(), None);

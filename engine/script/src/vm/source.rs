@@ -10,7 +10,15 @@ use super::{Vm, sandbox};
 use crate::fault::{Fault, Location};
 
 impl Vm {
-    pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
+    /// The globals that a script reads and that do not exist. Luau looks each one up as it loads the script.
+ pub(crate) fn undefined_globals(&self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
+ self.undefined.replace(Some(Vec::new()));
+ let compiled = self.compile(file, text);
+ let undefined = self.undefined.take().unwrap_or_default();
+ compiled.map(|_| undefined)
+ }
+
+ pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
         let name = format!("={}/{file}", self.source.id());
         let chunk = self.lua.load(order_loops(text).into_owned()).set_name(name).set_mode(ChunkMode::Text);
         let compiled = chunk.set_compiler(sandbox::compiler()).set_environment(self.env.clone()).into_function();
@@ -45,7 +53,8 @@ fn foreign_syntax(line: &str) -> Option<&'static str> {
 /// Wraps the subject of each `for ... in` with the prelude's `__iterate`, keeping every line where it is. Luau lets a
 /// loop run over a bare table, in an order that differs between processes.
 fn order_loops(text: &str) -> Cow<'_, str> {
-    let tokens = tokens(text);
+    let word_of = |token| if let Token::Word(range) = token { Some(range) } else { None };
+let tokens: Vec<Range<usize>> = tokens(text).into_iter().filter_map(word_of).collect();
     let word = |index: usize| tokens.get(index).map_or("", |range| &text[range.clone()]);
     let mut inserts = Vec::new();
     for start in (0..tokens.len()).filter(|index| word(*index) == "in") {
@@ -66,8 +75,14 @@ fn order_loops(text: &str) -> Cow<'_, str> {
     (out + &text[copied..]).into()
 }
 
-/// The words of a script that are outside its comments and strings.
-fn tokens(text: &str) -> Vec<Range<usize>> {
+pub(crate) enum Token {
+ Word(Range<usize>),
+ /// What is between the quotes of a string.
+ Text(Range<usize>),
+}
+
+/// The words and quoted strings of a script, outside its comments.
+pub(crate) fn tokens(text: &str) -> Vec<Token> {
     let bytes = text.as_bytes();
     let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
     let skip_to = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |found| from + found + end.len());
@@ -85,12 +100,13 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
                 let mut end = at + 1;
                 while end < bytes.len() && bytes[end] != quote {
                     end += if bytes[end] == b'\\' { 2 } else { 1 };
-                }
-                end + 1
+ }
+ words.push(Token::Text(at + 1..end.min(bytes.len())));
+ end + 1
             }
             _ => {
                 let length = bytes[at..].iter().take_while(is_word).count();
-                words.extend((length > 0).then_some(at..at + length));
+                words.extend((length > 0).then_some(Token::Word(at..at + length)));
                 at + length.max(1)
             }
         };

@@ -18,6 +18,14 @@ pub(crate) struct ModState {
     entities: BTreeMap<Entity, Data>,
 }
 
+impl ModState {
+ /// `state`, then that of each bike, body and pickup, by name.
+ pub(crate) fn into_parts(self) -> Vec<(String, Data)> {
+ let entities = self.entities.into_iter().map(|(entity, data)| (crate::declare::handle::describe(entity), data));
+ std::iter::once(("state".to_owned(), self.own)).chain(entities).collect()
+ }
+}
+
 pub(super) struct State {
     pub(super) root: Table,
     entities: RefCell<BTreeMap<Entity, Table>>,

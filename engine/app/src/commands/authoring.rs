@@ -1,0 +1,62 @@
+//! `pitlane new` and `pitlane pack`, and refreshing a mod's editor set-up.
+
+use std::path::{Path, PathBuf};
+
+use pitlane_script::Mod;
+use pitlane_track::write_atomically;
+use serde_json::json;
+
+use crate::cli::{NewArgs, PackArgs};
+use crate::console::{self, Failure, Outcome};
+use crate::launch::selection;
+use crate::typing;
+
+const TEMPLATE: [(&str, &str); 3] = [
+    ("mod.json", include_str!("../../template/mod.json")),
+    ("init.lua", include_str!("../../template/init.lua")),
+    ("tests/pulse_test.lua", include_str!("../../template/tests/pulse_test.lua")),
+];
+
+pub(crate) fn new(args: &NewArgs) -> Outcome {
+    let (folder, shown) = (&args.folder, args.folder.display());
+    let is_used = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_used)) {
+        return Err(format!("{shown}: it exists and is not empty; choose a new folder").into());
+    }
+    let name = std::path::absolute(folder).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned())).unwrap_or_default();
+    let lower = name.to_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let id: String = if words.is_empty() { "my-mod".into() } else { words.join("-").chars().take(64).collect() };
+    if selection(None).bundled.read().iter().flatten().any(|bundled| bundled.id() == id) {
+        return Err(format!("{shown}: `{id}` is the id of a bundled mod; choose another name").into());
+    }
+    for (file, text) in TEMPLATE {
+        write_atomically(&folder.join(file), text.replace("{id}", &id).replace("\"{name}\"", &json!(name).to_string()))?;
+    }
+    set_up(folder)?;
+    if args.json {
+        console::json(&json!({ "id": id, "folder": shown.to_string() }));
+    } else {
+        console::result(format_args!("made the mod `{id}` in {shown}; race with it: pitlane play --mod \"{shown}\""));
+    }
+    Ok(())
+}
+
+pub(crate) fn set_up(folder: &Path) -> Outcome {
+    let source = Mod::open(folder).map_err(|report| report.to_string())?;
+    let mods = pitlane_script::Selection { with_optional: true, ..selection(Some(vec![PathBuf::from(folder)])) }.gather();
+    mods.errors().iter().for_each(console::report);
+    typing::set_up(folder, source.id(), &mods)?;
+    console::fail_if(!mods.errors().is_empty())
+}
+
+pub(crate) fn pack(args: &PackArgs) -> Outcome {
+    let bytes = pitlane_script::pack(&args.folder).map_err(Failure::Message)?;
+    write_atomically(&args.output, &bytes)?;
+    if args.json {
+        console::json(&json!({ "file": args.output.display().to_string(), "bytes": bytes.len() }));
+    } else {
+        console::result(format_args!("{}: {} bytes", args.output.display(), bytes.len()));
+    }
+    Ok(())
+}

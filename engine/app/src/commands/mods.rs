@@ -1,0 +1,61 @@
+//! `pitlane mods`.
+
+use pitlane_script::{Library, ModInfo};
+use pitlane_track::input::did_you_mean;
+use serde_json::json;
+
+use crate::cli::{ModsArgs, ModsCommand};
+use crate::console::{self, Outcome};
+use crate::launch::selection;
+
+pub(crate) fn run(args: &ModsArgs) -> Outcome {
+    let selection = selection(None);
+    let library = selection.library.clone().ok_or("this system has no data folder to keep mods in".to_owned())?;
+    let known = |id: &str| {
+        let ids: Vec<String> = selection.overview().into_iter().map(|info| info.id).collect();
+        if ids.iter().any(|known| known == id) { Ok(()) } else { Err(format!("there is no mod `{id}`{}", did_you_mean(id, ids))) }
+    };
+    let changed = match &args.command {
+        None | Some(ModsCommand::List) => None,
+        Some(ModsCommand::Install { path }) => Some((library.install(path)?.id().to_owned(), "installed")),
+        Some(ModsCommand::Remove { id }) => known(id).and_then(|()| library.remove(id)).map(|()| Some((id.clone(), "removed")))?,
+        Some(ModsCommand::Enable { id }) => known(id).and_then(|()| library.set_enabled(id, true)).map(|()| Some((id.clone(), "enabled")))?,
+        Some(ModsCommand::Disable { id }) => known(id).and_then(|()| library.set_enabled(id, false)).map(|()| Some((id.clone(), "disabled")))?,
+    };
+    let mods = selection.overview();
+    match &changed {
+        _ if args.json => console::json(&json!({ "folder": library.0.display().to_string(), "mods": mods })),
+        None => list(&library, &mods),
+        Some((id, what)) => console::result(format_args!("{what} `{id}`")),
+    }
+    let affected = |info: &&ModInfo| changed.as_ref().is_some_and(|(id, _)| info.id == *id || info.depends.contains(id));
+    for (info, problem) in mods.iter().filter(affected).flat_map(|info| info.problems.iter().map(move |problem| (info, problem))) {
+        console::warning(format_args!("`{}`: {problem}", info.id));
+    }
+    Ok(())
+}
+
+pub(crate) fn status(info: &ModInfo) -> &'static str {
+    match (info.enabled, info.loaded) {
+        (false, _) => "disabled",
+        (true, true) => "on",
+        (true, false) => "did not load",
+    }
+}
+
+/// What a mod brings, as labelled lists.
+pub(crate) fn details(info: &ModInfo) -> impl Iterator<Item = String> {
+    let lists = [("needs", &info.depends), ("settings", &info.settings), ("tracks", &info.tracks), ("patches", &info.patches)];
+    lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(label, list)| format!("{label}: {}", list.join(", ")))
+}
+
+fn list(library: &Library, mods: &[ModInfo]) {
+    for info in mods {
+        let origin = if info.installed { "installed" } else { "bundled" };
+        console::result(format_args!("{} {} ({}; {origin}): {}", info.id, info.version, info.name, status(info)));
+        let description = Some(info.description.clone()).filter(|text| !text.is_empty());
+        let problems = info.problems.iter().map(|problem| format!("problem: {problem}"));
+        description.into_iter().chain(details(info)).chain(problems).for_each(|line| console::result(format_args!("    {line}")));
+    }
+    console::result(format_args!("mods folder: {}", library.0.display()));
+}

@@ -1,0 +1,20 @@
+//! Finds a mod's mistakes before a player does.
+
+mod reading;
+mod trial;
+
+use crate::{ModSet, Notice, Scripts};
+
+/// Checks the mod `id`, which loads without errors among `mods`: by reading its files, and by racing with it.
+pub fn check_mod(mods: &ModSet, id: &str) -> Vec<Notice> {
+    let mut notices = reading::inspect(&Scripts::load(mods), id);
+    let known = |notices: &[Notice], report: &crate::Report| {
+        notices.iter().any(|notice| matches!(notice, Notice::Error(known) if (&known.path, known.line) == (&report.path, report.line) && report.line.is_some()))
+    };
+    for report in trial::race(mods, id) {
+        if !known(&notices, &report) {
+            notices.push(Notice::Error(report));
+        }
+    }
+    notices
+}
