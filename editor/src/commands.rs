@@ -179,7 +179,12 @@ impl Editor {
             Command::Copy => self.copy(egui),
             Command::Cut => [Command::Copy, Command::Delete].into_iter().for_each(|part| self.run(part, egui)),
             Command::Paste => match TrackFile::parse("the clipboard", self.clipboard.as_bytes()) {
-                Ok(copies) => self.put_down("Paste", copies, self.cursor),
+                Ok(copies) => {
+                    self.put_down("Paste", copies, self.cursor);
+                    if self.cursor.is_none() {
+                        self.status = "The pointer is off the road, so it was pasted beside the original.".into();
+                    }
+                }
                 Err(_) => self.status = "The clipboard holds nothing of a track.".into(),
             },
             Command::Duplicate => {

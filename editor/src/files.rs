@@ -47,6 +47,13 @@ pub(crate) enum Dialog {
     Failed(String),
 }
 
+/// A name for the file of a track that is called `title`.
+fn file_name(title: &str) -> String {
+    let words: Vec<&str> =
+        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "track.json".into() } else { words.join("-").to_lowercase() + ".json" }
+}
+
 impl Editor {
     /// Requests `Quit`, after a question if there are unsaved changes.
     pub fn ask_to_quit(&mut self) {
@@ -79,7 +86,7 @@ impl Editor {
         let name = match purpose {
             Purpose::Open | Purpose::Import => String::new(),
             _ if self.storage.path().is_some() => self.storage.name(),
-            _ => "track.json".into(),
+            _ => file_name(self.document.file().name.as_deref().unwrap_or_default()),
         };
         let import = ImportOptions { scale: 1.0, width: None };
         let browser =
@@ -192,7 +199,8 @@ impl Editor {
 
     pub(crate) fn recover(&mut self, draft: Draft) {
         if let Some(Ok(saved)) = draft.path.as_ref().map(|path| self.storage.open(path)) {
-            self.show_document(saved);
+            self.show_document(saved.clone());
+            self.dialog = self.storage.has_moved_on_from(&draft).then(|| Dialog::ChangedOnDisk(Box::new(saved)));
         }
         self.document.replace("Recover", draft.track);
         self.frame_selection();

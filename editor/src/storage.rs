@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Draft {
     pub(crate) path: Option<PathBuf>,
     pub(crate) track: TrackFile,
+    /// The text of the file that the work began from.
+    #[serde(default)]
+    began_from: String,
     #[serde(skip)]
     pub(crate) kept_in: PathBuf,
 }
@@ -91,9 +94,15 @@ impl Storage {
     pub(crate) fn keep_draft(&mut self, file: &TrackFile, revision: u64) -> Result<(), Problem> {
         let Some(kept_in) = self.draft.clone().filter(|_| self.drafted != Some(revision)) else { return Ok(()) };
         self.drafted = Some(revision);
-        let draft =
-            Draft { path: self.path.clone().filter(|path| path.to_str().is_some()), track: file.clone(), kept_in };
+        let path = self.path.clone().filter(|path| path.to_str().is_some());
+        let began_from = String::from_utf8_lossy(&self.bytes).into_owned();
+        let draft = Draft { path, track: file.clone(), began_from, kept_in };
         write_atomically(&draft.kept_in, serde_json::to_vec(&draft).unwrap_or_default())
+    }
+
+    /// Whether the open file has changed since the draft's work began.
+    pub(crate) fn has_moved_on_from(&self, draft: &Draft) -> bool {
+        !self.bytes.is_empty() && String::from_utf8_lossy(&self.bytes) != draft.began_from
     }
 
     pub(crate) fn forget_draft(&mut self) {

@@ -41,7 +41,7 @@ impl Editor {
                         &["Recover", "Discard them", "Later"],
                     )
                 }
-                Dialog::Failed(message) => ask(ui, "Nothing was lost", message, &["OK"]),
+                Dialog::Failed(message) => ask(ui, "A problem with the file", message, &["OK"]),
                 Dialog::Browse(browser) => browse(ui, browser),
             }
         });
@@ -111,7 +111,9 @@ fn browse(ui: &mut Ui, browser: &mut Browser) -> Option<usize> {
     if let Some(message) = browser.error.as_ref().or(replacing.as_ref()) {
         ui.colored_label(Color32::LIGHT_RED, printable(message));
     }
-    buttons(ui, &[if replacing.is_some() { "Replace it" } else { verb }, "Cancel"]).or(accepted.then_some(0))
+    // Only the button replaces a file: a second Enter is too easily pressed.
+    buttons(ui, &[if replacing.is_some() { "Replace it" } else { verb }, "Cancel"])
+        .or((accepted && replacing.is_none()).then_some(0))
 }
 
 fn import_fields(ui: &mut Ui, browser: &mut Browser) {

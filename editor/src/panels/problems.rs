@@ -18,7 +18,7 @@ impl Editor {
         let (mut visit, mut fix) = (None, None);
         ScrollArea::vertical().id_salt("problems").auto_shrink(false).show(ui, |ui| {
             if findings.is_empty() {
-                ui.weak("None. It is ready to race.");
+                ui.weak("None found. F6 tries it with AI bikes.");
             }
             for finding in findings.iter().take(LISTED) {
                 let color = if finding.severity == Severity::Error { RESCUE } else { WARNING };
@@ -65,7 +65,12 @@ impl Editor {
             return;
         };
         let lap = trial.best_lap.map_or_else(String::new, |seconds| format!(", best lap {seconds:.1} s"));
-        ui.colored_label(LINE, format!("{} of {} bikes finished{lap}", trial.finishers, trial.starters));
+        let troubled = trial.rescues.len() >= trial.starters;
+        let color = if troubled || trial.finishers < trial.starters { WARNING } else { LINE };
+        ui.colored_label(color, format!("{} of {} bikes finished{lap}", trial.finishers, trial.starters));
+        if troubled {
+            ui.colored_label(WARNING, "Bikes keep needing rescue: look where the crosses gather.");
+        }
         ui.colored_label(RESCUE, format!("× Rescues: {}", trial.rescues.len()));
         ui.colored_label(HIT, format!("• Hits: {}", trial.hits.len()));
         ui.colored_label(UNTAKEN, format!("o Boxes that nobody took: {}", trial.untaken.len()));

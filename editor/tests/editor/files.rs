@@ -74,6 +74,7 @@ fn save_as_asks_before_replacing_and_export_writes_plain_json() {
     let mut designer = folder.open();
     designer.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     designer.type_into("File name", "other");
+    designer.key(Modifiers::NONE, Key::Enter);
     assert_eq!(folder.read("other.json"), "{}");
     designer.press("Replace it");
     assert_eq!(folder.read("other.json"), BY_HAND);
@@ -142,6 +143,17 @@ fn work_is_recovered_after_a_crash_but_not_after_it_was_discarded() {
     designer.press("Discard them");
     wait(&mut designer);
     assert!(!folder.open().shows("Unsaved work") && folder.read("t.json") == BY_HAND);
+}
+
+#[test]
+fn recovering_over_a_file_that_has_changed_since_asks_first() {
+    let folder = Folder::new();
+    wait(&mut folder.open_and_change());
+    folder.write("t.json", "{\"laps\": 7}");
+    let mut designer = folder.open();
+    designer.press("Recover");
+    designer.press("Load theirs");
+    assert_eq!(designer.file().laps, Some(7));
 }
 
 #[test]

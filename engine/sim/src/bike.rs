@@ -127,7 +127,12 @@ impl Bike {
 
     pub fn best_lap(&self) -> Option<f64> {
         let starts = std::iter::once(&0.0).chain(&self.lap_times);
-        self.lap_times.iter().zip(starts).map(|(end, start)| end - start).reduce(f64::min)
+        self.lap_times
+            .iter()
+            .zip(starts)
+            .skip(usize::from(self.progress.joined_late))
+            .map(|(end, start)| end - start)
+            .reduce(f64::min)
     }
 
     /// The class's value, or else `default`, times every running effect's multiplier.

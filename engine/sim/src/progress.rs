@@ -17,6 +17,8 @@ pub(crate) struct Progress {
     /// Within the lap.
     pub(crate) along: f32,
     pub(crate) offset: f32,
+    /// Its first lap began part of the way round.
+    pub(crate) joined_late: bool,
     /// `along` when the bike was last on the road.
     safe: f32,
     anchor: Vec3,

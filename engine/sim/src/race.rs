@@ -137,7 +137,9 @@ impl World {
         let forward = road.map_or(-ground, |road| road.at(distance).forward);
         bike.set_down(ground + Vec3::Z * hover_height(bike), yaw_of(forward));
         bike.start_at(road, distance);
+        bike.progress.joined_late = true;
     }
+
     pub(crate) fn fill_grid(&mut self, count: usize) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();

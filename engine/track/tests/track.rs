@@ -242,6 +242,16 @@ fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
     assert!(messages(&figure_eight(1.5)).contains("over another stretch"));
     assert!(messages(&course(&RING.replace("60, 4]", "4, 160]")).unwrap()).contains("too steep"));
     assert!(messages(&course(&RING.replace("\"bank\": 0.2", "\"gap\": true")).unwrap()).contains("the gap is"));
+
+    let straight = |props: &str| {
+        let points = r#"{"at": [0, 0, 0]}, {"at": [80, 0, 0]}, {"at": [100, 0, 0], "gap": true}, {"at": [125, 0, 0]},
+            {"at": [200, 0, 0]}, {"at": [200, 120, 0]}, {"at": [-100, 120, 0]}, {"at": [-100, 0, 0]}"#;
+        messages(&course(&format!(r#"{{"road": [{points}], "props": [{props}]}}"#)).unwrap())
+    };
+    assert!(straight("").contains("has no ramp"));
+    assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#), "");
+    assert!(straight(r#"{"at": [60, 0, 0], "size": [2, 40, 3]}"#).contains("blocks the whole road"));
+    assert!(!straight(r#"{"at": [60, 0, 0], "size": [2, 4, 3]}"#).contains("blocks"));
 }
 
 proptest! {

@@ -90,6 +90,7 @@ pub fn validate(course: &Course, kinds: &[&str]) -> Vec<Finding> {
     findings.extend(road::low_crossings(course));
     findings.extend(road::cliffs(course));
     findings.extend(road::long_gaps(course));
+    findings.extend(road::blocks(course));
     findings.extend(pickups::unknown_kinds(course, kinds));
     findings.extend(pickups::misplaced(course));
     findings

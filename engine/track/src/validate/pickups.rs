@@ -87,7 +87,8 @@ fn is_near_jump(course: &Course, road: &Road, distance: f32) -> bool {
 fn in_the_way(course: &Course, grid: &[Vec3], position: Vec3, height: f32) -> Option<(String, Fix)> {
     if grid.iter().any(|start| start.distance(position) < GRID_CLEARANCE) {
         let ahead = |road: &Road| {
-            let section = road.at(30.0);
+            // Mirrored in the line, so that two pickups stay apart.
+            let section = road.at(30.0 + road.ahead(0.0, road.project(position).distance).abs());
             let to = road.settle(section.point(road.project(position).offset), EDGE_MARGIN, height);
             Fix::Move("Move it past the line", Point::rounded(to))
         };

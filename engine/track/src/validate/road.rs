@@ -2,7 +2,7 @@
 
 use super::{Finding, Fix};
 use crate::solids::HEADROOM;
-use crate::{Course, Point, Road, Section, Thing, range};
+use crate::{Course, Point, Prop, PropShape, Road, Section, Thing, range};
 
 /// A bike rides over a smaller step than this.
 const STEP: f32 = 0.45;
@@ -10,6 +10,12 @@ const STEP: f32 = 0.45;
 const STEEPEST: f32 = 45.0;
 /// At top speed, off a good ramp.
 const LONGEST_JUMP: f32 = 35.0;
+/// With nothing to take off from and no drop.
+const LEVEL_JUMP: f32 = 10.0;
+/// How near a gap a ramp must be to serve it.
+const RUN_UP: f32 = 30.0;
+/// The radius of the ball that stands for a bike passing a prop.
+const BIKE_ROOM: f32 = 0.7;
 
 /// The worst section of each run of bad ones, with its badness. Runs less than 20 m apart count as one.
 fn worst_of_each_run(road: &Road, badness: impl Fn(usize, &Section) -> Option<f32>) -> Vec<(usize, f32)> {
@@ -95,10 +101,40 @@ pub(super) fn long_gaps(course: &Course) -> Vec<Finding> {
     let starts =
         (0..road.sections().len() as isize).filter(|index| road.section(*index).gap && !road.section(index - 1).gap);
     let finding = |start: isize| {
-        let length = (start..).take_while(|index| road.section(*index).gap).count() as f32 * road.spacing();
-        let message = format!("the gap is {length:.0} m long, and a bike jumps about {LONGEST_JUMP} m at most");
-        (length > LONGEST_JUMP)
-            .then(|| Finding::about(course, Thing::Point(nearest_point(road, start as usize)), message, None))
+        let count = (start..).take_while(|index| road.section(*index).gap).count();
+        let (length, from, to) =
+            (count as f32 * road.spacing(), road.section(start), road.section(start + count as isize));
+        let is_ramp = |prop: &Prop| prop.shape() == PropShape::Ramp && prop.at.vec().distance(from.position) < RUN_UP;
+        let level =
+            from.forward.z < 0.03 && to.position.z > from.position.z - 1.0 && !course.file.props.iter().any(is_ramp);
+        let message = if length > LONGEST_JUMP {
+            format!(
+                "the gap is {length:.0} m long, and a bike jumps about {LONGEST_JUMP} m at most; add a point to end it sooner"
+            )
+        } else if level && length > LEVEL_JUMP {
+            format!("the gap is {length:.0} m long and has no ramp; put one before it, or lower the far side")
+        } else {
+            return None;
+        };
+        Some(Finding::about(course, Thing::Point(nearest_point(road, start as usize)), message, None))
     };
     starts.filter_map(finding).collect()
+}
+
+/// Props that each leave no way past them.
+pub(super) fn blocks(course: &Course) -> Vec<Finding> {
+    let Some(road) = &course.road else { return Vec::new() };
+    let blocks = |prop: &Prop| {
+        let (section, middle) = (road.at(road.project(prop.at.vec()).distance), prop.at.vec());
+        let (left, right) = (section.edge(-1.0) + BIKE_ROOM, section.edge(1.0) - BIKE_ROOM);
+        let closed = |step: u8| {
+            let lane = section.point(left + (right - left) * f32::from(step) / 16.0) + section.up * (STEP + BIKE_ROOM);
+            prop.touches(lane + section.forward * (middle - lane).dot(section.forward), BIKE_ROOM)
+        };
+        prop.shape() != PropShape::Ramp && (0..=16).all(closed)
+    };
+    let blocking = course.file.props.iter().enumerate().filter(|(_, prop)| blocks(prop));
+    blocking
+        .map(|(index, _)| Finding::about(course, Thing::Prop(index), "it blocks the whole road", Some(Fix::Delete)))
+        .collect()
 }
