@@ -123,11 +123,12 @@ function typeof(value) end
 ---How something is drawn, in the world and as an icon on the HUD.
 ---@class Look
 ---@field shape? Shape # One of the built-in models. Default: "sphere".
+---@field model? string # A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
 ---@field color? string # "#rrggbb" or "#rgb". Default: "#ffffff".
 ---@field size? number # Metres across. By default it suits the thing's radius.
 ---@field glow? number # How much it shines by itself. Default: 0.2.
 ---@field opacity? number # 1 is solid. Default: 1.
----@field icon? Shape # The shape for the HUD, when that should differ.
+---@field icon? Shape|string # For the HUD, when that should differ: a shape, or a PNG file of the mod such as "icons/can.png".
 ---@field ring? boolean # For a pickup: the shape faces the camera, inside a ring whose outer edge is the pickup's radius. Default: false.
 ---@field trail? string # The colour of a trail that it leaves as it moves.
 ---@field warn? number # It brightens sharply for this many seconds before its time runs out. Default: 0.
@@ -316,7 +317,7 @@ function typeof(value) end
 ---@field stack integer # How many a bike can carry.
 ---@field instant boolean # Whether it is used the moment it is gained, and takes no slot.
 ---@field price? number # Nil when it is not for sale.
----@field icon Shape # The shape of its icon.
+---@field icon Shape|string # Its icon, as `hud.icon` and `hud.button` take it.
 ---@field color string # Its colour.
 
 ---How a sound is played.
@@ -352,7 +353,7 @@ function typeof(value) end
 ---@field label string # At its left.
 ---@field value number # How full it is, kept to 0 to 1.
 ---@field text? string # At its right, such as the seconds left.
----@field icon? Shape # Drawn beside it.
+---@field icon? Shape|string # Drawn beside it.
 ---@field color? string # Its colour. Default: "#ffffff".
 
 ---A line of text.
@@ -392,7 +393,7 @@ function typeof(value) end
 
 ---A shape, drawn flat.
 ---@class HudIcon
----@field shape Shape # Which.
+---@field shape Shape|string # A built-in shape, or a PNG or glTF file of the mod.
 ---@field size? number # Its width and height. Default: 32.
 ---@field color? string # Its colour. Default: "#ffffff".
 ---@field anchor? Anchor # The point of the screen that `x` and `y` count from. Default: "top_left".
@@ -408,7 +409,7 @@ function typeof(value) end
 ---@field value? string # Passed to `on_press`.
 ---@field detail? string # Smaller text under the label, such as why it is disabled.
 ---@field enabled? boolean # False greys it out. Default: true.
----@field icon? Shape # Drawn at its left.
+---@field icon? Shape|string # Drawn at its left.
 ---@field color? string # Of the icon and the edge. Default: "#19c8ff".
 ---@field width? number # Its width. Default: 220.
 ---@field height? number # Its height. Default: 48.
@@ -1013,8 +1014,8 @@ function catalog.item(item) end
 ---@class pitlane.fx
 fx = {}
 
----Plays a built-in sound.
----@param sound Sound
+---Plays a built-in sound, or a WAV or Ogg file of the mod such as "sounds/pop.wav".
+---@param sound Sound|string
 ---@param options? SoundOptions
 function fx.sound(sound, options) end
 

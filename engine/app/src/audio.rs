@@ -19,7 +19,7 @@ const SOUNDS_A_TICK: usize = 6;
 /// A sound as it reaches the listener.
 #[derive(Debug, PartialEq)]
 struct Heard {
-sound: Noise,
+    sound: Noise,
     volume: f32,
     pitch: f32,
     /// -1 is left, and 1 right.
@@ -35,14 +35,20 @@ pub(crate) struct Audio {
 impl Audio {
     pub(crate) fn open() -> Option<Self> {
         let mut manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default()).ok()?;
-        let engine = manager.play(data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE)).ok()?;
+        let engine =
+            manager.play(data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE)).ok()?;
         Some(Self { manager, sounds: BTreeMap::new(), engine })
     }
 
     pub(crate) fn play(&mut self, world: &World, events: &[Event], listener: &Camera) {
         self.sounds.retain(|noise, _| !matches!(noise, Noise::Clip(id) if id.get().is_none()));
- for heard in hear(world, events, listener) {
- let sound = self.sounds.entry(heard.sound).or_insert_with(|| load(heard.sound)).volume(decibels(heard.volume)).panning(heard.pan);
+        for heard in hear(world, events, listener) {
+            let sound = self
+                .sounds
+                .entry(heard.sound)
+                .or_insert_with(|| load(heard.sound))
+                .volume(decibels(heard.volume))
+                .panning(heard.pan);
             // With too many sounds playing, one more would not be heard.
             let _ = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
         }
@@ -56,18 +62,18 @@ impl Audio {
 }
 
 fn data(sample_rate: u32, samples: &[f32]) -> StaticSoundData {
- let frames = samples.iter().copied().map(Frame::from_mono).collect();
- StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }
+    let frames = samples.iter().copied().map(Frame::from_mono).collect();
+    StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }
 }
 
 fn load(noise: Noise) -> StaticSoundData {
- match noise {
- Noise::Builtin(sound) => data(synth::SAMPLE_RATE, &synth::samples(sound)),
- Noise::Clip(id) => match id.get().as_deref() {
- Some(Asset::Clip { rate, samples }) if !samples.is_empty() => data(*rate, samples),
- _ => data(synth::SAMPLE_RATE, &[0.0]),
- },
- }
+    match noise {
+        Noise::Builtin(sound) => data(synth::SAMPLE_RATE, &synth::samples(sound)),
+        Noise::Clip(id) => match id.get().as_deref() {
+            Some(Asset::Clip { rate, samples }) if !samples.is_empty() => data(*rate, samples),
+            _ => data(synth::SAMPLE_RATE, &[0.0]),
+        },
+    }
 }
 
 fn decibels(volume: f32) -> Decibels {
@@ -119,8 +125,13 @@ mod tests {
         let game = Launch::new(None, &Default::default()).start().ok().unwrap();
         let listener = Camera { eye: Vec3::ZERO, target: Vec3::X, up: Vec3::Z, fov: 1.0 };
         let blast = |y: f32| {
-            let cue =
-                Cue::Sound { sound: Noise::Builtin(Sound::Blast), position: Some(Vec3::Y * y), to: None, volume: 1.0, pitch: 1.0 };
+            let cue = Cue::Sound {
+                sound: Noise::Builtin(Sound::Blast),
+                position: Some(Vec3::Y * y),
+                to: None,
+                volume: 1.0,
+                pitch: 1.0,
+            };
             hear(&game.world(), &[Event::Cue(cue)], &listener).remove(0)
         };
         let (near_left, far_right) = (blast(5.0), blast(-50.0));

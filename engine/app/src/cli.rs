@@ -51,12 +51,12 @@ pub(crate) enum Command {
     /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
     Import(ImportArgs),
     /// Make a working mod to start from, with a test and an editor set-up
- New(NewArgs),
- /// Pack a mod into a zip to share
- Pack(PackArgs),
- /// List, install, remove, enable and disable mods
- Mods(ModsArgs),
- /// Load mods and tracks, and report what is wrong with them
+    New(NewArgs),
+    /// Pack a mod into a zip to share
+    Pack(PackArgs),
+    /// List, install, remove, enable and disable mods
+    Mods(ModsArgs),
+    /// Load mods and tracks, and report what is wrong with them
     Check(CheckArgs),
     /// Run mods' Lua tests
     Test(TestArgs),
@@ -167,16 +167,16 @@ pub(crate) struct CheckArgs {
 pub(crate) struct TestArgs {
     /// Mod folders, zips or ids [default: this folder if it is a mod, or else every bundled mod]
     #[arg(value_name = "DIR")]
- pub(crate) paths: Vec<PathBuf>,
- /// Run only the tests with this in their name or their file's
- #[arg(long, value_name = "TEXT")]
- pub(crate) filter: Option<String>,
- /// Run them again at each save
- #[arg(long)]
- pub(crate) watch: bool,
- /// Also write the results as JUnit XML
- #[arg(long, value_name = "FILE")]
- pub(crate) junit: Option<PathBuf>,
+    pub(crate) paths: Vec<PathBuf>,
+    /// Run only the tests with this in their name or their file's
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) filter: Option<String>,
+    /// Run them again at each save
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
     /// Also load this mod, such as a dependency; repeatable
     #[arg(long = "mod", value_name = "MOD")]
     pub(crate) mods: Vec<PathBuf>,
@@ -193,9 +193,9 @@ pub(crate) struct ApiArgs {
     #[arg(long, conflicts_with = "name")]
     pub(crate) definitions: bool,
     /// Write or refresh the language server's set-up in a mod's folder, with its dependencies
-#[arg(long, value_name = "DIR", conflicts_with_all = ["name", "definitions", "track_schema", "json"])]
-pub(crate) set_up: Option<PathBuf>,
-/// Print the JSON Schema of the track file
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["name", "definitions", "track_schema", "json"])]
+    pub(crate) set_up: Option<PathBuf>,
+    /// Print the JSON Schema of the track file
     #[arg(long, conflicts_with_all = ["name", "definitions", "json"])]
     pub(crate) track_schema: bool,
     /// Print the text as one JSON value
@@ -205,48 +205,48 @@ pub(crate) set_up: Option<PathBuf>,
 
 #[derive(Args)]
 pub(crate) struct NewArgs {
- /// A new folder, whose name gives the mod's id
- #[arg(value_name = "DIR")]
- pub(crate) folder: PathBuf,
- /// Say what was made as one JSON value
- #[arg(long)]
- pub(crate) json: bool,
+    /// A new folder, whose name gives the mod's id
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+    /// Say what was made as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct PackArgs {
- /// The mod's folder
- #[arg(value_name = "DIR")]
- pub(crate) folder: PathBuf,
- /// The zip to write
- #[arg(short, long, value_name = "FILE.zip")]
- pub(crate) output: PathBuf,
- /// Say what was written as one JSON value
- #[arg(long)]
- pub(crate) json: bool,
+    /// The mod's folder
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE.zip")]
+    pub(crate) output: PathBuf,
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct ModsArgs {
- #[command(subcommand)]
- pub(crate) command: Option<ModsCommand>,
- /// Print the mods as one JSON value
- #[arg(long, global = true)]
- pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Option<ModsCommand>,
+    /// Print the mods as one JSON value
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum ModsCommand {
- /// Show every mod, and why any did not load [the default]
- List,
- /// Copy a folder or a zip into the mods folder
- Install { path: PathBuf },
- /// Delete an installed mod
- Remove { id: String },
- /// Switch a mod on
- Enable { id: String },
- /// Switch a mod off, and with it those that need it
- Disable { id: String },
+    /// Show every mod, and why any did not load [the default]
+    List,
+    /// Copy a folder or a zip into the mods folder
+    Install { path: PathBuf },
+    /// Delete an installed mod
+    Remove { id: String },
+    /// Switch a mod on
+    Enable { id: String },
+    /// Switch a mod off, and with it those that need it
+    Disable { id: String },
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), String> {

@@ -69,7 +69,9 @@ pub(crate) fn report(report: &Report) {
     error(report);
     if let Some((line, excerpt)) = report.line.zip(report.excerpt.as_ref()) {
         let (gutter, width) = (" ".repeat(line.to_string().len()), printable(excerpt).chars().count());
- [format!(" {gutter} |"), format!(" {line} | {excerpt}"), format!(" {gutter} | {}", "^".repeat(width))].iter().for_each(note);
+        [format!(" {gutter} |"), format!(" {line} | {excerpt}"), format!(" {gutter} | {}", "^".repeat(width))]
+            .iter()
+            .for_each(note);
     }
 }
 

@@ -34,12 +34,7 @@ impl Launch {
             settings: race.settings.clone(),
             from: None,
         };
-        Self {
-            selection: selection(only),
-            track,
-            unsaved: None,
-            options,
-        }
+        Self { selection: selection(only), track, unsaved: None, options }
     }
 
     /// A mod that does not load is reported, and the race goes on without it.
@@ -67,10 +62,10 @@ impl Launch {
 
 /// The bundled and the installed mods: all that are enabled, or `only` these with their dependencies.
 pub(crate) fn selection(only: Option<Vec<PathBuf>>) -> Selection {
- // The program's own tests must not depend on what its developer has installed.
- let folders = directories::ProjectDirs::from("", "", "pitlane").filter(|_| !cfg!(test));
- let library = folders.map(|folders| Library(folders.data_dir().join("mods")));
- Selection { bundled: bundled::find(), library, only, with_optional: false }
+    // The program's own tests must not depend on what its developer has installed.
+    let folders = directories::ProjectDirs::from("", "", "pitlane").filter(|_| !cfg!(test));
+    let library = folders.map(|folders| Library(folders.data_dir().join("mods")));
+    Selection { bundled: bundled::find(), library, only, with_optional: false }
 }
 
 /// Shows the first few of a track's problems.

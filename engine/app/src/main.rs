@@ -40,9 +40,9 @@ fn main() -> ExitCode {
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),
         Some(Command::New(args)) => commands::authoring::new(&args),
-Some(Command::Pack(args)) => commands::authoring::pack(&args),
-Some(Command::Mods(args)) => commands::mods::run(&args),
-Some(Command::Check(args)) => commands::check::run(&args),
+        Some(Command::Pack(args)) => commands::authoring::pack(&args),
+        Some(Command::Mods(args)) => commands::mods::run(&args),
+        Some(Command::Check(args)) => commands::check::run(&args),
         Some(Command::Test(args)) => commands::test::run(&args),
         Some(Command::Api(args)) => commands::api::run(&args),
     };

@@ -26,18 +26,18 @@ pub(crate) struct Menu {
     pub(crate) complaint: Option<String>,
     /// Whether the choices differ from the race that is running.
     changed: bool,
-/// Shown instead of the choices for the next race.
-mods: Option<ModsScreen>,
+    /// Shown instead of the choices for the next race.
+    mods: Option<ModsScreen>,
     /// The mods' tracks, and whether each has a road.
     tracks: Option<Vec<(String, bool)>>,
 }
 
 impl Menu {
-/// After the mods have changed.
-pub(crate) fn refresh(&mut self) {
-self.tracks = None;
-self.mods.iter_mut().for_each(ModsScreen::refresh);
-}
+    /// After the mods have changed.
+    pub(crate) fn refresh(&mut self) {
+        self.tracks = None;
+        self.mods.iter_mut().for_each(ModsScreen::refresh);
+    }
     /// The choices for the next race go straight into `launch`.
     pub(crate) fn show(
         &mut self,
@@ -69,20 +69,20 @@ self.mods.iter_mut().for_each(ModsScreen::refresh);
                 ui.colored_label(Color32::LIGHT_RED, printable(complaint));
             }
             ui.horizontal(|ui| {
- for (label, mods) in [("Next race", false), ("Mods", true)] {
- if ui.selectable_label(self.mods.is_some() == mods, label).clicked() {
- self.mods = mods.then(ModsScreen::default);
- }
- }
- });
- ui.separator();
- ui.spacing_mut().interact_size.y = 30.0;
+                for (label, mods) in [("Next race", false), ("Mods", true)] {
+                    if ui.selectable_label(self.mods.is_some() == mods, label).clicked() {
+                        self.mods = mods.then(ModsScreen::default);
+                    }
+                }
+            });
+            ui.separator();
+            ui.spacing_mut().interact_size.y = 30.0;
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             egui::ScrollArea::vertical().min_scrolled_height(470.0).max_height(470.0).show(ui, |ui| {
-if let Some(mods) = &mut self.mods {
-self.changed |= mods.show(ui, game, launch);
-return;
-}
+                if let Some(mods) = &mut self.mods {
+                    self.changed |= mods.show(ui, game, launch);
+                    return;
+                }
                 egui::Grid::new("choices").spacing(vec2(24.0, 6.0)).min_row_height(30.0).show(ui, |ui| {
                     self.changed |= next_race(ui, game, self.tracks.get_or_insert_with(|| tracks(game)), launch);
                     self.keys(ui, game, preferences);
@@ -103,7 +103,9 @@ return;
                 }
             });
         }
-        row(ui, "Keys", |ui| _ = ui.label("WASD drive · Space fire · 1-4 slot · E take · Backspace rescue · F1 console"));
+        row(ui, "Keys", |ui| {
+            _ = ui.label("WASD drive · Space fire · 1-4 slot · E take · Backspace rescue · F1 console")
+        });
     }
 }
 

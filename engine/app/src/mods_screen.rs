@@ -25,7 +25,9 @@ pub(crate) struct ModsScreen {
 pub(crate) fn install(selection: &Selection, path: &Path) -> String {
     let library = selection.library.as_ref().ok_or("This system has no data folder to keep mods in.".to_owned());
     match library.and_then(|library| library.install(path)) {
-        Ok(source) if selection.only.is_some() => format!("Installed {}; it loads in a game without --mod", source.id()),
+        Ok(source) if selection.only.is_some() => {
+            format!("Installed {}; it loads in a game without --mod", source.id())
+        }
         Ok(source) => format!("Installed {}", source.id()),
         Err(message) => message,
     }
@@ -55,7 +57,11 @@ impl ModsScreen {
             ui.push_id(&info.path, |ui| {
                 ui.horizontal(|ui| self.heading(ui, &info, &launch.selection));
                 let small = |text: &str, color| RichText::new(printable(text)).size(14.0).color(color);
-                let about: Vec<String> = Some(info.description.clone()).filter(|text| !text.is_empty()).into_iter().chain(details(&info)).collect();
+                let about: Vec<String> = Some(info.description.clone())
+                    .filter(|text| !text.is_empty())
+                    .into_iter()
+                    .chain(details(&info))
+                    .collect();
                 ui.label(small(&about.join("  ·  "), DIM));
                 info.problems.iter().for_each(|problem| _ = ui.label(small(problem, Color32::LIGHT_RED)));
                 let catalog = game.world().catalog.clone();
@@ -73,7 +79,10 @@ impl ModsScreen {
         // With --mod, the command line has chosen.
         let library = selection.library.as_ref().filter(|_| selection.only.is_none() && info.id != "base");
         let mut enabled = info.enabled;
-        let switch = ui.add_enabled(library.is_some(), egui::Checkbox::new(&mut enabled, RichText::new(printable(&info.name)).font(heavy(18.0))));
+        let switch = ui.add_enabled(
+            library.is_some(),
+            egui::Checkbox::new(&mut enabled, RichText::new(printable(&info.name)).font(heavy(18.0))),
+        );
         ui.colored_label(DIM, format!("{}  {}", info.version, status(info)));
         let Some(library) = library else { return };
         let mut outcome = switch.changed().then(|| library.set_enabled(&info.id, enabled));

@@ -45,9 +45,9 @@ pub(crate) struct Play {
     /// Open while the race is paused.
     menu: Option<Menu>,
     tools: DevTools,
-/// Whether a text field has the keyboard.
-typing: bool,
-toast: Option<(String, Instant)>,
+    /// Whether a text field has the keyboard.
+    typing: bool,
+    toast: Option<(String, Instant)>,
     last_frame: Option<Instant>,
     /// Seconds that the ticks lag behind the clock.
     owed: f64,
@@ -72,9 +72,9 @@ impl Play {
 
             preferences: Preferences::load(),
             menu: None,
-tools: DevTools::default(),
-typing: false,
-toast,
+            tools: DevTools::default(),
+            typing: false,
+            toast,
             last_frame: None,
             owed: 0.0,
             had_errors: false,
@@ -93,12 +93,14 @@ toast,
             (Switch::Key(_), Some(action)) => {
                 self.menu.get_or_insert_default().complaint = self.rebind(&action, switch).err()
             }
-            (Switch::Key(KeyCode::F1), _) => (self.tools.open, self.tools.console.wants_focus) = (!self.tools.open, true),
- (Switch::Key(KeyCode::F2), _) => self.tools.paused = !self.tools.paused,
- (Switch::Key(KeyCode::F3), _) => self.tools.step(),
- (Switch::Key(KeyCode::F4), _) => self.tools.slow = !self.tools.slow,
- _ if self.typing => {}
- (Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start), _)
+            (Switch::Key(KeyCode::F1), _) => {
+                (self.tools.open, self.tools.console.wants_focus) = (!self.tools.open, true)
+            }
+            (Switch::Key(KeyCode::F2), _) => self.tools.paused = !self.tools.paused,
+            (Switch::Key(KeyCode::F3), _) => self.tools.step(),
+            (Switch::Key(KeyCode::F4), _) => self.tools.slow = !self.tools.slow,
+            _ if self.typing => {}
+            (Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start), _)
                 if self.launch.unsaved.is_some() =>
             {
                 self.exit = Some(Exit::Edit);
@@ -127,9 +129,9 @@ toast,
     pub(crate) fn advance(&mut self, mut audio: Option<&mut Audio>) {
         if let Some(line) = self.reloader.poll(&mut self.game) {
             self.toast = Some((line.replacen("reloaded", "Reloaded", 1), Instant::now()));
-self.menu.iter_mut().for_each(Menu::refresh);
-}
-let elapsed = self.last_frame.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f64());
+            self.menu.iter_mut().for_each(Menu::refresh);
+        }
+        let elapsed = self.last_frame.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f64());
         match self.menu {
             Some(_) => self.controls.forget_presses(),
             None => self.owed += self.tools.game_time(elapsed.min(LONGEST_FRAME)),
@@ -150,8 +152,8 @@ let elapsed = self.last_frame.replace(Instant::now()).map_or(0.0, |last| last.el
             );
         }
         let notices = self.game.scripts().notices();
-console::notices(&notices);
-self.tools.console.hear(&notices);
+        console::notices(&notices);
+        self.tools.console.hear(&notices);
     }
 
     pub(crate) fn ui(&mut self, ui: &mut egui::Ui) {
@@ -166,8 +168,8 @@ self.tools.console.hear(&notices);
             None => {}
         }
         self.tools.show(ui, &mut self.game);
-self.typing = ui.ctx().text_edit_focused();
-self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
+        self.typing = ui.ctx().text_edit_focused();
+        self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
         if let Some((text, since)) = &self.toast {
             hud::toast(ui, text, ((TOAST_SECONDS - since.elapsed().as_secs_f32()) * 3.0).clamp(0.0, 1.0));
         }
@@ -189,14 +191,14 @@ self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
     }
 
     /// A folder or a zip that was dropped on the window.
- pub(crate) fn install(&mut self, path: &std::path::Path) {
- let said = crate::mods_screen::install(&self.launch.selection, path);
- console::note(&said);
- self.toast = Some((said, Instant::now()));
- self.menu.iter_mut().for_each(Menu::refresh);
- }
+    pub(crate) fn install(&mut self, path: &std::path::Path) {
+        let said = crate::mods_screen::install(&self.launch.selection, path);
+        console::note(&said);
+        self.toast = Some((said, Instant::now()));
+        self.menu.iter_mut().for_each(Menu::refresh);
+    }
 
- pub(crate) fn complain(&mut self, failure: Failure) {
+    pub(crate) fn complain(&mut self, failure: Failure) {
         self.menu.get_or_insert_default().complaint = Some(failure.into_message());
     }
 
@@ -210,10 +212,10 @@ self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
 
     /// When the new race cannot start, the old one stays, and the menu says why.
     fn restart(&mut self) {
- // What was chosen may belong to a mod that has since been switched off.
- let catalog = self.game.world().catalog.clone();
- self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
- self.launch.options.mode.take_if(|mode| self.game.scripts().mode(Some(mode)).is_err());
+        // What was chosen may belong to a mod that has since been switched off.
+        let catalog = self.game.world().catalog.clone();
+        self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
+        self.launch.options.mode.take_if(|mode| self.game.scripts().mode(Some(mode)).is_err());
         match start(&mut self.launch, self.keeps_seed) {
             Ok(game) => {
                 self.had_errors |= !self.game.all_errors().is_empty();

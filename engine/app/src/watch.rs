@@ -116,8 +116,8 @@ pub(crate) struct Reloader {
 impl Reloader {
     /// Make it before the mods are first read, so that no save falls in between.
     pub(crate) fn new(selection: &Selection) -> Self {
-// It must exist to be watched. If it cannot be made, nothing can be installed in it either.
-selection.library.iter().for_each(|library| _ = std::fs::create_dir_all(&library.0));
+        // It must exist to be watched. If it cannot be made, nothing can be installed in it either.
+        selection.library.iter().for_each(|library| _ = std::fs::create_dir_all(&library.0));
         Self { selection: selection.clone(), watch: Watch::new(selection.watched()), retry: None, track: None }
     }
 
@@ -141,7 +141,7 @@ selection.library.iter().for_each(|library| _ = std::fs::create_dir_all(&library
         // An empty file is in the middle of being saved.
         let bytes = TrackFile::read(Path::new(source)).ok().filter(|bytes| !bytes.is_empty())?;
         let changed = game.change_track(TrackFile::parse(source, &bytes).and_then(|file| Course::new(source, file)));
-                let line = changed.then(|| format!("reloaded the track {}", game.world().terrain.course.name))?;
+        let line = changed.then(|| format!("reloaded the track {}", game.world().terrain.course.name))?;
         warn_about(&game.world().terrain.course, game.scripts());
         console::note(&line);
         Some(line)
@@ -155,7 +155,7 @@ selection.library.iter().for_each(|library| _ = std::fs::create_dir_all(&library
         };
         let outcome = game.reload(&self.selection.gather(), patience);
         self.retry = (outcome == Reload::Postponed).then(|| Instant::now() + SETTLED);
-                match outcome {
+        match outcome {
             Reload::Postponed => None,
             Reload::Failed => {
                 console::note("not reloaded: the old code runs on");

@@ -10,40 +10,44 @@ const OVERSAMPLE: usize = 3;
 
 /// A square of premultiplied RGBA pixels.
 pub fn icon(icon: Icon, color: Color, size: usize) -> Vec<u8> {
- match icon {
- Icon::Shape(shape) => portrait(&model(shape).0, viewpoint(shape), color, size),
- Icon::Asset(id) => match id.get().as_deref() {
- Some(Asset::Picture { size: own, rgba }) => fitted(*own, rgba, size),
- _ => portrait(&of_asset(id).0, viewpoint(Shape::Bike), color, size),
- },
- }
+    match icon {
+        Icon::Shape(shape) => portrait(&model(shape).0, viewpoint(shape), color, size),
+        Icon::Asset(id) => match id.get().as_deref() {
+            Some(Asset::Picture { size: own, rgba }) => fitted(*own, rgba, size),
+            _ => portrait(&of_asset(id).0, viewpoint(Shape::Bike), color, size),
+        },
+    }
 }
 
 /// A picture in its own colours, scaled to fit the square.
 fn fitted([width, height]: [usize; 2], rgba: &[u8], size: usize) -> Vec<u8> {
- let (own, fine) = (Vec2::new(width as f32, height as f32), size * OVERSAMPLE);
- reduce(size, |index| {
- let at = (Vec2::new((index % fine) as f32, (index / fine) as f32) + 0.5) / fine as f32 - 0.5;
- let at = at * own.max_element() + own / 2.0;
- let inside = at.cmpge(Vec2::ZERO).all() && at.cmplt(own).all();
- let texel = inside.then(|| Vec4::from_array(std::array::from_fn(|i| f32::from(rgba[(at.y as usize * width + at.x as usize) * 4 + i]))) / 255.0);
- texel.map_or(Vec4::ZERO, |texel| (texel.truncate() * texel.w).extend(texel.w))
- })
+    let (own, fine) = (Vec2::new(width as f32, height as f32), size * OVERSAMPLE);
+    reduce(size, |index| {
+        let at = (Vec2::new((index % fine) as f32, (index / fine) as f32) + 0.5) / fine as f32 - 0.5;
+        let at = at * own.max_element() + own / 2.0;
+        let inside = at.cmpge(Vec2::ZERO).all() && at.cmplt(own).all();
+        let texel = inside.then(|| {
+            Vec4::from_array(std::array::from_fn(|i| f32::from(rgba[(at.y as usize * width + at.x as usize) * 4 + i])))
+                / 255.0
+        });
+        texel.map_or(Vec4::ZERO, |texel| (texel.truncate() * texel.w).extend(texel.w))
+    })
 }
 
 /// Averages the samples of an oversampled square into pixels.
 fn reduce(size: usize, sample: impl Fn(usize) -> Vec4) -> Vec<u8> {
- let fine = size * OVERSAMPLE;
- let pixel = |index: usize| {
- let corner = index / size * OVERSAMPLE * fine + index % size * OVERSAMPLE;
- let sum: Vec4 = (0..OVERSAMPLE * OVERSAMPLE).map(|i| sample(corner + i / OVERSAMPLE * fine + i % OVERSAMPLE)).sum();
- (sum * 255.0 / (OVERSAMPLE * OVERSAMPLE) as f32).to_array().map(|channel| channel as u8)
- };
- (0..size * size).flat_map(pixel).collect()
+    let fine = size * OVERSAMPLE;
+    let pixel = |index: usize| {
+        let corner = index / size * OVERSAMPLE * fine + index % size * OVERSAMPLE;
+        let sum: Vec4 =
+            (0..OVERSAMPLE * OVERSAMPLE).map(|i| sample(corner + i / OVERSAMPLE * fine + i % OVERSAMPLE)).sum();
+        (sum * 255.0 / (OVERSAMPLE * OVERSAMPLE) as f32).to_array().map(|channel| channel as u8)
+    };
+    (0..size * size).flat_map(pixel).collect()
 }
 
 fn portrait(mesh: &[Vertex], view: Mat3, color: Color, size: usize) -> Vec<u8> {
- let fine = size * OVERSAMPLE;
+    let fine = size * OVERSAMPLE;
     let points: Vec<Vec3> = mesh.iter().map(|vertex| view * vertex.position).collect();
     let (low, high) = points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), p| (low.min(p.yz()), high.max(p.yz())));
     let scale = fine as f32 * 0.96 / (high - low).max_element();

@@ -63,8 +63,8 @@ pub struct Renderer {
     shadow_map: wgpu::TextureView,
     shapes: wgpu::Buffer,
     shape_ranges: Vec<Range<u32>>,
-/// The mods' models that have been drawn, each with its number of vertices.
-assets: BTreeMap<AssetId, (wgpu::Buffer, u32)>,
+    /// The mods' models that have been drawn, each with its number of vertices.
+    assets: BTreeMap<AssetId, (wgpu::Buffer, u32)>,
     road: Vec<Chunk>,
     land: Vec<Chunk>,
     sea: f32,
@@ -106,8 +106,8 @@ impl Renderer {
             shadow_map,
             shapes,
             shape_ranges,
-assets: BTreeMap::new(),
-road: Vec::new(),
+            assets: BTreeMap::new(),
+            road: Vec::new(),
             land: Vec::new(),
             sea: 0.0,
             targets: None,
@@ -139,15 +139,15 @@ road: Vec::new(),
         let batches: Vec<_> =
             scene.models.iter().map(|lists| lists.each_ref().map(|list| append(&mut instances, list))).collect();
         self.assets.retain(|id, _| id.get().is_some());
- let mut asset_batches = Vec::new();
- for (id, lists) in &scene.assets {
- self.assets.entry(*id).or_insert_with(|| {
- let mesh = shapes::of_asset(*id);
- (gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
- });
- asset_batches.push((id, lists.each_ref().map(|list| append(&mut instances, list))));
- }
- let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
+        let mut asset_batches = Vec::new();
+        for (id, lists) in &scene.assets {
+            self.assets.entry(*id).or_insert_with(|| {
+                let mesh = shapes::of_asset(*id);
+                (gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
+            });
+            asset_batches.push((id, lists.each_ref().map(|list| append(&mut instances, list))));
+        }
+        let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
         let targets =
             self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
 
@@ -157,12 +157,12 @@ road: Vec::new(),
                 self.shape_ranges.iter().zip(&batches).filter(|(_, batch)| !batch[usize::from(clear)].is_empty())
             {
                 pass.draw(vertices.clone(), batch[usize::from(clear)].clone());
- }
- for (id, batch) in &asset_batches {
- let (vertices, count) = &self.assets[id];
- pass.set_vertex_buffer(0, vertices.slice(..));
- pass.draw(0..*count, batch[usize::from(clear)].clone());
- }
+            }
+            for (id, batch) in &asset_batches {
+                let (vertices, count) = &self.assets[id];
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.draw(0..*count, batch[usize::from(clear)].clone());
+            }
         };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         {

@@ -51,13 +51,19 @@ pub struct Scene {
     /// By shape: the solid instances, then the clear ones.
     pub(crate) models: Vec<[Vec<Instance>; 2]>,
     /// The same for the mods' own models.
-pub(crate) assets: BTreeMap<AssetId, [Vec<Instance>; 2]>,
-pub(crate) sprites: Vec<Sprite>,
+    pub(crate) assets: BTreeMap<AssetId, [Vec<Instance>; 2]>,
+    pub(crate) sprites: Vec<Sprite>,
 }
 
 impl Scene {
     pub fn new(camera: Camera, time: f32) -> Self {
-        Self { camera, time, models: vec![Default::default(); Shape::ALL.len()], assets: BTreeMap::new(), sprites: Vec::new() }
+        Self {
+            camera,
+            time,
+            models: vec![Default::default(); Shape::ALL.len()],
+            assets: BTreeMap::new(),
+            sprites: Vec::new(),
+        }
     }
 
     /// `blend` is how far the frame is from the previous tick to the current one.
@@ -102,7 +108,7 @@ impl Scene {
         self.halo(centre, size * 1.3, look.color, 0.3 * look.glow);
         if let Some(item) = item {
             let shape = if let Icon::Shape(shape) = item.look.icon { shape } else { item.look.shape };
-let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
+            let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
             self.add(&inside, centre, facing(to_camera) * showcase(inside.shape), size * 0.68);
         }
     }
@@ -136,7 +142,10 @@ let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
 
         let look = &bike.class.look;
         let color = if wrecked { Color([40, 38, 42]) } else { bike.color() };
-        let sized = world_from_bike * Affine3A::from_scale(Vec3::splat(look.size.unwrap_or(BIKE_LENGTH) / if look.model.is_some() { 1.0 } else { BIKE_LENGTH }));
+        let sized = world_from_bike
+            * Affine3A::from_scale(Vec3::splat(
+                look.size.unwrap_or(BIKE_LENGTH) / if look.model.is_some() { 1.0 } else { BIKE_LENGTH },
+            ));
         self.place(&Look { color, glow: 0.05, ..*look }, sized);
         if !wrecked {
             let thrust = 0.25 + 0.75 * bike.input.throttle.get() as f32;
@@ -176,7 +185,7 @@ let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
         let position = body.previous.lerp(body.position, blend);
         let mut size = look.size.unwrap_or(body.kind.radius * 2.0);
         let rotation = match look.shape {
-_ if look.model.is_some() && body.velocity != Vec3::ZERO => facing(body.velocity),
+            _ if look.model.is_some() && body.velocity != Vec3::ZERO => facing(body.velocity),
             Shape::Disc => {
                 size = look.size.or(body.kind.touch_radius.map(|radius| radius * 2.0)).unwrap_or(size);
                 Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z))
@@ -205,10 +214,10 @@ _ if look.model.is_some() && body.velocity != Vec3::ZERO => facing(body.velocity
     fn place(&mut self, look: &Look, world_from_model: Affine3A) {
         let instance = Instance::new(world_from_model, look.color, look.opacity, look.glow);
         let lists = match look.model {
- Some(id) => self.assets.entry(id).or_default(),
- None => &mut self.models[look.shape as usize],
- };
- lists[usize::from(look.opacity < 1.0)].push(instance);
+            Some(id) => self.assets.entry(id).or_default(),
+            None => &mut self.models[look.shape as usize],
+        };
+        lists[usize::from(look.opacity < 1.0)].push(instance);
     }
 
     pub(crate) fn halo(&mut self, position: Vec3, radius: f32, color: Color, strength: f32) {

@@ -104,14 +104,14 @@ pub(crate) fn model(shape: Shape) -> Mesh {
 
 /// A mod's own model, which an instance's colour multiplies. It is empty for any other asset.
 pub(crate) fn of_asset(id: AssetId) -> Mesh {
- let vertex = |own: &ModelVertex| {
- let [r, g, b] = own.color.0;
- Vertex { color: [r, g, b, 255], ..TINT.glowing(own.glow).at(own.position, own.normal) }
- };
- match id.get().as_deref() {
- Some(Asset::Model(vertices)) => Mesh(vertices.iter().map(vertex).collect()),
- _ => Mesh::default(),
- }
+    let vertex = |own: &ModelVertex| {
+        let [r, g, b] = own.color.0;
+        Vertex { color: [r, g, b, 255], ..TINT.glowing(own.glow).at(own.position, own.normal) }
+    };
+    match id.get().as_deref() {
+        Some(Asset::Model(vertices)) => Mesh(vertices.iter().map(vertex).collect()),
+        _ => Mesh::default(),
+    }
 }
 
 /// An outline from its right half, which starts and ends on the middle line.

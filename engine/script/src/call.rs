@@ -43,7 +43,7 @@ pub(crate) struct Hook {
     pub(crate) replaces: Option<Rc<Hook>>,
     pub(crate) off: Cell<bool>,
     pub(crate) spent: Spending,
-pub(crate) profile: RefCell<HookProfile>,
+    pub(crate) profile: RefCell<HookProfile>,
 }
 
 /// Budget used within one tick or frame.
@@ -73,9 +73,9 @@ pub(crate) struct Calls {
     /// How many calls between mods are under way.
     crossings: Cell<usize>,
     period: Cell<u64>,
-pub(crate) profiling: Cell<bool>,
-/// The time that the hooks nested in the running one have taken.
-nested_time: Cell<Duration>,
+    pub(crate) profiling: Cell<bool>,
+    /// The time that the hooks nested in the running one have taken.
+    nested_time: Cell<Duration>,
 }
 
 impl Calls {
@@ -138,17 +138,17 @@ impl Host {
         }
         let (before, siblings) = (calls.meter.0.get(), calls.nested.replace(0));
         #[expect(clippy::disallowed_types, reason = "only the profiler reads it")]
-let timing = calls.profiling.get().then(|| (std::time::Instant::now(), calls.nested_time.take()));
-calls.stack.borrow_mut().push(hook.clone());
+        let timing = calls.profiling.get().then(|| (std::time::Instant::now(), calls.nested_time.take()));
+        calls.stack.borrow_mut().push(hook.clone());
         let cx = Cx::new(self, &vm);
         let result = vm.enter(cx).and_then(|()| call(cx)).map_err(|refusal| vm.fault(&refusal.into()));
         calls.stack.borrow_mut().pop();
         let own = (before - calls.meter.0.get() - calls.nested.get()).min(LOAD_BUDGET);
- if let Some((started, siblings)) = timing {
- let (time, mut profile) = (started.elapsed(), hook.profile.borrow_mut());
- profile.time += time.saturating_sub(calls.nested_time.replace(siblings + time));
- (profile.calls, profile.budget) = (profile.calls + 1, profile.budget.max(own as f64 / HOOK_BUDGET as f64));
- }
+        if let Some((started, siblings)) = timing {
+            let (time, mut profile) = (started.elapsed(), hook.profile.borrow_mut());
+            profile.time += time.saturating_sub(calls.nested_time.replace(siblings + time));
+            (profile.calls, profile.budget) = (profile.calls + 1, profile.budget.max(own as f64 / HOOK_BUDGET as f64));
+        }
 
         let result = match result {
             Ok(value) => {

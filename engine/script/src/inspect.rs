@@ -42,7 +42,10 @@ impl Game {
         let chunk = compile("return ").or_else(|_| compile("")).map_err(|fault| fault.message)?;
         host.calls.next_period();
         let shown = host.budgeted(&vm, HOOK_BUDGET, || {
-            let text = |value: &mlua::Value| to_data(Cx::new(host, &vm), "it", value).map_or_else(|_| value.type_name().to_owned(), |data| show(&data));
+            let text = |value: &mlua::Value| {
+                to_data(Cx::new(host, &vm), "it", value)
+                    .map_or_else(|_| value.type_name().to_owned(), |data| show(&data))
+            };
             Ok(chunk.call::<MultiValue>(())?.iter().map(text).collect::<Vec<_>>().join(", "))
         });
         host.sim().settle();
@@ -58,7 +61,9 @@ impl Game {
         if in_string {
             names.extend(self.scripts.0.registry.borrow().params.keys().cloned());
         } else {
-            for (section, member) in api::sections().iter().flat_map(|section| section.members.iter().map(move |member| (section, member))) {
+            for (section, member) in
+                api::sections().iter().flat_map(|section| section.members.iter().map(move |member| (section, member)))
+            {
                 let path = match section.holder {
                     Holder::Handle(..) => member.path.strip_prefix("bike").map(|rest| format!("me{rest}")),
                     _ => Some(member.path.clone()).filter(|_| member.access != crate::declare::Access::Load),
@@ -90,7 +95,11 @@ impl Game {
         let of_mod = |vm: std::rc::Rc<crate::vm::Vm>| {
             let all = host.calls.all.borrow();
             let own = all.iter().filter(|hook| hook.vm == vm.index);
-            let hooks = own.map(|hook| HookProfile { label: hook.label.clone(), off: hook.off.get(), ..hook.profile.borrow().clone() });
+            let hooks = own.map(|hook| HookProfile {
+                label: hook.label.clone(),
+                off: hook.off.get(),
+                ..hook.profile.borrow().clone()
+            });
             let mut hooks: Vec<HookProfile> = hooks.filter(|hook| hook.calls > 0 || hook.off).collect();
             hooks.sort_by_key(|hook| std::cmp::Reverse(hook.time));
             ModProfile { id: vm.source.id().to_owned(), memory: vm.lua.used_memory(), off: vm.off.get(), hooks }

@@ -19,12 +19,12 @@ mod testing;
 mod vm;
 
 pub use api::hud::{Anchor, Place, Widget};
+pub use check::check_mod;
 pub use game::{Game, Options, Scripts, Snapshot};
 pub use generate::{definitions, lookup, reference};
-pub use journal::{Notice, Report};
-pub use check::check_mod;
 pub use inspect::{HookProfile, ModProfile};
+pub use journal::{Notice, Report};
 pub use mods::{Bundled, Library, Mod, ModInfo, ModSet, Selection, pack};
-pub use vm::show;
 pub use reload::{Patience, Reload};
 pub use testing::{TestResult, run_tests};
+pub use vm::show;

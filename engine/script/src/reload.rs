@@ -39,7 +39,10 @@ impl Game {
         // A mod that was not running may fail again without holding up the others.
         let dropped: Vec<String> =
             self.scripts.mods().map(Mod::id).filter(|id| new.0.vm_named(id).is_none()).map(str::to_owned).collect();
-        let deleted = |id: &String| self.scripts.mods().any(|old| old.id() == id && !old.root.exists()) || mods.idle.iter().any(|(idle, _)| idle.id() == id);
+        let deleted = |id: &String| {
+            self.scripts.mods().any(|old| old.id() == id && !old.root.exists())
+                || mods.idle.iter().any(|(idle, _)| idle.id() == id)
+        };
         let blamed = |id: &String| new.errors().iter().any(|report| report.mod_id == *id);
         if !new.errors().is_empty() && dropped.iter().any(|id| blamed(id) || !deleted(id)) {
             return self.reject(new.errors());

@@ -66,7 +66,12 @@ pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(Tes
         let mut finish = |host: &Host, name: &str| {
             let mut journal = host.journal.take();
             journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
-            done(TestResult { file: file.clone(), name: name.to_owned(), errors: journal.errors, output: journal.unread });
+            done(TestResult {
+                file: file.clone(),
+                name: name.to_owned(),
+                errors: journal.errors,
+                output: journal.unread,
+            });
         };
         let (first, cases) = prepare(mods, id, file);
         if !first.journal.borrow().errors.is_empty() {
@@ -161,7 +166,7 @@ fn caption(event: &Event) -> Option<String> {
     let Event::Cue(cue) = event else { return None };
     Some(match cue {
         Cue::Sound { sound: Noise::Builtin(sound), .. } => format!("sound {}", sound.name()),
-Cue::Sound { .. } => "sound file".into(),
+        Cue::Sound { .. } => "sound file".into(),
         Cue::Burst { .. } => "burst".into(),
         Cue::Blast { .. } => "blast".into(),
         Cue::Feed { text, .. } => format!("feed {text}"),

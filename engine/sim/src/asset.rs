@@ -15,9 +15,15 @@ pub struct AssetId(pub u64);
 pub enum Asset {
     /// Triangles, centred, one metre across and facing +X.
     Model(Vec<ModelVertex>),
-    Picture { size: [usize; 2], rgba: Vec<u8> },
+    Picture {
+        size: [usize; 2],
+        rgba: Vec<u8>,
+    },
     /// Mono.
-    Clip { rate: u32, samples: Vec<f32> },
+    Clip {
+        rate: u32,
+        samples: Vec<f32>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

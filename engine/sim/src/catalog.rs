@@ -103,8 +103,8 @@ pub struct Catalog {
     pub actions: Defs<Action>,
     pub timers: Defs<Timer>,
     pub settings: Defs<Setting>,
-/// Keeps what the looks name loaded.
-pub assets: Vec<Arc<crate::Asset>>,
+    /// Keeps what the looks name loaded.
+    pub assets: Vec<Arc<crate::Asset>>,
 }
 
 #[derive(Debug)]

@@ -73,8 +73,8 @@ pub struct Look {
     pub glow: f32,
     pub opacity: f32,
     /// Drawn instead of the shape.
-pub model: Option<AssetId>,
-pub icon: Icon,
+    pub model: Option<AssetId>,
+    pub icon: Icon,
     pub ring: bool,
     pub trail: Option<Color>,
     /// It brightens for this many seconds before its time runs out.
@@ -90,7 +90,8 @@ impl Look {
             size: None,
             glow: 0.2,
             opacity: 1.0,
-            model: None, icon: Icon::Shape(shape),
+            model: None,
+            icon: Icon::Shape(shape),
             ring: false,
             trail: None,
             warn: 0.0,

@@ -7,9 +7,9 @@ use crate::console::{self, Outcome};
 
 pub(crate) fn run(args: &ApiArgs) -> Outcome {
     if let Some(folder) = &args.set_up {
-return super::authoring::set_up(folder);
-}
-let text = match &args.name {
+        return super::authoring::set_up(folder);
+    }
+    let text = match &args.name {
         Some(name) => pitlane_script::lookup(name)?,
         None if args.track_schema => pitlane_track::TrackFile::schema(),
         None if args.definitions => pitlane_script::definitions(),

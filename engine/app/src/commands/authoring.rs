@@ -23,15 +23,22 @@ pub(crate) fn new(args: &NewArgs) -> Outcome {
     if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_used)) {
         return Err(format!("{shown}: it exists and is not empty; choose a new folder").into());
     }
-    let name = std::path::absolute(folder).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned())).unwrap_or_default();
+    let name = std::path::absolute(folder)
+        .ok()
+        .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+        .unwrap_or_default();
     let lower = name.to_lowercase();
-    let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
     let id: String = if words.is_empty() { "my-mod".into() } else { words.join("-").chars().take(64).collect() };
     if selection(None).bundled.read().iter().flatten().any(|bundled| bundled.id() == id) {
         return Err(format!("{shown}: `{id}` is the id of a bundled mod; choose another name").into());
     }
     for (file, text) in TEMPLATE {
-        write_atomically(&folder.join(file), text.replace("{id}", &id).replace("\"{name}\"", &json!(name).to_string()))?;
+        write_atomically(
+            &folder.join(file),
+            text.replace("{id}", &id).replace("\"{name}\"", &json!(name).to_string()),
+        )?;
     }
     set_up(folder)?;
     if args.json {
@@ -44,7 +51,8 @@ pub(crate) fn new(args: &NewArgs) -> Outcome {
 
 pub(crate) fn set_up(folder: &Path) -> Outcome {
     let source = Mod::open(folder).map_err(|report| report.to_string())?;
-    let mods = pitlane_script::Selection { with_optional: true, ..selection(Some(vec![PathBuf::from(folder)])) }.gather();
+    let mods =
+        pitlane_script::Selection { with_optional: true, ..selection(Some(vec![PathBuf::from(folder)])) }.gather();
     mods.errors().iter().for_each(console::report);
     typing::set_up(folder, source.id(), &mods)?;
     console::fail_if(!mods.errors().is_empty())

@@ -7,7 +7,6 @@ use pitlane_track::input::Problem;
 use pitlane_track::{Course, Finding, Severity};
 use serde_json::json;
 
-
 use crate::cli::CheckArgs;
 use crate::console::{self, Outcome, count};
 use crate::launch::{open_track, selection};
@@ -26,18 +25,19 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
     let for_tracks = known.iter().map(|source| PathBuf::from(source.id())).filter(|_| !tracks.is_empty());
     let only = Some(mods.iter().chain(&args.mods).cloned().chain(for_tracks).collect());
     let selection = selection(only);
-let everything = selection.gather();
-let scripts = Scripts::load(&everything);
+    let everything = selection.gather();
+    let scripts = Scripts::load(&everything);
     let mut notices = scripts.notices();
 
     for source in scripts.mods().filter(|source| mods.iter().any(|path| source.is_named_by(path))) {
-        let own = everything.needed_by(|other| other.id() == source.id() || args.mods.iter().any(|extra| other.is_named_by(extra)));
- for notice in check_mod(&own, source.id()).into_iter().chain(type_errors(source, &own)) {
- // One mistake may be found in several ways.
- if !notices.iter().any(|known| same_place(known, &notice)) {
- notices.push(notice);
- }
- }
+        let own = everything
+            .needed_by(|other| other.id() == source.id() || args.mods.iter().any(|extra| other.is_named_by(extra)));
+        for notice in check_mod(&own, source.id()).into_iter().chain(type_errors(source, &own)) {
+            // One mistake may be found in several ways.
+            if !notices.iter().any(|known| same_place(known, &notice)) {
+                notices.push(notice);
+            }
+        }
         for course in source.tracks().filter_map(|name| source.track(name)) {
             notices.extend(findings(course, &scripts));
         }
@@ -68,15 +68,18 @@ let scripts = Scripts::load(&everything);
 }
 
 fn same_place(a: &Notice, b: &Notice) -> bool {
- match (a, b) {
- (Notice::Error(a), Notice::Error(b) | Notice::Warning(b)) => a.place() == b.place() && (a.line.is_some() || a.message == b.message),
- _ => false,
- }
+    match (a, b) {
+        (Notice::Error(a), Notice::Error(b) | Notice::Warning(b)) => {
+            a.place() == b.place() && (a.line.is_some() || a.message == b.message)
+        }
+        _ => false,
+    }
 }
 
 fn type_errors(source: &Mod, mods: &ModSet) -> Vec<Notice> {
- let found = typing::check(source, mods).unwrap_or_else(|| Err(format!("types were not checked: {} is not on PATH", typing::CHECKER)));
- found.map_err(|message| console::note(format_args!("note: {message}"))).unwrap_or_default()
+    let found = typing::check(source, mods)
+        .unwrap_or_else(|| Err(format!("types were not checked: {} is not on PATH", typing::CHECKER)));
+    found.map_err(|message| console::note(format_args!("note: {message}"))).unwrap_or_default()
 }
 
 /// The mod that a path means, or `None` for a track. A mod's manifest or entry stands for its folder.

@@ -13,14 +13,24 @@ pub(crate) fn run(args: &ModsArgs) -> Outcome {
     let library = selection.library.clone().ok_or("this system has no data folder to keep mods in".to_owned())?;
     let known = |id: &str| {
         let ids: Vec<String> = selection.overview().into_iter().map(|info| info.id).collect();
-        if ids.iter().any(|known| known == id) { Ok(()) } else { Err(format!("there is no mod `{id}`{}", did_you_mean(id, ids))) }
+        if ids.iter().any(|known| known == id) {
+            Ok(())
+        } else {
+            Err(format!("there is no mod `{id}`{}", did_you_mean(id, ids)))
+        }
     };
     let changed = match &args.command {
         None | Some(ModsCommand::List) => None,
         Some(ModsCommand::Install { path }) => Some((library.install(path)?.id().to_owned(), "installed")),
-        Some(ModsCommand::Remove { id }) => known(id).and_then(|()| library.remove(id)).map(|()| Some((id.clone(), "removed")))?,
-        Some(ModsCommand::Enable { id }) => known(id).and_then(|()| library.set_enabled(id, true)).map(|()| Some((id.clone(), "enabled")))?,
-        Some(ModsCommand::Disable { id }) => known(id).and_then(|()| library.set_enabled(id, false)).map(|()| Some((id.clone(), "disabled")))?,
+        Some(ModsCommand::Remove { id }) => {
+            known(id).and_then(|()| library.remove(id)).map(|()| Some((id.clone(), "removed")))?
+        }
+        Some(ModsCommand::Enable { id }) => {
+            known(id).and_then(|()| library.set_enabled(id, true)).map(|()| Some((id.clone(), "enabled")))?
+        }
+        Some(ModsCommand::Disable { id }) => {
+            known(id).and_then(|()| library.set_enabled(id, false)).map(|()| Some((id.clone(), "disabled")))?
+        }
     };
     let mods = selection.overview();
     match &changed {
@@ -28,8 +38,11 @@ pub(crate) fn run(args: &ModsArgs) -> Outcome {
         None => list(&library, &mods),
         Some((id, what)) => console::result(format_args!("{what} `{id}`")),
     }
-    let affected = |info: &&ModInfo| changed.as_ref().is_some_and(|(id, _)| info.id == *id || info.depends.contains(id));
-    for (info, problem) in mods.iter().filter(affected).flat_map(|info| info.problems.iter().map(move |problem| (info, problem))) {
+    let affected =
+        |info: &&ModInfo| changed.as_ref().is_some_and(|(id, _)| info.id == *id || info.depends.contains(id));
+    for (info, problem) in
+        mods.iter().filter(affected).flat_map(|info| info.problems.iter().map(move |problem| (info, problem)))
+    {
         console::warning(format_args!("`{}`: {problem}", info.id));
     }
     Ok(())
@@ -45,7 +58,8 @@ pub(crate) fn status(info: &ModInfo) -> &'static str {
 
 /// What a mod brings, as labelled lists.
 pub(crate) fn details(info: &ModInfo) -> impl Iterator<Item = String> {
-    let lists = [("needs", &info.depends), ("settings", &info.settings), ("tracks", &info.tracks), ("patches", &info.patches)];
+    let lists =
+        [("needs", &info.depends), ("settings", &info.settings), ("tracks", &info.tracks), ("patches", &info.patches)];
     lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(label, list)| format!("{label}: {}", list.join(", ")))
 }
 
@@ -55,7 +69,11 @@ fn list(library: &Library, mods: &[ModInfo]) {
         console::result(format_args!("{} {} ({}; {origin}): {}", info.id, info.version, info.name, status(info)));
         let description = Some(info.description.clone()).filter(|text| !text.is_empty());
         let problems = info.problems.iter().map(|problem| format!("problem: {problem}"));
-        description.into_iter().chain(details(info)).chain(problems).for_each(|line| console::result(format_args!("    {line}")));
+        description
+            .into_iter()
+            .chain(details(info))
+            .chain(problems)
+            .for_each(|line| console::result(format_args!("    {line}")));
     }
     console::result(format_args!("mods folder: {}", library.0.display()));
 }

@@ -40,8 +40,8 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
         }
         while let Some(reloader) = &mut reloader {
             reloader.poll(&mut game);
-console::notices(&game.scripts().notices());
-let Some(wait) = Duration::from_secs_f64(seconds(now)).checked_sub(started.elapsed()) else { break };
+            console::notices(&game.scripts().notices());
+            let Some(wait) = Duration::from_secs_f64(seconds(now)).checked_sub(started.elapsed()) else { break };
             std::thread::sleep(wait.min(GLANCE));
         }
         game.tick(&[]);

@@ -14,10 +14,16 @@ use crate::watch::Watch;
 pub(crate) fn run(args: &TestArgs) -> Outcome {
     let paths: Vec<PathBuf> = match &args.paths[..] {
         [] if Path::new("mod.json").is_file() => vec![".".into()],
-        [] => selection(None).bundled.read().into_iter().map(|read| read.map_or_else(|report| report.mod_id, |m| m.id().to_owned()).into()).collect(),
+        [] => selection(None)
+            .bundled
+            .read()
+            .into_iter()
+            .map(|read| read.map_or_else(|report| report.mod_id, |m| m.id().to_owned()).into())
+            .collect(),
         given => given.to_vec(),
     };
-    let selection = Selection { with_optional: true, ..selection(Some(paths.iter().chain(&args.mods).cloned().collect())) };
+    let selection =
+        Selection { with_optional: true, ..selection(Some(paths.iter().chain(&args.mods).cloned().collect())) };
     if !args.watch {
         return run_once(args, &paths, &selection);
     }
@@ -39,7 +45,8 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
     for tested in paths.iter().filter_map(|path| everything.mods().find(|source| source.is_named_by(path))) {
         // Each mod is tested with just its dependencies, which the other paths may supply.
         let id = tested.id();
-        let mods = everything.needed_by(|source| source.id() == id || args.mods.iter().any(|extra| source.is_named_by(extra)));
+        let mods =
+            everything.needed_by(|source| source.id() == id || args.mods.iter().any(|extra| source.is_named_by(extra)));
         let (before, broken) = (tests.len(), Scripts::load(&mods).errors());
         if !broken.is_empty() {
             errors.extend(broken);
@@ -59,10 +66,10 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
     let passed = tests.iter().filter(|(_, test)| test.errors.is_empty()).count();
     let failed = tests.len() - passed + errors.len();
     if args.json {
-        let entry = |(id, test): &(String, TestResult)| {
-            json!({ "mod": id, "file": test.file, "name": test.name, "passed": test.errors.is_empty(), "errors": test.errors })
-        };
-        console::json(&json!({ "passed": passed, "failed": failed, "tests": tests.iter().map(entry).collect::<Vec<_>>(), "errors": errors }));
+        let entry = |(id, test): &(String, TestResult)| json!({ "mod": id, "file": test.file, "name": test.name, "passed": test.errors.is_empty(), "errors": test.errors });
+        console::json(
+            &json!({ "passed": passed, "failed": failed, "tests": tests.iter().map(entry).collect::<Vec<_>>(), "errors": errors }),
+        );
     } else {
         console::result(format_args!("{passed} passed, {failed} failed"));
     }
@@ -78,7 +85,12 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
 fn show(id: &str, result: &TestResult, quiet: bool) {
     console::notices(&result.output);
     if !quiet {
-        console::result(format_args!("{} {id}/{}: {}", if result.errors.is_empty() { "ok    " } else { "FAILED" }, result.file, result.name));
+        console::result(format_args!(
+            "{} {id}/{}: {}",
+            if result.errors.is_empty() { "ok    " } else { "FAILED" },
+            result.file,
+            result.name
+        ));
     }
     result.errors.iter().for_each(console::report);
 }

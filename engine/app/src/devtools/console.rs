@@ -42,11 +42,18 @@ impl Console {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        ScrollArea::vertical().max_height((ui.available_height() - 30.0).max(60.0)).auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-            self.output.iter().for_each(|(text, color)| _ = ui.label(RichText::new(text).monospace().color(*color)));
-        });
+        ScrollArea::vertical()
+            .max_height((ui.available_height() - 30.0).max(60.0))
+            .auto_shrink(false)
+            .stick_to_bottom(true)
+            .show(ui, |ui| {
+                self.output
+                    .iter()
+                    .for_each(|(text, color)| _ = ui.label(RichText::new(text).monospace().color(*color)));
+            });
         let loaded: Vec<String> = game.scripts().mods().map(|source| source.id().to_owned()).collect();
-        let mut mod_id = self.mod_id.clone().filter(|id| loaded.contains(id)).or(loaded.last().cloned()).unwrap_or_default();
+        let mut mod_id =
+            self.mod_id.clone().filter(|id| loaded.contains(id)).or(loaded.last().cloned()).unwrap_or_default();
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("mod").selected_text(&mod_id).show_ui(ui, |ui| {
                 loaded.iter().for_each(|id| _ = ui.selectable_value(&mut mod_id, id.clone(), id));
@@ -61,7 +68,8 @@ impl Console {
         let focused = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key| focused && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [enter, tab, up, down] = [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown].map(pressed);
-        let field = TextEdit::singleline(&mut self.line).id(id).code_editor().hint_text(HINT).desired_width(f32::INFINITY);
+        let field =
+            TextEdit::singleline(&mut self.line).id(id).code_editor().hint_text(HINT).desired_width(f32::INFINITY);
         let mut field = field.show(ui);
         if std::mem::take(&mut self.wants_focus) {
             field.response.request_focus();
@@ -99,7 +107,11 @@ impl Console {
     fn complete(&mut self, game: &Game) {
         let options = game.completions(&self.line);
         let Some(first) = options.first() else { return };
-        let agreed = options.iter().map(|option| option.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count()).min().unwrap_or(0);
+        let agreed = options
+            .iter()
+            .map(|option| option.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count())
+            .min()
+            .unwrap_or(0);
         if agreed == self.line.len() && options.len() > 1 {
             let start = self.line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_.:".contains(c)).len();
             self.say(options.iter().map(|option| &option[start..]).collect::<Vec<_>>().join("  "), DIM);
@@ -108,7 +120,8 @@ impl Console {
     }
 
     fn recall(&mut self, back: bool) {
-        self.recalled = if back { (self.recalled + 1).min(self.history.len()) } else { self.recalled.saturating_sub(1) };
+        self.recalled =
+            if back { (self.recalled + 1).min(self.history.len()) } else { self.recalled.saturating_sub(1) };
         self.line = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
     }
 }

@@ -38,7 +38,13 @@ impl DevTools {
 
     /// How much game time passes in this much real time.
     pub(crate) fn game_time(&mut self, real: f64) -> f64 {
-        let speed = if self.paused { 0.0 } else if self.slow { SLOW_MOTION } else { 1.0 };
+        let speed = if self.paused {
+            0.0
+        } else if self.slow {
+            SLOW_MOTION
+        } else {
+            1.0
+        };
         real * speed + pitlane_sim::seconds(std::mem::take(&mut self.steps).into())
     }
 
@@ -50,14 +56,19 @@ impl DevTools {
         }
         if !self.open {
             if self.paused || self.slow {
-                crate::hud::toast(ui, if self.paused { "Paused: F2 goes on, F3 steps" } else { "Slow motion: F4 ends it" }, 1.0);
+                crate::hud::toast(
+                    ui,
+                    if self.paused { "Paused: F2 goes on, F3 steps" } else { "Slow motion: F4 ends it" },
+                    1.0,
+                );
             }
             return;
         }
         let window = egui::Window::new("Modder's tools").default_pos([170.0, 26.0]).default_size(vec2(520.0, 300.0));
         window.collapsible(false).show(ui.ctx(), |ui| {
             ui.horizontal(|ui| {
-                for (page, label) in [(Page::Console, "Console"), (Page::State, "State"), (Page::Profiler, "Profiler")] {
+                for (page, label) in [(Page::Console, "Console"), (Page::State, "State"), (Page::Profiler, "Profiler")]
+                {
                     ui.selectable_value(&mut self.page, page, label);
                 }
                 ui.separator();

@@ -24,7 +24,10 @@ fn tree(ui: &mut Ui, name: &str, data: &Data) {
     match data {
         Data::Table(entries) if !entries.is_empty() => {
             CollapsingHeader::new(text(name)).default_open(name == "state").show(ui, |ui| {
-                entries.iter().take(SHOWN_ENTRIES).for_each(|(key, value)| tree(ui, show(key).trim_matches('"'), value));
+                entries
+                    .iter()
+                    .take(SHOWN_ENTRIES)
+                    .for_each(|(key, value)| tree(ui, show(key).trim_matches('"'), value));
                 if entries.len() > SHOWN_ENTRIES {
                     ui.weak(format!("and {} more", entries.len() - SHOWN_ENTRIES));
                 }
@@ -44,14 +47,33 @@ pub(super) fn profile(ui: &mut Ui, game: &Game, ticks: u64) {
                 cells.into_iter().for_each(|cell| _ = ui.colored_label(color, cell));
                 ui.end_row();
             };
-            row(["Mod and hook", "µs a tick", "Calls a tick", "Peak budget", "Memory"].map(String::from), Color32::GRAY);
+            row(
+                ["Mod and hook", "µs a tick", "Calls a tick", "Peak budget", "Memory"].map(String::from),
+                Color32::GRAY,
+            );
             for profile in game.profile() {
                 let time: f64 = profile.hooks.iter().map(|hook| hook.time.as_secs_f64() * 1e6).sum();
                 let memory = format!("{} KiB", profile.memory >> 10);
-                row([mark(&profile.id, profile.off), format!("{:.1}", a_tick(time)), String::new(), String::new(), memory], ACCENT);
+                row(
+                    [
+                        mark(&profile.id, profile.off),
+                        format!("{:.1}", a_tick(time)),
+                        String::new(),
+                        String::new(),
+                        memory,
+                    ],
+                    ACCENT,
+                );
                 for hook in profile.hooks {
-                    let [time, calls] = [hook.time.as_secs_f64() * 1e6, hook.calls as f64].map(|total| format!("{:.1}", a_tick(total)));
-                    let cells = [format!("    {}", mark(&hook.label, hook.off)), time, calls, format!("{:.1} %", hook.budget * 100.0), String::new()];
+                    let [time, calls] =
+                        [hook.time.as_secs_f64() * 1e6, hook.calls as f64].map(|total| format!("{:.1}", a_tick(total)));
+                    let cells = [
+                        format!("    {}", mark(&hook.label, hook.off)),
+                        time,
+                        calls,
+                        format!("{:.1} %", hook.budget * 100.0),
+                        String::new(),
+                    ];
                     row(cells, if hook.off { Color32::LIGHT_RED } else { Color32::WHITE });
                 }
             }

@@ -181,7 +181,7 @@ impl ApplicationHandler for App {
                 }
             }
             (WindowEvent::DroppedFile(path), Some(play), _) => play.install(&path),
-(WindowEvent::Focused(false), Some(play), _) => play.controls = Controls::default(),
+            (WindowEvent::Focused(false), Some(play), _) => play.controls = Controls::default(),
             (WindowEvent::KeyboardInput { event, .. }, Some(play), _) if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {
                     play.switch(Switch::Key(code), event.state.is_pressed());

@@ -134,7 +134,7 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     let mentioned = keys.references().into_iter().filter(|reference| !known.contains(reference));
     registry.unchecked.extend(mentioned.map(|reference| (reference, origin.clone())));
     registry.patches.insert((manifest.id.clone(), format!("{} {id}", K::NAME)));
-K::all_mut(registry)[index].keys = Rc::new(keys);
+    K::all_mut(registry)[index].keys = Rc::new(keys);
     for message in warnings {
         cx.host.journal.borrow_mut().warn(cx.host.describe(cx.vm.index, Fault::new(origin.clone(), message)));
     }

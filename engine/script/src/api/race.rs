@@ -1,6 +1,6 @@
 //! `race`, and the two tables that say how it is set up: `settings` and `catalog`.
 
-use pitlane_sim::{BikeId, Color, Def, Item, Setting, Icon};
+use pitlane_sim::{BikeId, Color, Def, Icon, Item, Setting};
 
 use crate::declare::Access::{Always, Read, Write};
 use crate::declare::record::declare as record;

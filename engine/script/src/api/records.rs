@@ -39,9 +39,16 @@ record! {
 impl Look {
     pub(crate) fn spec(&self) -> sim::Look {
         // A broken model is a magenta box, which nobody takes for what was meant.
- let (shape, color) = if matches!(self.model, Some(ModelFile(None))) { (Shape::Box, Color([255, 0, 255])) } else { (self.shape, self.color) };
- let model = self.model.and_then(|file| file.0);
- sim::Look { shape, color, model,
+        let (shape, color) = if matches!(self.model, Some(ModelFile(None))) {
+            (Shape::Box, Color([255, 0, 255]))
+        } else {
+            (self.shape, self.color)
+        };
+        let model = self.model.and_then(|file| file.0);
+        sim::Look {
+            shape,
+            color,
+            model,
             size: self.size.map(Num::f32),
             glow: self.glow.f32(),
             opacity: self.opacity.f32(),

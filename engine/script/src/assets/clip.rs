@@ -18,14 +18,17 @@ fn wav(bytes: &[u8]) -> Result<Asset, String> {
     let full = 2f32.powi(i32::from(spec.bits_per_sample) - 1);
     match spec.sample_format {
         hound::SampleFormat::Float => mix(spec.sample_rate, spec.channels.into(), reader.into_samples::<f32>()),
-        hound::SampleFormat::Int => {
-            mix(spec.sample_rate, spec.channels.into(), reader.into_samples::<i32>().map(|sample| sample.map(|x| x as f32 / full)))
-        }
+        hound::SampleFormat::Int => mix(
+            spec.sample_rate,
+            spec.channels.into(),
+            reader.into_samples::<i32>().map(|sample| sample.map(|x| x as f32 / full)),
+        ),
     }
 }
 
 fn ogg(bytes: &[u8]) -> Result<Asset, String> {
-    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(|error| format!("it is not Ogg Vorbis: {error}"))?;
+    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes))
+        .map_err(|error| format!("it is not Ogg Vorbis: {error}"))?;
     let (rate, channels) = (reader.ident_hdr.audio_sample_rate, reader.ident_hdr.audio_channels);
     let packets = std::iter::from_fn(|| reader.read_dec_packet_itl().transpose());
     let samples = packets.flat_map(|packet| match packet {
@@ -35,7 +38,11 @@ fn ogg(bytes: &[u8]) -> Result<Asset, String> {
     mix(rate, channels.into(), samples)
 }
 
-fn mix<E: ToString>(rate: u32, channels: usize, interleaved: impl Iterator<Item = Result<f32, E>>) -> Result<Asset, String> {
+fn mix<E: ToString>(
+    rate: u32,
+    channels: usize,
+    interleaved: impl Iterator<Item = Result<f32, E>>,
+) -> Result<Asset, String> {
     if !(1..=MAX_RATE).contains(&rate) || !(1..=MAX_CHANNELS).contains(&channels) {
         return Err(format!("it is over the limit of {MAX_RATE} Hz or {MAX_CHANNELS} channels"));
     }

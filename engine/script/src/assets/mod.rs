@@ -71,7 +71,8 @@ pub(crate) fn decode(source: &Mod, path: &str) -> Result<Loaded, String> {
 /// The asset at a path in the calling mod, or at "@mod/path".
 fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<AssetId>> {
     let name = name.replace('\\', "/");
-    let (owner, path) = name.strip_prefix('@').and_then(|rest| rest.split_once('/')).unwrap_or((cx.vm.source.id(), &name));
+    let (owner, path) =
+        name.strip_prefix('@').and_then(|rest| rest.split_once('/')).unwrap_or((cx.vm.source.id(), &name));
     if path.starts_with('/') || path.contains(':') || path.split('/').any(|part| part == "..") {
         return Err(format!("`{name}` leaves the mod's folder").into());
     } else if !Medium::of(path).is_some_and(|medium| wanted.contains(&medium)) {
@@ -81,9 +82,14 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
     let mut assets = cx.host.assets.0.borrow_mut();
     let loaded = assets.entry(format!("@{owner}/{path}")).or_insert_with(|| {
         cx.charge(100);
-        let source = cx.host.mods.iter().find(|source| source.id() == owner).ok_or_else(|| format!("`{owner}` is not loaded"));
-        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), Some(path));
-        source.and_then(|source| decode(source, path)).map_err(|message| report(message + "; a placeholder stands in")).ok()
+        let source =
+            cx.host.mods.iter().find(|source| source.id() == owner).ok_or_else(|| format!("`{owner}` is not loaded"));
+        let report =
+            |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), Some(path));
+        source
+            .and_then(|source| decode(source, path))
+            .map_err(|message| report(message + "; a placeholder stands in"))
+            .ok()
     });
     Ok(loaded.as_ref().map(|(id, _)| *id))
 }
@@ -129,7 +135,11 @@ impl Ret for Icon {
             Self::Asset(id) => id,
         };
         let assets = cx.host.assets.0.borrow();
-        assets.iter().find(|(_, loaded)| loaded.as_ref().is_some_and(|(own, _)| own == id)).map(|(name, _)| name.clone()).to_lua(cx)
+        assets
+            .iter()
+            .find(|(_, loaded)| loaded.as_ref().is_some_and(|(own, _)| own == id))
+            .map(|(name, _)| name.clone())
+            .to_lua(cx)
     }
 }
 
@@ -142,7 +152,10 @@ impl Typed for Noise {
 impl Arg for Noise {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
         match String::from_lua(cx, value)? {
-            name if name.contains('.') => Ok(load(cx, &name, &[Medium::Clip], "a .wav or .ogg file")?.map_or(Self::Builtin(Sound::Beep), Self::Clip)),
+            name if name.contains('.') => {
+                Ok(load(cx, &name, &[Medium::Clip], "a .wav or .ogg file")?
+                    .map_or(Self::Builtin(Sound::Beep), Self::Clip))
+            }
             _ => Sound::from_lua(cx, value).map(Self::Builtin),
         }
     }

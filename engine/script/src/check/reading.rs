@@ -11,7 +11,9 @@ pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let (source, mut notices) = (&*vm.source, Vec::new());
     for file in source.files.keys() {
         if Medium::of(file).is_some() {
-            notices.extend(decode(source, file).err().map(|message| Notice::Error(Report::new(source, file, None, message))));
+            notices.extend(
+                decode(source, file).err().map(|message| Notice::Error(Report::new(source, file, None, message))),
+            );
         } else if let Some(text) = source.text(file).filter(|_| file.ends_with(".lua")) {
             match vm.undefined_globals(file, &text) {
                 Err(fault) => notices.push(Notice::Error(scripts.0.describe(vm.index, fault))),
@@ -33,7 +35,10 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
         let (word, before) = (&text[range.clone()], &text[..range.start]);
         let report = |message| Report::new(&vm.source, file, Some(before.matches('\n').count() as u32 + 1), message);
         match token {
-            Token::Word(_) if undefined.iter().any(|name| name == word) && (before.ends_with("..") || !before.ends_with(['.', ':'])) => {
+            Token::Word(_)
+                if undefined.iter().any(|name| name == word)
+                    && (before.ends_with("..") || !before.ends_with(['.', ':'])) =>
+            {
                 undefined.retain(|name| name != word);
                 notices.push(Notice::Error(report(vm.explain_missing(word))));
             }
@@ -43,7 +48,9 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
                 let notice = if hint.is_empty() { Notice::Warning } else { Notice::Error };
                 notices.push(notice(report(format!("nothing is defined as `{word}`{hint}"))));
             }
-            Token::Text(_) if is_missing_asset(&vm.source, word, before) => notices.push(Notice::Error(report(vm.source.no_such_file(word)))),
+            Token::Text(_) if is_missing_asset(&vm.source, word, before) => {
+                notices.push(Notice::Error(report(vm.source.no_such_file(word))))
+            }
             _ => {}
         }
     }
@@ -51,12 +58,16 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
 }
 
 fn is_id_of_a_loaded_mod(scripts: &Scripts, text: &str) -> bool {
-    let is_name = |name: &str| name.ends_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    let is_name = |name: &str| {
+        name.ends_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    };
     text.split_once(':').is_some_and(|(owner, name)| is_name(name) && scripts.0.vm_named(owner).is_some())
 }
 
 /// A piece of a path that is put together at run time is none.
 fn is_missing_asset(source: &Mod, text: &str, before: &str) -> bool {
-    let is_whole = !text.starts_with(['@', '.']) && !text.contains(['%', '\\']) && !before.trim_end_matches(['"', '\'', ' ']).ends_with("..");
+    let is_whole = !text.starts_with(['@', '.'])
+        && !text.contains(['%', '\\'])
+        && !before.trim_end_matches(['"', '\'', ' ']).ends_with("..");
     is_whole && Medium::of(text).is_some() && !source.files.contains_key(text)
 }

@@ -28,7 +28,12 @@ fn owns(mod_id: &str, id: &str) -> bool {
 fn race_mode(mods: &ModSet, id: &str, mode: &str, track: Option<&str>) -> Option<Vec<Report>> {
     let named = track.and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
     let terrain = Arc::new(Terrain::new(named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?));
-    let mut game = Game::start(Scripts::load(mods), terrain, &Options { seed: 1, mode: Some(mode.to_owned()), ..Options::default() }).ok()?;
+    let mut game = Game::start(
+        Scripts::load(mods),
+        terrain,
+        &Options { seed: 1, mode: Some(mode.to_owned()), ..Options::default() },
+    )
+    .ok()?;
     run(&mut game, id, SNAPSHOT_AT);
     let mut restored = Game::restore(Scripts::load(mods), &game.snapshot())?;
     let outcomes = [&mut game, &mut restored].map(|game| (run(game, id, TICKS_AFTER), game.hash()));
@@ -64,7 +69,9 @@ fn run(game: &mut Game, id: &str, ticks: u64) -> Vec<String> {
 fn exercise(game: &Game, id: &str) -> Vec<Control> {
     let (sim, player) = (game.scripts.0.sim(), BikeId(1));
     let (catalog, tick, last) = (sim.world().catalog.clone(), sim.world().tick, BikeId(sim.world().bikes.len() as u32));
-    let is_due = |own: &str, index: usize, offset: u64| owns(id, own) && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND;
+    let is_due = |own: &str, index: usize, offset: u64| {
+        owns(id, own) && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND
+    };
     for item in catalog.items.iter().filter(|item| is_due(item.id(), item.index(), 0)) {
         sim.give(last, item, 1);
         if sim.give(player, item, 1) && !item.instant {
@@ -77,6 +84,13 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
     }
     sim.settle();
     let pressed = catalog.actions.iter().find(|action| is_due(action.id(), action.index(), 80));
-    let press = |action: &str| Input { command: Some(Command { action: action.to_owned(), value: None }), ..sim.world().bike(player).input.clone() };
-    pressed.filter(|action| action.key.is_some() || action.button.is_some()).map(|action| Control::Manual(press(action.id()))).into_iter().collect()
+    let press = |action: &str| Input {
+        command: Some(Command { action: action.to_owned(), value: None }),
+        ..sim.world().bike(player).input.clone()
+    };
+    pressed
+        .filter(|action| action.key.is_some() || action.button.is_some())
+        .map(|action| Control::Manual(press(action.id())))
+        .into_iter()
+        .collect()
 }

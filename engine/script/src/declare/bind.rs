@@ -131,9 +131,9 @@ fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
         }
     };
     run().map_err(|refusal| {
- cx.charge(REFUSAL_COST);
- refusal.within(&member.path)
- })
+        cx.charge(REFUSAL_COST);
+        refusal.within(&member.path)
+    })
 }
 
 /// Advice for a failed call that has `.` for `:`, or the reverse.

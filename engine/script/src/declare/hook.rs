@@ -61,8 +61,15 @@ pub(crate) use hook as declare;
 pub(crate) fn new(cx: Cx, value: &Value, replaces: Option<Rc<Hook>>) -> Checked<Rc<Hook>> {
     let function = Function::from_lua(cx, value)?;
     let label = format!("{} {}", cx.reading.0, cx.reading.1).trim_end().to_owned();
-    let hook =
-        Rc::new(Hook { vm: cx.vm.index, function, label, replaces, off: Cell::new(false), spent: Default::default(), profile: RefCell::default() });
+    let hook = Rc::new(Hook {
+        vm: cx.vm.index,
+        function,
+        label,
+        replaces,
+        off: Cell::new(false),
+        spent: Default::default(),
+        profile: RefCell::default(),
+    });
     cx.charge(100);
     cx.host.calls.all.borrow_mut().push(hook.clone());
     Ok(hook)

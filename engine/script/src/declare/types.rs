@@ -12,8 +12,8 @@ pub(crate) enum Ty {
     Bounded(&'static str, i64, i64),
     Optional(Box<Ty>),
     List(Box<Ty>),
-/// That, or the path of a mod's file.
-OrFile(Box<Ty>),
+    /// That, or the path of a mod's file.
+    OrFile(Box<Ty>),
     /// A table with strings for keys.
     Map(Box<Ty>),
     /// One of some strings, and a name for the choice.
@@ -66,7 +66,7 @@ impl fmt::Display for Ty {
             Self::Named(name) | Self::Bounded(name, ..) | Self::Choice(name, _) => f.write_str(name),
             Self::Optional(inner) => write!(f, "{inner}?"),
             Self::OrFile(inner) => write!(f, "{inner}|string"),
-Self::List(inner) => write!(f, "{inner}[]"),
+            Self::List(inner) => write!(f, "{inner}[]"),
             Self::Map(inner) => write!(f, "table<string, {inner}>"),
             Self::Record(declare) => f.write_str(declare().name),
             Self::Function(params, result) => {

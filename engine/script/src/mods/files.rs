@@ -45,9 +45,9 @@ fn limit(name: &str) -> Option<usize> {
     match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         _ if name == MANIFEST => Some(manifest::MAX_BYTES),
         _ if is_editor_set_up(name) => None,
-"lua" => Some(MAX_SCRIPT),
-"bin" => Some(MAX_ASSET),
-_ if crate::assets::Medium::of(name).is_some() => Some(MAX_ASSET),
+        "lua" => Some(MAX_SCRIPT),
+        "bin" => Some(MAX_ASSET),
+        _ if crate::assets::Medium::of(name).is_some() => Some(MAX_ASSET),
         "json" if name.starts_with("tracks/") || name.starts_with("tests/") => Some(MAX_TRACK),
         _ => None,
     }
@@ -55,13 +55,13 @@ _ if crate::assets::Medium::of(name).is_some() => Some(MAX_ASSET),
 
 /// What `pitlane new` writes for the language server.
 fn is_editor_set_up(name: &str) -> bool {
- name == "types/pitlane.lua" || name.starts_with("types/@")
+    name == "types/pitlane.lua" || name.starts_with("types/@")
 }
 
 /// Every file that belongs in the mod's zip, its licence and sources included.
 pub(super) fn read_all(path: &Path) -> Result<Files, Problem> {
- let mut folder = Folder { everything: true, ..Folder::default() };
- folder.walk(path, "").map(|()| folder.files)
+    let mut folder = Folder { everything: true, ..Folder::default() };
+    folder.walk(path, "").map(|()| folder.files)
 }
 
 /// Editors' lock and swap files, version control, and what macOS adds to a zip.
@@ -73,9 +73,9 @@ fn is_clutter(name: &str) -> bool {
 struct Folder {
     files: Files,
     entries: usize,
-bytes: usize,
-/// Whether files that the engine does not read are wanted too.
-everything: bool,
+    bytes: usize,
+    /// Whether files that the engine does not read are wanted too.
+    everything: bool,
     /// The real paths of the folders being read, so that a link to one of them is not followed for ever.
     open: Vec<PathBuf>,
 }
@@ -103,15 +103,18 @@ impl Folder {
             }
             let name = format!("{prefix}{name}");
             let other = self.everything && !is_editor_set_up(&name) && !name.ends_with(".zip") && !name.ends_with('~');
- if path.is_dir() {
- self.walk(&path, &format!("{name}/"))?;
- } else if let Some(limit) = limit(&name).or(other.then_some(MAX_PACKED)).filter(|_| path.is_file()) {
- let bytes = read_limited(&path, limit)?;
- self.bytes += bytes.len();
- if self.bytes > MAX_UNPACKED {
- return Err(Problem::new(folder.display(), format!("the mod is over the limit of {}", describe_size(MAX_UNPACKED))));
- }
- self.files.insert(name, bytes);
+            if path.is_dir() {
+                self.walk(&path, &format!("{name}/"))?;
+            } else if let Some(limit) = limit(&name).or(other.then_some(MAX_PACKED)).filter(|_| path.is_file()) {
+                let bytes = read_limited(&path, limit)?;
+                self.bytes += bytes.len();
+                if self.bytes > MAX_UNPACKED {
+                    return Err(Problem::new(
+                        folder.display(),
+                        format!("the mod is over the limit of {}", describe_size(MAX_UNPACKED)),
+                    ));
+                }
+                self.files.insert(name, bytes);
             }
         }
         self.open.pop();

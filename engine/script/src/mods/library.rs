@@ -48,7 +48,11 @@ impl Library {
         let mut switches = self.switches().map_err(|problem| problem.to_string())?;
         let changed = if enabled { switches.disabled.remove(id) } else { switches.disabled.insert(id.to_owned()) };
         let json = serde_json::to_string_pretty(&switches).unwrap_or_default() + "\n";
-        if changed { write_atomically(&self.0.join(SWITCHES), json).map_err(|problem| problem.to_string()) } else { Ok(()) }
+        if changed {
+            write_atomically(&self.0.join(SWITCHES), json).map_err(|problem| problem.to_string())
+        } else {
+            Ok(())
+        }
     }
 
     /// Puts a folder or a zip in the library as one zip, in place of any zip of that mod, and switches it on.
@@ -64,7 +68,11 @@ impl Library {
         } else if target.exists() && !older.contains(&target) {
             return Err(format!("{} holds another mod; rename it first", target.display()));
         }
-        let bytes = if path.is_dir() { super::pack(path) } else { std::fs::read(path).map_err(|error| format!("{}: {error}", path.display())) }?;
+        let bytes = if path.is_dir() {
+            super::pack(path)
+        } else {
+            std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))
+        }?;
         write_atomically(&target, bytes).map_err(|problem| problem.to_string())?;
         older.iter().filter(|place| **place != target).try_for_each(|place| delete(place))?;
         self.set_enabled(id, true).map(|()| source)
@@ -82,7 +90,8 @@ impl Library {
 
     /// A mod that cannot be read goes by the name of its folder or zip.
     fn places_of(&self, id: &str) -> Vec<PathBuf> {
-        let is_it = |path: &PathBuf| Mod::open(path).map_or_else(|report| report.mod_id == id, |source| source.id() == id);
+        let is_it =
+            |path: &PathBuf| Mod::open(path).map_or_else(|report| report.mod_id == id, |source| source.id() == id);
         super::selection::mods_in(&self.0).into_iter().filter(is_it).collect()
     }
 }

@@ -15,8 +15,8 @@ pub(super) const MAX_BYTES: usize = 64 << 10;
 pub(crate) struct Manifest {
     #[serde(deserialize_with = "id")]
     pub(crate) id: String,
-pub(crate) name: Option<String>,
-pub(crate) description: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
     #[serde(deserialize_with = "version", default = "unversioned")]
     pub(crate) version: Version,
     #[serde(default)]

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use pitlane_track::input::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
-pub(crate) use manifest::Manifest;
 pub use library::Library;
+pub(crate) use manifest::Manifest;
 pub use overview::ModInfo;
 pub use packing::pack;
 pub use selection::{Bundled, Selection};
@@ -80,20 +80,20 @@ impl Mod {
     }
 
     /// Its Lua files but the tests, each with its text.
- pub fn scripts(&self) -> impl Iterator<Item = (&str, String)> {
- let scripts = self.files.iter().filter(|(file, _)| file.ends_with(".lua") && !file.starts_with("tests/"));
- scripts.map(|(file, bytes)| (file.as_str(), decode(bytes)))
- }
+    pub fn scripts(&self) -> impl Iterator<Item = (&str, String)> {
+        let scripts = self.files.iter().filter(|(file, _)| file.ends_with(".lua") && !file.starts_with("tests/"));
+        scripts.map(|(file, bytes)| (file.as_str(), decode(bytes)))
+    }
 
- pub(crate) fn no_such_file(&self, file: &str) -> String {
- let id = self.id();
- match self.files.keys().find(|other| other.eq_ignore_ascii_case(file)) {
- Some(other) => format!("`{id}` has no {file}, but it has {other}: upper and lower case must match"),
- None => format!("`{id}` has no file {file}{}", did_you_mean(file, self.files.keys())),
- }
- }
+    pub(crate) fn no_such_file(&self, file: &str) -> String {
+        let id = self.id();
+        match self.files.keys().find(|other| other.eq_ignore_ascii_case(file)) {
+            Some(other) => format!("`{id}` has no {file}, but it has {other}: upper and lower case must match"),
+            None => format!("`{id}` has no file {file}{}", did_you_mean(file, self.files.keys())),
+        }
+    }
 
- pub(crate) fn text(&self, path: &str) -> Option<String> {
+    pub(crate) fn text(&self, path: &str) -> Option<String> {
         self.files.get(path).map(|bytes| decode(bytes))
     }
 
@@ -110,10 +110,10 @@ impl Mod {
 pub struct ModSet {
     pub(crate) mods: Vec<Arc<Mod>>,
     pub(crate) errors: Vec<Report>,
- /// Those that the errors are about, where they could be read.
- refused: Vec<Arc<Mod>>,
- /// Those that the player has disabled, and with a reason those that need one of them.
- pub(crate) idle: Vec<(Arc<Mod>, Option<String>)>,
+    /// Those that the errors are about, where they could be read.
+    refused: Vec<Arc<Mod>>,
+    /// Those that the player has disabled, and with a reason those that need one of them.
+    pub(crate) idle: Vec<(Arc<Mod>, Option<String>)>,
 }
 
 impl ModSet {

@@ -16,7 +16,7 @@ pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> ModSet {
             Some(first) => {
                 let message = format!("the id `{}` is also that of the mod in {}", source.id(), first.root.display());
                 errors.push(source.manifest_report("id", message));
-refused_mods.push(Arc::new(source));
+                refused_mods.push(Arc::new(source));
             }
             None => _ = waiting.insert(source.id().to_owned(), source),
         }

@@ -40,7 +40,8 @@ impl Selection {
         let describe = |source: &Mod| {
             let (id, manifest) = (source.id(), &source.manifest);
             let own = |full: &&str| full.split(':').next() == Some(id);
-            let settings = scripts.catalog().into_iter().flat_map(|catalog| catalog.settings.iter().map(|setting| setting.id()));
+            let settings =
+                scripts.catalog().into_iter().flat_map(|catalog| catalog.settings.iter().map(|setting| setting.id()));
             let idle = set.idle.iter().find(|(idle, _)| idle.id() == id).and_then(|(_, reason)| reason.as_ref());
             let registry = scripts.0.registry.borrow();
             ModInfo {
@@ -52,19 +53,35 @@ impl Selection {
                 installed: installed(&source.root),
                 enabled: !set.idle.iter().any(|(idle, reason)| idle.id() == id && reason.is_none()),
                 loaded: scripts.mods().any(|loaded| loaded.root == source.root),
-                problems: errors.iter().filter(|report| report.path.starts_with(&source.root)).map(in_words).chain(idle.cloned()).collect(),
+                problems: errors
+                    .iter()
+                    .filter(|report| report.path.starts_with(&source.root))
+                    .map(in_words)
+                    .chain(idle.cloned())
+                    .collect(),
                 depends: manifest.depends.keys().cloned().collect(),
                 settings: settings.filter(own).map(str::to_owned).collect(),
                 tracks: source.tracks().map(str::to_owned).collect(),
                 patches: registry.patches.iter().filter(|(by, _)| by == id).map(|(_, what)| what.clone()).collect(),
             }
         };
-        let readable = set.mods().chain(set.refused.iter().map(|source| &**source)).chain(set.idle.iter().map(|(source, _)| &**source));
+        let readable = set
+            .mods()
+            .chain(set.refused.iter().map(|source| &**source))
+            .chain(set.idle.iter().map(|(source, _)| &**source));
         let mut all: Vec<ModInfo> = readable.map(describe).collect();
         for report in &errors {
             if !all.iter().any(|info| report.path.starts_with(&info.path)) {
                 let (id, path, problems) = (report.mod_id.clone(), report.path.clone(), vec![in_words(report)]);
-                all.push(ModInfo { name: id.clone(), id, installed: installed(&path), path, enabled: true, problems, ..ModInfo::default() });
+                all.push(ModInfo {
+                    name: id.clone(),
+                    id,
+                    installed: installed(&path),
+                    path,
+                    enabled: true,
+                    problems,
+                    ..ModInfo::default()
+                });
             }
         }
         all.sort_by_key(|info| (info.id != super::BASE, info.id.clone()));

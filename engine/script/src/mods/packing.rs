@@ -15,7 +15,10 @@ pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
     let files = files::read_all(folder).map_err(|problem| problem.to_string())?;
     let write = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default()).compression_method(zip::CompressionMethod::Deflated).unix_permissions(0o644);
+        let options = SimpleFileOptions::default()
+            .last_modified_time(zip::DateTime::default())
+            .compression_method(zip::CompressionMethod::Deflated)
+            .unix_permissions(0o644);
         for (name, bytes) in &files {
             zip.start_file(name, options)?;
             zip.write_all(bytes)?;
@@ -23,7 +26,9 @@ pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
         Ok(zip.finish()?.into_inner())
     };
     match write() {
-        Ok(bytes) if bytes.len() > files::MAX_PACKED => Err(format!("the zip would be over the limit of {} MiB", files::MAX_PACKED >> 20)),
+        Ok(bytes) if bytes.len() > files::MAX_PACKED => {
+            Err(format!("the zip would be over the limit of {} MiB", files::MAX_PACKED >> 20))
+        }
         packed => packed.map_err(|error| format!("{}: cannot be packed: {error}", folder.display())),
     }
 }

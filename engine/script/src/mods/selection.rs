@@ -23,20 +23,37 @@ impl Bundled {
     pub fn read(&self) -> Vec<Result<Mod, Box<Report>>> {
         match self {
             Self::Embedded(mods) => mods.iter().map(|(root, files)| Mod::from_files(root, files.clone())).collect(),
-            Self::Checkout(root) => {
-                std::iter::once(root.join("scripts")).chain(mods_in(&root.join("mods"))).map(|path| Mod::open(&path)).collect()
-            }
+            Self::Checkout(root) => std::iter::once(root.join("scripts"))
+                .chain(mods_in(&root.join("mods")))
+                .map(|path| Mod::open(&path))
+                .collect(),
         }
     }
 }
 
 pub(super) fn mods_in(folder: &Path) -> Vec<PathBuf> {
- let entries = folder.read_dir().into_iter().flatten().flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
- // Unpacking a zip often wraps the mod in one more folder.
- let unwrapped = |path: PathBuf| if is_mod(&path) { Some(path) } else { path.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(|inner| inner.join(MANIFEST).exists()).min() };
- let mut paths: Vec<PathBuf> = entries.filter_map(|entry| unwrapped(entry.path())).collect();
- paths.sort();
- paths
+    let entries = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    // Unpacking a zip often wraps the mod in one more folder.
+    let unwrapped = |path: PathBuf| {
+        if is_mod(&path) {
+            Some(path)
+        } else {
+            path.read_dir()
+                .ok()?
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(|inner| inner.join(MANIFEST).exists())
+                .min()
+        }
+    };
+    let mut paths: Vec<PathBuf> = entries.filter_map(|entry| unwrapped(entry.path())).collect();
+    paths.sort();
+    paths
 }
 
 fn is_mod(path: &Path) -> bool {
@@ -47,8 +64,8 @@ fn is_mod(path: &Path) -> bool {
 #[derive(Clone, Debug)]
 pub struct Selection {
     pub bundled: Bundled,
-/// The player's mods. One with a bundled mod's id takes its place.
-pub library: Option<Library>,
+    /// The player's mods. One with a bundled mod's id takes its place.
+    pub library: Option<Library>,
     /// Folders, zips and ids, which load with base and their dependencies. `None` loads every enabled mod.
     pub only: Option<Vec<PathBuf>>,
     /// Whether optional dependencies are brought in too.
@@ -58,9 +75,12 @@ pub library: Option<Library>,
 impl Selection {
     pub fn gather(&self) -> ModSet {
         let (mut spare, mut broken) = (Vec::new(), Vec::new());
-        let (mut bundled, installed) = (self.bundled.read(), self.library.as_ref().map(Library::read).unwrap_or_default());
- bundled.retain(|read| !read.as_ref().is_ok_and(|own| installed.iter().flatten().any(|other| other.id() == own.id())));
- for bundled in bundled.into_iter().chain(installed) {
+        let (mut bundled, installed) =
+            (self.bundled.read(), self.library.as_ref().map(Library::read).unwrap_or_default());
+        bundled.retain(|read| {
+            !read.as_ref().is_ok_and(|own| installed.iter().flatten().any(|other| other.id() == own.id()))
+        });
+        for bundled in bundled.into_iter().chain(installed) {
             match bundled {
                 Ok(source) => spare.push(source),
                 Err(report) => broken.push(*report),
@@ -106,22 +126,25 @@ impl Selection {
     }
 
     fn enabled(&self, mut mods: Vec<Mod>, mut errors: Vec<Report>) -> ModSet {
- let disabled = self.library.as_ref().map_or(Ok(Default::default()), Library::disabled);
- let disabled = disabled.map_err(|problem| errors.push(problem.into())).unwrap_or_default();
- errors.retain(|report| !disabled.contains(&report.mod_id));
- let is_off = |source: &mut Mod| source.id() != BASE && disabled.contains(source.id());
- let mut idle: Vec<(Arc<Mod>, Option<String>)> = mods.extract_if(.., is_off).map(|source| (Arc::new(source), None)).collect();
- // What needs a mod that is off is off too, and that is no error.
- let mut next = 0;
- while let Some(id) = idle.get(next).map(|(source, _)| source.id().to_owned()) {
- let dependants = mods.extract_if(.., |source| source.manifest.depends.contains_key(&id));
- idle.extend(dependants.map(|source| (Arc::new(source), Some(format!("it needs `{id}`, which is switched off")))));
- next += 1;
- }
- ModSet { idle, ..order::arrange(mods, errors) }
- }
+        let disabled = self.library.as_ref().map_or(Ok(Default::default()), Library::disabled);
+        let disabled = disabled.map_err(|problem| errors.push(problem.into())).unwrap_or_default();
+        errors.retain(|report| !disabled.contains(&report.mod_id));
+        let is_off = |source: &mut Mod| source.id() != BASE && disabled.contains(source.id());
+        let mut idle: Vec<(Arc<Mod>, Option<String>)> =
+            mods.extract_if(.., is_off).map(|source| (Arc::new(source), None)).collect();
+        // What needs a mod that is off is off too, and that is no error.
+        let mut next = 0;
+        while let Some(id) = idle.get(next).map(|(source, _)| source.id().to_owned()) {
+            let dependants = mods.extract_if(.., |source| source.manifest.depends.contains_key(&id));
+            idle.extend(
+                dependants.map(|source| (Arc::new(source), Some(format!("it needs `{id}`, which is switched off")))),
+            );
+            next += 1;
+        }
+        ModSet { idle, ..order::arrange(mods, errors) }
+    }
 
- /// The folders and zips whose changes call for a reload.
+    /// The folders and zips whose changes call for a reload.
     pub fn watched(&self) -> Vec<PathBuf> {
         let mut paths = self.only.clone().unwrap_or_default();
         let mut folders: Vec<PathBuf> = self.library.iter().map(|library| library.0.clone()).collect();

@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use mlua::{Function, Lua, Table, Value};
 
-pub(crate) use data::{from_data, to_data};
 pub use data::show;
+pub(crate) use data::{from_data, to_data};
 pub(crate) use source::{Token, tokens};
 pub(crate) use state::ModState;
 
@@ -45,8 +45,8 @@ pub(crate) struct Vm {
     /// The last global that was read and does not exist, which often explains the error that follows.
     missing: RefCell<Option<(String, Location)>>,
     /// While `check` looks for them: every global that does not exist.
-undefined: RefCell<Option<Vec<String>>>,
-/// Out of memory, and so off until the next reload.
+    undefined: RefCell<Option<Vec<String>>>,
+    /// Out of memory, and so off until the next reload.
     pub(crate) off: Cell<bool>,
     pub(crate) spent: Spending,
     /// The lines that it may still print, and the tick at which that was worked out.
@@ -70,7 +70,7 @@ impl Vm {
             cache: RefCell::default(),
             state: state::State::new(&lua)?,
             missing: RefCell::default(),
-undefined: RefCell::default(),
+            undefined: RefCell::default(),
             off: Cell::new(false),
             spent: Spending::default(),
             log_allowance: Cell::new((crate::api::LOG_BURST, 0)),
@@ -114,10 +114,10 @@ undefined: RefCell::default(),
     }
 
     pub(crate) fn explain_missing(&self, name: &str) -> String {
-sandbox::explain_missing(&self.lua, name)
-}
+        sandbox::explain_missing(&self.lua, name)
+    }
 
-pub(crate) fn fault(&self, error: &mlua::Error) -> Fault {
+    pub(crate) fn fault(&self, error: &mlua::Error) -> Fault {
         let mut fault = Fault::from_lua(error, self.index);
         let missing = self.missing.take().filter(|(_, at)| Some(at) == fault.location.as_ref());
         if let Some((name, _)) = missing {

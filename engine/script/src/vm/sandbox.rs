@@ -113,9 +113,9 @@ pub(super) fn collect(lua: &Lua, live: &Cell<usize>) {
 fn note_missing(cx: Cx, (_, name): (Value, Value)) -> Checked<()> {
     let name = name.as_string().map(mlua::LuaString::to_string_lossy);
     cx.charge(10);
-if let Some(undefined) = &mut *cx.vm.undefined.borrow_mut() {
-undefined.extend(name.clone());
-}
+    if let Some(undefined) = &mut *cx.vm.undefined.borrow_mut() {
+        undefined.extend(name.clone());
+    }
     cx.vm.missing.replace(name.zip(Location::running(cx.lua())));
     Ok(())
 }

@@ -11,14 +11,14 @@ use crate::fault::{Fault, Location};
 
 impl Vm {
     /// The globals that a script reads and that do not exist. Luau looks each one up as it loads the script.
- pub(crate) fn undefined_globals(&self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
- self.undefined.replace(Some(Vec::new()));
- let compiled = self.compile(file, text);
- let undefined = self.undefined.take().unwrap_or_default();
- compiled.map(|_| undefined)
- }
+    pub(crate) fn undefined_globals(&self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
+        self.undefined.replace(Some(Vec::new()));
+        let compiled = self.compile(file, text);
+        let undefined = self.undefined.take().unwrap_or_default();
+        compiled.map(|_| undefined)
+    }
 
- pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
+    pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
         let name = format!("={}/{file}", self.source.id());
         let chunk = self.lua.load(order_loops(text).into_owned()).set_name(name).set_mode(ChunkMode::Text);
         let compiled = chunk.set_compiler(sandbox::compiler()).set_environment(self.env.clone()).into_function();
@@ -54,7 +54,7 @@ fn foreign_syntax(line: &str) -> Option<&'static str> {
 /// loop run over a bare table, in an order that differs between processes.
 fn order_loops(text: &str) -> Cow<'_, str> {
     let word_of = |token| if let Token::Word(range) = token { Some(range) } else { None };
-let tokens: Vec<Range<usize>> = tokens(text).into_iter().filter_map(word_of).collect();
+    let tokens: Vec<Range<usize>> = tokens(text).into_iter().filter_map(word_of).collect();
     let word = |index: usize| tokens.get(index).map_or("", |range| &text[range.clone()]);
     let mut inserts = Vec::new();
     for start in (0..tokens.len()).filter(|index| word(*index) == "in") {
@@ -76,9 +76,9 @@ let tokens: Vec<Range<usize>> = tokens(text).into_iter().filter_map(word_of).col
 }
 
 pub(crate) enum Token {
- Word(Range<usize>),
- /// What is between the quotes of a string.
- Text(Range<usize>),
+    Word(Range<usize>),
+    /// What is between the quotes of a string.
+    Text(Range<usize>),
 }
 
 /// The words and quoted strings of a script, outside its comments.
@@ -100,9 +100,9 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
                 let mut end = at + 1;
                 while end < bytes.len() && bytes[end] != quote {
                     end += if bytes[end] == b'\\' { 2 } else { 1 };
- }
- words.push(Token::Text(at + 1..end.min(bytes.len())));
- end + 1
+                }
+                words.push(Token::Text(at + 1..end.min(bytes.len())));
+                end + 1
             }
             _ => {
                 let length = bytes[at..].iter().take_while(is_word).count();

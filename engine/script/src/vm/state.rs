@@ -19,11 +19,11 @@ pub(crate) struct ModState {
 }
 
 impl ModState {
- /// `state`, then that of each bike, body and pickup, by name.
- pub(crate) fn into_parts(self) -> Vec<(String, Data)> {
- let entities = self.entities.into_iter().map(|(entity, data)| (crate::declare::handle::describe(entity), data));
- std::iter::once(("state".to_owned(), self.own)).chain(entities).collect()
- }
+    /// `state`, then that of each bike, body and pickup, by name.
+    pub(crate) fn into_parts(self) -> Vec<(String, Data)> {
+        let entities = self.entities.into_iter().map(|(entity, data)| (crate::declare::handle::describe(entity), data));
+        std::iter::once(("state".to_owned(), self.own)).chain(entities).collect()
+    }
 }
 
 pub(super) struct State {
