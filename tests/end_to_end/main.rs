@@ -1,5 +1,6 @@
 //! Runs the real program, as its users do.
 
+mod authoring;
 mod commands;
 mod lua;
 mod watch;

@@ -120,7 +120,7 @@ pub(crate) struct ShotArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
     pub(crate) at: f64,
     /// The PNG file to write
-    #[arg(short, long, value_name = "FILE", value_parser = png)]
+    #[arg(short, long, value_name = "FILE", value_parser = ending("png"))]
     pub(crate) output: PathBuf,
     /// In pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
@@ -219,7 +219,7 @@ pub(crate) struct PackArgs {
     #[arg(value_name = "DIR")]
     pub(crate) folder: PathBuf,
     /// The zip to write
-    #[arg(short, long, value_name = "FILE.zip")]
+    #[arg(short, long, value_name = "FILE.zip", value_parser = ending("zip"))]
     pub(crate) output: PathBuf,
     /// Say what was written as one JSON value
     #[arg(long)]
@@ -239,9 +239,9 @@ pub(crate) struct ModsArgs {
 pub(crate) enum ModsCommand {
     /// Show every mod, and why any did not load [the default]
     List,
-    /// Copy a folder or a zip into the mods folder
+    /// Put a copy of a folder or a zip in the mods folder, as ID.zip
     Install { path: PathBuf },
-    /// Delete an installed mod
+    /// Remove an installed mod; a folder is kept in .removed
     Remove { id: String },
     /// Switch a mod on
     Enable { id: String },
@@ -270,12 +270,11 @@ fn width(text: &str) -> Result<f64, String> {
     number(text, 4.0, 100.0)
 }
 
-fn png(text: &str) -> Result<PathBuf, String> {
-    let path = PathBuf::from(text);
-    if path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("png")) {
-        Ok(path)
-    } else {
-        Err("the picture is a PNG, so name it FILE.png".into())
+/// A file to write. Its ending keeps a slip from overwriting something else.
+fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| match PathBuf::from(text) {
+        path if path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case(wanted)) => Ok(path),
+        _ => Err(format!("this writes a {}, so name it FILE.{wanted}", wanted.to_uppercase())),
     }
 }
 

@@ -23,8 +23,7 @@ pub(crate) struct ModsScreen {
 
 /// Installs a folder or a zip, and says how that went. The watch on the mods folder does the rest.
 pub(crate) fn install(selection: &Selection, path: &Path) -> String {
-    let library = selection.library.as_ref().ok_or("This system has no data folder to keep mods in.".to_owned());
-    match library.and_then(|library| library.install(path)) {
+    match selection.install(path) {
         Ok(source) if selection.only.is_some() => {
             format!("Installed {}; it loads in a game without --mod", source.id())
         }
@@ -87,9 +86,9 @@ impl ModsScreen {
         let Some(library) = library else { return };
         let mut outcome = switch.changed().then(|| library.set_enabled(&info.id, enabled));
         let sure = self.removing.as_ref() == Some(&info.id);
-        if info.installed && ui.button(if sure { "Delete its files?" } else { "Remove" }).clicked() {
+        if info.installed && ui.button(if sure { "Really remove it?" } else { "Remove" }).clicked() {
             self.removing = (!sure).then(|| info.id.clone());
-            outcome = sure.then(|| library.remove(&info.id));
+            outcome = sure.then(|| library.remove(&info.id).map(drop));
         }
         if let Some(outcome) = outcome {
             (self.said, self.mods) = (outcome.err().unwrap_or_default(), None);

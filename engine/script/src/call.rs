@@ -13,7 +13,7 @@ use crate::vm::{MEMORY_LIMIT, Vm};
 
 pub(crate) const HOOK_BUDGET: i64 = 100_000;
 pub(crate) const LOAD_BUDGET: i64 = 10_000_000;
-const TICK_BUDGET: i64 = 2_000_000;
+const TICK_BUDGET: i64 = 1_000_000;
 /// What entering a hook costs its mod's tick, which bounds events that cause each other.
 const ENTRY_COST: i64 = 40;
 const MAX_NESTING: usize = 8;

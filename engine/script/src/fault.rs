@@ -51,6 +51,29 @@ impl Fault {
         Self { location, message: message.into(), exhausted: None }
     }
 
+    /// Lua places a call where it opens. A mistake in a key of a definition is moved down to that key.
+    pub(crate) fn at_its_key(mut self, source: &crate::Mod) -> Self {
+        let is_definition = self.message.starts_with("define.") || self.message.starts_with("patch.");
+        let Some(at) = self.location.as_mut().filter(|at| is_definition && at.mod_id == source.id()) else {
+            return self;
+        };
+        let text = source.text(&at.file).unwrap_or_default();
+        for key in self.message.split("key `").skip(1).filter_map(|rest| rest.split('`').next()) {
+            let sets = |line: &str| {
+                line.split('=')
+                    .rev()
+                    .skip(1)
+                    .any(|left| left.trim_end().rsplit([' ', '\t', '{', ',']).next() == Some(key))
+            };
+            let below = text.lines().skip((at.line as usize).saturating_sub(1)).enumerate();
+            // A line without indent ends the definition.
+            let mut within =
+                below.take_while(|(index, line)| *index == 0 || !line.starts_with(|c: char| !c.is_whitespace()));
+            at.line += within.find(|(_, line)| sets(line)).map_or(0, |(index, _)| index as u32);
+        }
+        self
+    }
+
     /// `vm` is the index of the VM that raised it.
     pub(crate) fn from_lua(error: &Error, vm: usize) -> Self {
         match error {

@@ -108,7 +108,7 @@ impl Host {
             }
             let before = host.registry.borrow().clone();
             if let Err(fault) = host.load_mod(index) {
-                host.report(index, fault, None);
+                host.report(index, fault.at_its_key(source), None);
                 host.vms[index].take();
                 host.registry.replace(before);
             }

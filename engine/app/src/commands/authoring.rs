@@ -60,6 +60,11 @@ pub(crate) fn set_up(folder: &Path) -> Outcome {
 
 pub(crate) fn pack(args: &PackArgs) -> Outcome {
     let bytes = pitlane_script::pack(&args.folder).map_err(Failure::Message)?;
+    let faults = selection(None).faults(&args.folder);
+    if !faults.is_empty() {
+        faults.iter().for_each(console::report);
+        return Err("not packed: the mod does not load cleanly".to_owned().into());
+    }
     write_atomically(&args.output, &bytes)?;
     if args.json {
         console::json(&json!({ "file": args.output.display().to_string(), "bytes": bytes.len() }));

@@ -70,7 +70,9 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
 fn same_place(a: &Notice, b: &Notice) -> bool {
     match (a, b) {
         (Notice::Error(a), Notice::Error(b) | Notice::Warning(b)) => {
-            a.place() == b.place() && (a.line.is_some() || a.message == b.message)
+            let same_file =
+                a.mod_id == b.mod_id && b.line.is_none() && a.message.starts_with(b.message.trim_end_matches('.'));
+            same_file || (a.place() == b.place() && a.line.is_some())
         }
         _ => false,
     }

@@ -21,9 +21,12 @@ pub(crate) fn run(args: &ModsArgs) -> Outcome {
     };
     let changed = match &args.command {
         None | Some(ModsCommand::List) => None,
-        Some(ModsCommand::Install { path }) => Some((library.install(path)?.id().to_owned(), "installed")),
+        Some(ModsCommand::Install { path }) => Some((selection.install(path)?.id().to_owned(), "installed")),
         Some(ModsCommand::Remove { id }) => {
-            known(id).and_then(|()| library.remove(id)).map(|()| Some((id.clone(), "removed")))?
+            if let Some(kept) = known(id).and_then(|()| library.remove(id))? {
+                console::note(format_args!("its folder is kept as {}", kept.display()));
+            }
+            Some((id.clone(), "removed"))
         }
         Some(ModsCommand::Enable { id }) => {
             known(id).and_then(|()| library.set_enabled(id, true)).map(|()| Some((id.clone(), "enabled")))?

@@ -84,11 +84,10 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
         cx.charge(100);
         let source =
             cx.host.mods.iter().find(|source| source.id() == owner).ok_or_else(|| format!("`{owner}` is not loaded"));
-        let report =
-            |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), Some(path));
+        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
         source
             .and_then(|source| decode(source, path))
-            .map_err(|message| report(message + "; a placeholder stands in"))
+            .map_err(|message| report(format!("{} (a placeholder stands in)", message.trim_end_matches('.'))))
             .ok()
     });
     Ok(loaded.as_ref().map(|(id, _)| *id))

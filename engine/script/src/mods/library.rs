@@ -7,11 +7,13 @@ use pitlane_track::input::{Problem, parse_json, read_limited};
 use pitlane_track::write_atomically;
 use serde::{Deserialize, Serialize};
 
-use super::{BASE, Mod};
-use crate::Report;
+use super::{BASE, Mod, Selection};
+use crate::{Report, Scripts};
 
 /// It lives among the mods, so that a running game's watch on that folder sees it change.
 const SWITCHES: &str = "disabled.json";
+/// Where removed folders go, since one may be somebody's only copy of their work.
+const REMOVED: &str = ".removed";
 
 #[derive(Default, Deserialize, Serialize)]
 struct Switches {
@@ -55,8 +57,8 @@ impl Library {
         }
     }
 
-    /// Puts a folder or a zip in the library as one zip, in place of any zip of that mod, and switches it on.
-    pub fn install(&self, path: &Path) -> Result<Mod, String> {
+    /// Puts a folder or a zip in the library as one zip, in place of any zip of that mod.
+    pub(super) fn install(&self, path: &Path) -> Result<Mod, String> {
         let source = Mod::open(path).map_err(|report| report.to_string())?;
         let (id, target) = (source.id(), self.0.join(format!("{}.zip", source.id())));
         let older = self.places_of(id);
@@ -64,7 +66,10 @@ impl Library {
             return Err("a mod with the id `base` would replace the stock game; try it with --mod instead".into());
         } else if let Some(folder) = older.iter().find(|place| place.is_dir()) {
             // It may be someone's working copy.
-            return Err(format!("`{id}` is installed already, as the folder {}; remove that first", folder.display()));
+            return Err(format!(
+                "`{id}` is installed already, as the folder {}; move that away first",
+                folder.display()
+            ));
         } else if target.exists() && !older.contains(&target) {
             return Err(format!("{} holds another mod; rename it first", target.display()));
         }
@@ -75,17 +80,32 @@ impl Library {
         }?;
         write_atomically(&target, bytes).map_err(|problem| problem.to_string())?;
         older.iter().filter(|place| **place != target).try_for_each(|place| delete(place))?;
-        self.set_enabled(id, true).map(|()| source)
+        Ok(source)
     }
 
-    /// Deletes an installed mod. Of a linked one, only the link goes.
-    pub fn remove(&self, id: &str) -> Result<(), String> {
+    /// Deletes a zip or a link. A folder is moved aside instead, and the result says where.
+    pub fn remove(&self, id: &str) -> Result<Option<PathBuf>, String> {
         let places = self.places_of(id);
         if places.is_empty() {
             return Err(format!("`{id}` is not installed in {}; a bundled mod can only be disabled", self.0.display()));
         }
-        places.iter().try_for_each(|place| delete(place))?;
-        self.set_enabled(id, true)
+        let mut kept = None;
+        for place in places {
+            if place.is_dir() && !place.is_symlink() {
+                kept = Some(self.set_aside(id, &place)?)
+            } else {
+                delete(&place)?
+            }
+        }
+        self.set_enabled(id, true).map(|()| kept)
+    }
+
+    fn set_aside(&self, id: &str, folder: &Path) -> Result<PathBuf, String> {
+        let shelf = self.0.join(REMOVED);
+        let free =
+            (1..).map(|number| shelf.join(format!("{id}-{number}"))).find(|path| !path.exists()).unwrap_or_default();
+        let moved = std::fs::create_dir_all(shelf).and_then(|()| std::fs::rename(folder, &free));
+        moved.map(|()| free).map_err(|error| format!("{}: cannot be removed: {error}", folder.display()))
     }
 
     /// A mod that cannot be read goes by the name of its folder or zip.
@@ -96,7 +116,26 @@ impl Library {
     }
 }
 
+impl Selection {
+    /// What goes wrong in the scripts and assets of the mod at `path` as it loads. A missing dependency is not its fault.
+    pub fn faults(&self, path: &Path) -> Vec<Report> {
+        let mut errors = Scripts::load(&Self { only: Some(vec![path.to_owned()]), ..self.clone() }.gather()).errors();
+        errors.retain(|report| report.path.starts_with(path) && report.file != super::MANIFEST);
+        errors
+    }
+
+    /// Installs a mod in the library, unless it is broken and would take the place of one that is there.
+    pub fn install(&self, path: &Path) -> Result<Mod, String> {
+        let library = self.library.as_ref().ok_or("this system has no data folder to keep mods in")?;
+        match self.faults(path).first().filter(|fault| !library.places_of(&fault.mod_id).is_empty()) {
+            Some(fault) => Err(format!("{fault}; the installed `{}` stays", fault.mod_id)),
+            None => library.install(path),
+        }
+    }
+}
+
+/// A file, or a link of either kind.
 fn delete(path: &Path) -> Result<(), String> {
-    let deleted = if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) };
+    let deleted = std::fs::remove_file(path).or_else(|error| std::fs::remove_dir(path).map_err(|_| error));
     deleted.map_err(|error| format!("{}: cannot be removed: {error}", path.display()))
 }

@@ -22,7 +22,7 @@ local make = {}
 function make.number() return any({ 0, 1, 2, 0.5, -1, 30, 1e-30, 1e6, 1e9, -1e9, 0 / 0, math.huge }) end
 make.integer = make.number
 function make.string() return any(ids) end
-make.Sound = make.string
+make["Sound|string"] = make.string
 function make.Bike() return any(world.bikes) end
 function make.Vector() return any({ make.Bike().position, vec(0, 0, 0), vec(1e6, -1e6, 1e6), vec(make.number(), make.number(), make.number()) }) end
 function make.Hit() return { damage = make.number(), by = make.Bike(), from = make.Vector() } end

@@ -1,9 +1,12 @@
 //! The script host, tested with small mods held in memory on top of the real stock game.
 
+mod assets;
 mod determinism;
 mod faults;
 mod fuzz;
 mod generated;
+mod inspect;
+mod limits;
 mod loading;
 mod reload;
 
