@@ -281,3 +281,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn just_over_each_limit_is_a_refusal_that_names_it() {
+    let list = |key: &str, entry: &str, count: usize| format!("{{\"{key}\": [{}]}}", vec![entry; count].join(","));
+    let refusal = |text: &str| course(text).unwrap_err();
+    assert!(course(&list("pickups", "[0,0,1]", 10_000)).is_ok());
+    assert!(refusal(&list("pickups", "[0,0,1]", 10_001)).contains("limit of 10000"));
+    assert!(refusal(&list("road", r#"{"at":[0,0,0]}"#, 50_001)).contains("limit of 50000"));
+
+    let circle = |km: f32| {
+        let point = |i: u8| glam::Vec2::from_angle(f32::from(i) * std::f32::consts::TAU / 64.0) * km * 1000.0;
+        road_through((0..64).map(|i| (point(i) / std::f32::consts::TAU).extend(0.0).to_array()))
+    };
+    assert!(circle(99.9).is_ok());
+    assert!(circle(100.1).unwrap_err().contains("limit of 100 km"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let padded = |bytes: usize| {
+        std::fs::write(folder.path().join("t.json"), "{}".to_owned() + &" ".repeat(bytes - 2)).unwrap();
+        TrackFile::open(&folder.path().join("t.json"))
+    };
+    assert!(padded(16 << 20).is_ok());
+    assert!(padded((16 << 20) + 1).unwrap_err().message.contains("limit of 16 MiB"));
+}
