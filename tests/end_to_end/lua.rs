@@ -27,7 +27,7 @@ fn the_examples_in_the_manual_pass_their_tests_and_are_under_sixty_lines() {
 }
 
 #[test]
-fn the_first_mod_in_the_manual_passes_its_test() {
+fn the_readmes_item_races_on_the_manuals_track() {
     let block = |page: &str, language: &str, with: &str| {
         let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
         text.split("```")
@@ -36,11 +36,9 @@ fn the_first_mod_in_the_manual_passes_its_test() {
             .to_owned()
     };
     let desk = Desk::new();
-    desk.write("hop/mod.json", block("docs/modding.md", "json", "hop"));
-    desk.write("hop/init.lua", block("README.md", "lua", "hop"));
-    desk.write("hop/tests/hop_test.lua", block("docs/modding.md", "lua", "test("));
+    desk.write_mod("hop", &block("README.md", "lua", "hop"));
     desk.write("ring.json", block("docs/tracks.md", "json", "Ring"));
-    assert_eq!(desk.run("test hop --json").exits(0).json()["passed"], 1);
+    desk.run("check hop ring.json").exits(0);
     desk.run("race ring.json --mod hop --laps 1").exits(0);
 }
 

@@ -3,11 +3,13 @@
 mod reading;
 mod trial;
 
+use crate::host::Host;
 use crate::{ModSet, Notice, Scripts};
 
 /// Checks the mod `id`, which loads without errors among `mods`: by reading its files, and by racing with it.
 pub fn check_mod(mods: &ModSet, id: &str) -> Vec<Notice> {
-    let mut notices = reading::inspect(&Scripts::load(mods), id);
+    // Still in the loading stage, so that `define` and its like exist.
+    let mut notices = reading::inspect(&Scripts(Host::load(mods)), id);
     let known = |notices: &[Notice], report: &crate::Report| {
         notices.iter().any(|notice| matches!(notice, Notice::Error(known) if (&known.path, known.line) == (&report.path, report.line) && report.line.is_some()))
     };

@@ -30,6 +30,7 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
     let registry = scripts.0.registry.borrow();
     let ids: Vec<&str> = registry.params.keys().map(String::as_str).chain(registry.pools()).collect();
     let mut notices = Vec::new();
+    undefined.retain(|name| name != "world" && name != "state");
     for token in tokens(text) {
         let (Token::Word(range) | Token::Text(range)) = &token;
         let (word, before) = (&text[range.clone()], &text[..range.start]);

@@ -10,10 +10,13 @@ use super::{Vm, sandbox};
 use crate::fault::{Fault, Location};
 
 impl Vm {
-    /// The globals that a script reads and that do not exist. Luau looks each one up as it loads the script.
+    /// The globals that a script reads and that do not exist. Luau looks each one up as it loads a script into
+    /// globals that are marked safe. They are not otherwise, since it would also keep the values that it found.
     pub(crate) fn undefined_globals(&self, file: &str, text: &str) -> Result<Vec<String>, Fault> {
         self.undefined.replace(Some(Vec::new()));
+        self.lua.globals().set_safeenv(true);
         let compiled = self.compile(file, text);
+        self.lua.globals().set_safeenv(false);
         let undefined = self.undefined.take().unwrap_or_default();
         compiled.map(|_| undefined)
     }

@@ -13,8 +13,13 @@ fn manifest(text: &str) -> Result<Mod, Box<Report>> {
 fn a_manifest_may_be_64_kib_and_no_more() {
     let padded =
         |size| format!(r#"{{"id": "m", "version": "1.0.0", "api": 1}}{}"#, " ".repeat(size))[..size].to_owned();
-    manifest(&padded(64 << 10)).unwrap();
-    says(&manifest(&padded((64 << 10) + 1)).unwrap_err(), "limit of 64 KiB");
+    let folder = tempfile::tempdir().unwrap();
+    let open = |size| {
+        std::fs::write(folder.path().join("mod.json"), padded(size)).unwrap();
+        Mod::open(folder.path())
+    };
+    open(64 << 10).unwrap();
+    says(&open((64 << 10) + 1).unwrap_err(), "limit of 64 KiB");
 }
 
 #[test]
