@@ -2,7 +2,7 @@
 
 local boosting = define.effect("boost", {
   name = "Boost",
-  look = { shape = "flame", color = "#ffa21f", trail = "#ffb84a" },
+  look = { shape = "flame", color = "#ffa21f", trail = "#ffb84a", speed_lines = true },
   duration = 1.8,
   stats = { thrust = 1.6, top_speed = 1.6 },
 })

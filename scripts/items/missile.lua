@@ -45,6 +45,9 @@ local missile = define.body("missile", {
   on_tick = function(self, dt)
     local p = params("base:missile")
     self:set_velocity(aim.turn(self.velocity, course(self), p.turn_rate * dt) * p.speed)
+    if self.state.target and world.tick % 20 == 0 then
+      fx.sound("alarm", { to = self.state.target, volume = 0.6 })
+    end
   end,
 
   on_touch = function(self, bike)
@@ -82,3 +85,12 @@ define.item("missile", {
     return bike.throttle > p.ai_throttle and aim.rival_ahead(bike, p.lock_range, p.lock_dot) ~= nil
   end,
 })
+
+on.draw(function(bike)
+  for _, body in ipairs(world.bodies_near(bike.position, math.max(params(missile).lock_range * 2, 0), missile)) do
+    if body.state.target == bike then
+      hud.banner("MISSILE LOCK", { color = world.tick % 20 < 10 and "#ff4854" or "#ffffff" })
+      return
+    end
+  end
+end)

@@ -3,7 +3,7 @@
 
 use egui::{ComboBox, DragValue, Grid, Response, TextEdit, Ui};
 use pitlane_track::input::printable;
-use pitlane_track::{PropShape, Thing, TrackFile, range};
+use pitlane_track::{PropShape, Theme, Thing, TrackFile, range};
 
 use super::heading;
 use super::outliner::shape_name;
@@ -36,6 +36,7 @@ impl Editor {
     fn track_fields(&mut self, ui: &mut Ui) {
         let (file, course) = (self.document.file(), self.document.course());
         let (name, laps, mut scatter) = (file.name.clone().unwrap_or_default(), course.laps, file.scatter());
+        let (mut theme, seed) = (file.theme(), file.seed.unwrap_or(0));
         let arena = course.road.is_none().then(|| course.arena.as_dvec2().to_array());
         self.text(ui, "Name", name, |file, _, name| file.name = Some(name.to_owned()));
         self.number(ui, ("Laps", ""), laps.into(), range::LAPS, |file, _, laps| file.laps = Some(laps.round() as u32));
@@ -46,6 +47,12 @@ impl Editor {
                 file.arena.get_or_insert(size)[axis] = metres
             });
         }
+        let themes = Theme::ALL.map(|theme| (theme, theme.name().to_owned()));
+        let response = choose(ui, "Theme", theme.name(), &mut theme, themes);
+        self.apply(&response, "theme", |file, _| file.theme = Some(theme.name().to_owned()));
+        self.number(ui, ("Scenery seed", ""), seed.into(), (0.0, u32::MAX.into()), |file, _, seed| {
+            file.seed = Some(seed.round() as u32)
+        });
         let response = row(ui, "", |ui| ui.checkbox(&mut scatter, "Mods scatter pickups"));
         self.apply(&response, "scattering", |file, _| file.scatter = (!scatter).then_some(false));
     }

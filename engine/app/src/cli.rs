@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_sim::MAX_BIKES;
 
+use crate::preferences::Graphics;
+
 const EXAMPLES: &str = "Examples:
   pitlane                          race four AI bikes; saving a Lua file changes the race
   pitlane new my-mod               make a mod to start from
@@ -125,6 +127,9 @@ pub(crate) struct ShotArgs {
     /// In pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub(crate) size: [u32; 2],
+    /// The graphics preset
+    #[arg(long, value_enum, default_value = "high")]
+    pub(crate) quality: Graphics,
     /// Say what was written as one JSON value
     #[arg(long)]
     pub(crate) json: bool,

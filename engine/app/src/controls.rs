@@ -10,7 +10,19 @@ use crate::hud::Clicks;
 use crate::preferences::Preferences;
 
 const DEAD_ZONE: f32 = 0.12;
-const DRIVING_KEYS: [&str; 9] = ["W", "A", "S", "D", "E", "1", "2", "3", "4"];
+/// How far a stick goes to count as a step in a menu.
+const FLICK: f32 = 0.6;
+
+/// A step in a menu.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Nav {
+    Up,
+    Down,
+    Left,
+    Right,
+    Accept,
+    Back,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Switch {
@@ -19,7 +31,7 @@ pub(crate) enum Switch {
 }
 
 impl Switch {
-    /// The name that `define.action` uses for it, unless the game has its own use for it.
+    /// What the options and `define.action` call it. `None` for one that cannot be rebound.
     pub(crate) fn name(self) -> Option<String> {
         let name = match self {
             Self::Button(Button::East) => "east",
@@ -34,11 +46,48 @@ impl Switch {
             Self::Key(KeyCode::Tab) => "Tab",
             Self::Key(code) => {
                 let name = format!("{code:?}");
-                let name = name.strip_prefix("Key").or(name.strip_prefix("Digit"))?;
-                return (!DRIVING_KEYS.contains(&name)).then(|| name.to_owned());
+                let is_function = name.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+                let is_fixed = is_function || name.starts_with("Arrow") || name.ends_with("Enter") || name == "Escape";
+                return (!is_fixed).then(|| name.trim_start_matches("Key").trim_start_matches("Digit").to_owned());
             }
         };
         Some(name.to_owned())
+    }
+
+    pub(crate) fn nav(self) -> Option<Nav> {
+        use KeyCode::*;
+        Some(match self {
+            Self::Key(ArrowUp | KeyW) | Self::Button(Button::DPadUp) => Nav::Up,
+            Self::Key(ArrowDown | KeyS) | Self::Button(Button::DPadDown) => Nav::Down,
+            Self::Key(ArrowLeft | KeyA) | Self::Button(Button::DPadLeft) => Nav::Left,
+            Self::Key(ArrowRight | KeyD) | Self::Button(Button::DPadRight) => Nav::Right,
+            Self::Key(Enter | NumpadEnter | Space) | Self::Button(Button::South) => Nav::Accept,
+            Self::Key(Escape) | Self::Button(Button::East | Button::Start) => Nav::Back,
+            _ => return None,
+        })
+    }
+}
+
+/// What a keyboard or a gamepad reports.
+#[derive(Clone, Copy)]
+pub(crate) enum Signal {
+    Switch(Switch, bool),
+    Stick(Stick, f32),
+    Trigger(Button, f32),
+    /// The window has lost the keyboard, or a gamepad was unplugged.
+    Lost,
+}
+
+impl Signal {
+    pub(crate) fn of_gamepad(event: gilrs::EventType) -> Option<Self> {
+        Some(match event {
+            gilrs::EventType::ButtonPressed(button, _) => Self::Switch(Switch::Button(button), true),
+            gilrs::EventType::ButtonReleased(button, _) => Self::Switch(Switch::Button(button), false),
+            gilrs::EventType::ButtonChanged(button, value, _) => Self::Trigger(button, value),
+            gilrs::EventType::AxisChanged(axis, value, _) => Self::Stick(axis, value),
+            gilrs::EventType::Disconnected => Self::Lost,
+            _ => return None,
+        })
     }
 }
 
@@ -53,29 +102,38 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub(crate) fn set(&mut self, switch: Switch, down: bool) {
-        if !down {
-            self.held.remove(&switch);
-        } else if self.held.insert(switch) {
-            self.pressed.insert(switch);
+    /// Returns what it would mean in a menu.
+    pub(crate) fn feed(&mut self, signal: Signal) -> Option<Nav> {
+        match signal {
+            Signal::Switch(switch, true) if self.held.insert(switch) => {
+                self.pressed.insert(switch);
+                return switch.nav();
+            }
+            Signal::Switch(switch, false) => _ = self.held.remove(&switch),
+            Signal::Stick(Stick::LeftStickX, value) => return self.move_stick(0, value, [Nav::Left, Nav::Right]),
+            Signal::Stick(Stick::LeftStickY, value) => return self.move_stick(1, value, [Nav::Down, Nav::Up]),
+            Signal::Trigger(Button::LeftTrigger2, value) => self.triggers[0] = value,
+            Signal::Trigger(Button::RightTrigger2, value) => self.triggers[1] = value,
+            Signal::Lost => *self = Self::default(),
+            _ => {}
         }
+        None
     }
 
-    pub(crate) fn move_stick(&mut self, axis: Stick, value: f32) {
+    fn move_stick(&mut self, axis: usize, value: f32, steps: [Nav; 2]) -> Option<Nav> {
         let value = value.signum() * (value.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
-        match axis {
-            Stick::LeftStickX => self.stick[0] = value,
-            Stick::LeftStickY => self.stick[1] = value,
-            _ => {}
-        }
+        let before = std::mem::replace(&mut self.stick[axis], value);
+        (value.abs() > FLICK && before * value.signum() <= FLICK).then(|| steps[usize::from(value > 0.0)])
     }
 
-    pub(crate) fn pull_trigger(&mut self, button: Button, value: f32) {
-        match button {
-            Button::LeftTrigger2 => self.triggers[0] = value,
-            Button::RightTrigger2 => self.triggers[1] = value,
-            _ => {}
-        }
+    /// A mod's action that has the same key comes first.
+    pub(crate) fn looks_behind(&self, catalog: &Catalog, preferences: &Preferences) -> bool {
+        let key = Some(preferences.key("behind"))
+            .filter(|key| catalog.actions.iter().all(|action| preferences.key_of(action) != Some(key)));
+        self.held.iter().any(|switch| {
+            *switch == Switch::Button(Button::RightThumb)
+                || key.is_some_and(|key| switch.name().as_deref() == Some(key))
+        })
     }
 
     pub(crate) fn click(&mut self, clicks: Clicks) {
@@ -95,30 +153,31 @@ impl Controls {
         use KeyCode::*;
         let (pressed, clicks) = (std::mem::take(&mut self.pressed), std::mem::take(&mut self.clicks));
         let down = || self.held.union(&pressed);
-        let level = |keys: [KeyCode; 2]| f32::from(down().any(|switch| keys.map(Switch::Key).contains(switch)));
-        let tapped = |key, button| pressed.contains(&Switch::Key(key)) || pressed.contains(&Switch::Button(button));
+        let is_bound = |switch: &Switch, id: &str| switch.name().as_deref() == Some(preferences.key(id));
+        let level = |id, arrow| f32::from(down().any(|switch| *switch == Switch::Key(arrow) || is_bound(switch, id)));
+        let tapped =
+            |id, button| pressed.iter().any(|switch| *switch == Switch::Button(button) || is_bound(switch, id));
         let slots = [
-            (Digit1, Button::DPadUp),
-            (Digit2, Button::DPadRight),
-            (Digit3, Button::DPadDown),
-            (Digit4, Button::DPadLeft),
+            ("slot1", Button::DPadUp),
+            ("slot2", Button::DPadRight),
+            ("slot3", Button::DPadDown),
+            ("slot4", Button::DPadLeft),
         ];
-
         let names: Vec<String> = down().filter_map(|switch| switch.name()).collect();
         let is_down = |name: Option<&str>| names.iter().any(|down| Some(&**down) == name);
         let held = catalog
             .actions
             .iter()
             .filter(|action| is_down(preferences.key_of(action)) || is_down(action.button.as_deref()));
-        let (throttle, brake) = (level([KeyW, ArrowUp]), level([KeyS, ArrowDown]));
+        let (throttle, brake) = (level("throttle", ArrowUp), level("brake", ArrowDown));
         Input {
             throttle: Axis::new(throttle.max(self.triggers[1])),
             brake: Axis::new(brake.max(self.triggers[0])),
-            steer: Axis::new(level([KeyD, ArrowRight]) - level([KeyA, ArrowLeft]) + self.stick[0]),
+            steer: Axis::new(level("right", ArrowRight) - level("left", ArrowLeft) + self.stick[0]),
             pitch: Axis::new(brake - self.stick[1]),
-            fire: tapped(Space, Button::South),
-            interact: tapped(KeyE, Button::LeftThumb),
-            rescue: tapped(Backspace, Button::Select),
+            fire: tapped("fire", Button::South),
+            interact: tapped("interact", Button::LeftThumb),
+            rescue: tapped("rescue", Button::Select),
             select: slots.iter().position(|(key, button)| tapped(*key, *button)).or(clicks.select),
             actions: held.fold(0, |bits, action| bits | 1 << action.index()),
             command: clicks.command,
@@ -138,7 +197,7 @@ mod tests {
 
     fn after(switch: Switch) -> Input {
         let mut controls = Controls::default();
-        controls.set(switch, true);
+        controls.feed(Signal::Switch(switch, true));
         take(&mut controls)
     }
 
@@ -159,25 +218,53 @@ mod tests {
     #[test]
     fn a_tap_between_ticks_fires_once_and_a_held_key_does_not_repeat() {
         let mut controls = Controls::default();
-        controls.set(Switch::Key(KeyCode::Space), true);
-        controls.set(Switch::Key(KeyCode::Space), false);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), false));
         assert_eq!([take(&mut controls).fire, take(&mut controls).fire], [true, false]);
-        controls.set(Switch::Key(KeyCode::Space), true);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
         assert!(take(&mut controls).fire);
-        controls.set(Switch::Key(KeyCode::Space), true);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
         assert!(!take(&mut controls).fire);
     }
 
     #[test]
     fn a_gamepad_drives_with_stick_and_triggers_and_fires_with_south() {
         let mut controls = Controls::default();
-        controls.move_stick(Stick::LeftStickX, 0.05);
+        controls.feed(Signal::Stick(Stick::LeftStickX, 0.05));
         assert_eq!(take(&mut controls).steer.get(), 0.0);
-        controls.move_stick(Stick::LeftStickX, -1.0);
-        controls.pull_trigger(Button::RightTrigger2, 0.75);
-        controls.pull_trigger(Button::LeftTrigger2, 0.25);
+        controls.feed(Signal::Stick(Stick::LeftStickX, -1.0));
+        controls.feed(Signal::Trigger(Button::RightTrigger2, 0.75));
+        controls.feed(Signal::Trigger(Button::LeftTrigger2, 0.25));
         let input = take(&mut controls);
         assert_eq!([input.steer, input.throttle, input.brake].map(Axis::get), [-1.0, 0.75, 0.25]);
         assert!(after(Switch::Button(Button::South)).fire);
+    }
+
+    #[test]
+    fn unplugging_a_gamepad_lets_go_of_everything() {
+        let mut controls = Controls::default();
+        controls.feed(Signal::Trigger(Button::RightTrigger2, 1.0));
+        controls.feed(Signal::of_gamepad(gilrs::EventType::Disconnected).unwrap());
+        assert_eq!(take(&mut controls), Input::default());
+    }
+
+    #[test]
+    fn a_stick_steps_through_a_menu_once_for_each_flick() {
+        let mut controls = Controls::default();
+        let steps =
+            [-0.3, -0.9, -1.0, 0.0, -0.9, 0.9].map(|value| controls.feed(Signal::Stick(Stick::LeftStickY, value)));
+        assert_eq!(steps, [None, Some(Nav::Down), None, None, Some(Nav::Down), Some(Nav::Up)]);
+    }
+
+    #[test]
+    fn rebinding_to_a_taken_key_swaps_the_two() {
+        let scripts = load(&Launch::new(None, &Default::default()).selection).ok().unwrap();
+        let (catalog, mut preferences, mut controls) =
+            (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
+        preferences.rebind(catalog, "fire", "Q");
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        assert!(controls.looks_behind(catalog, &preferences) && !controls.take(catalog, &preferences).fire);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::KeyQ), true));
+        assert!(controls.take(catalog, &preferences).fire);
     }
 }

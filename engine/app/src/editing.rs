@@ -32,7 +32,7 @@ impl Editing {
     pub(crate) fn new(launch: Launch) -> Outcome<Self> {
         let mods = Watch::new(launch.selection.watched());
         let scripts = load(&launch.selection)?;
-        let folders = directories::ProjectDirs::from("", "", "pitlane");
+        let folders = crate::stored::folders();
         let catalog = scripts.catalog().expect("the stock game has loaded").clone();
         let mut editor = Editor::new(catalog, folders.map(|folders| folders.data_local_dir().join("recovery")));
         match launch.track.as_deref() {

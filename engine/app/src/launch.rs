@@ -62,9 +62,7 @@ impl Launch {
 
 /// The bundled and the installed mods: all that are enabled, or `only` these with their dependencies.
 pub(crate) fn selection(only: Option<Vec<PathBuf>>) -> Selection {
-    // The program's own tests must not depend on what its developer has installed.
-    let folders = directories::ProjectDirs::from("", "", "pitlane").filter(|_| !cfg!(test));
-    let library = folders.map(|folders| Library(folders.data_dir().join("mods")));
+    let library = crate::stored::folders().map(|folders| Library(folders.data_dir().join("mods")));
     Selection { bundled: bundled::find(), library, only, with_optional: false }
 }
 

@@ -5,22 +5,24 @@ use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
 use gilrs::Button;
-use pitlane_render::Scene;
+use pitlane_render::{Scene, View};
 use pitlane_script::Game;
-use pitlane_sim::{Control, seconds};
+use pitlane_sim::{Control, Event, Phase, seconds};
 use pitlane_track::Course;
 use winit::keyboard::KeyCode;
 
 use crate::audio::Audio;
 use crate::commands::race::closing_errors;
 use crate::console::{self, Failure, Outcome};
-use crate::controls::{Controls, Switch};
+use crate::controls::{Controls, Nav, Signal, Switch};
 use crate::devtools::DevTools;
 use crate::hud;
 use crate::launch::Launch;
-use crate::menu::{Choice, Menu};
+use crate::menu::{Choice, Context, Menu, Page};
 use crate::preferences::Preferences;
+use crate::records::Records;
 use crate::spectator::{PLAYER, Spectator};
+use crate::stored::Stored;
 use crate::watch::Reloader;
 
 /// After a longer frame than this, the race slows down instead of jumping.
@@ -39,10 +41,14 @@ pub(crate) struct Play {
     game: Game,
     reloader: Reloader,
     spectator: Spectator,
-    pub(crate) controls: Controls,
-
-    preferences: Preferences,
-    /// Open while the race is paused.
+    controls: Controls,
+    pub(crate) preferences: Stored<Preferences>,
+    records: Stored<Records>,
+    /// Whether the race has run untouched by the editor, the tools and reloads, so that its laps can be records.
+    is_fair: bool,
+    /// Whether a menu has been stepped through since the last frame.
+    stepped: bool,
+    /// It pauses the race, unless it is the title.
     menu: Option<Menu>,
     tools: DevTools,
     /// Whether a text field has the keyboard.
@@ -59,18 +65,26 @@ impl Play {
     pub(crate) fn new(mut launch: Launch, keeps_seed: bool) -> Outcome<Self> {
         let reloader = Reloader::new(&launch.selection);
         let game = start(&mut launch, keeps_seed)?;
-        let spectator = Spectator::new(&game.world());
-        let toast =
-            launch.unsaved.as_ref().map(|_| ("Test drive: Esc goes back to the editor".to_owned(), Instant::now()));
-        Ok(Self {
+        let (preferences, records) = (Preferences::load(), Records::load());
+        let test_drive = launch.unsaved.as_ref().map(|_| "Test drive: Esc goes back to the editor".to_owned());
+        let toast = preferences
+            .complaint
+            .clone()
+            .or(records.complaint.clone())
+            .or(test_drive)
+            .map(|text| (text, Instant::now()));
+        let spectator = Spectator::new(&game.world(), PLAYER);
+        let mut play = Self {
             launch,
             keeps_seed,
             game,
             reloader,
             spectator,
             controls: Controls::default(),
-
-            preferences: Preferences::load(),
+            preferences,
+            records,
+            is_fair: true,
+            stepped: false,
             menu: None,
             tools: DevTools::default(),
             typing: false,
@@ -79,50 +93,87 @@ impl Play {
             owed: 0.0,
             had_errors: false,
             exit: None,
-        })
+        };
+        play.begin();
+        Ok(play)
     }
 
-    pub(crate) fn switch(&mut self, switch: Switch, down: bool) {
-        self.controls.set(switch, down && !self.typing);
-        if !down {
-            return;
-        }
-        let rebinding = self.menu.as_mut().and_then(|menu| menu.rebinding.take());
-        match (switch, rebinding) {
-            (Switch::Key(KeyCode::Escape), Some(_)) => {}
-            (Switch::Key(_), Some(action)) => {
-                self.menu.get_or_insert_default().complaint = self.rebind(&action, switch).err()
+    /// Opens the title, with the AI racing behind it.
+    pub(crate) fn with_title(mut self) -> Self {
+        let complaint = self.toast.take().map(|(text, _)| text);
+        self.menu.insert(Menu::new(Page::Title)).complaint = complaint;
+        self.skip_freeze();
+        self
+    }
+
+    fn at_title(&self) -> bool {
+        self.menu.as_ref().is_some_and(Menu::is_title)
+    }
+
+    pub(crate) fn signal(&mut self, signal: Signal) {
+        let pressed = if let Signal::Switch(switch, true) = signal { Some(switch) } else { None };
+        let nav = if self.typing && pressed.is_some() { None } else { self.controls.feed(signal) };
+        match (pressed, &mut self.menu) {
+            (Some(switch), Some(menu)) if menu.rebinding.is_some() => {
+                menu.rebind(switch, &self.game.world().catalog, &mut self.preferences)
             }
-            (Switch::Key(KeyCode::F1), _) => {
-                (self.tools.open, self.tools.console.wants_focus) = (!self.tools.open, true)
+            (Some(Switch::Key(key @ (KeyCode::F1 | KeyCode::F2 | KeyCode::F3 | KeyCode::F4))), _) => {
+                self.tools.press(key)
             }
-            (Switch::Key(KeyCode::F2), _) => self.tools.paused = !self.tools.paused,
-            (Switch::Key(KeyCode::F3), _) => self.tools.step(),
-            (Switch::Key(KeyCode::F4), _) => self.tools.slow = !self.tools.slow,
+            (_, Some(_)) => nav.into_iter().for_each(|nav| self.step_menu(nav)),
             _ if self.typing => {}
-            (Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start), _)
+            (Some(Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start)), _)
                 if self.launch.unsaved.is_some() =>
             {
                 self.exit = Some(Exit::Edit);
             }
-            (Switch::Key(KeyCode::Escape) | Switch::Button(Button::Start), _) => {
-                self.menu = self.menu.is_none().then(Menu::default);
+            (Some(Switch::Key(KeyCode::Escape) | Switch::Button(Button::Start)), _) => {
+                self.menu = Some(Menu::new(Page::Pause))
             }
-            (Switch::Key(KeyCode::Enter | KeyCode::NumpadEnter) | Switch::Button(Button::North), _)
-                if self.menu.is_none() && hud::shows_results(&self.game.world()) =>
+            (Some(Switch::Key(KeyCode::Enter | KeyCode::NumpadEnter) | Switch::Button(Button::North)), _)
+                if self.is_finished() =>
             {
-                self.restart();
+                self.choose(Choice::Start);
             }
             _ => {}
         }
     }
 
-    fn rebind(&mut self, action: &str, switch: Switch) -> Result<(), String> {
-        let key =
-            switch.name().ok_or("That key is the game's own. Use another letter or digit, Shift, Ctrl, Alt or Tab.")?;
-        let key = self.preferences.check_free(&self.game.world().catalog, action, key)?;
-        self.preferences.rebind(action, &key);
-        Ok(())
+    fn is_finished(&self) -> bool {
+        let world = self.game.world();
+        hud::shows_results(&world, world.bike(PLAYER))
+    }
+
+    fn step_menu(&mut self, nav: Nav) {
+        self.stepped = true;
+        self.use_menu(|menu, cx| menu.step(nav, cx));
+        self.controls.forget_presses();
+    }
+
+    fn use_menu(&mut self, work: impl FnOnce(&mut Menu, &mut Context) -> Option<Choice>) {
+        let Self { game, launch, preferences, records, menu: Some(menu), .. } = self else { return };
+        if let Some(choice) = work(menu, &mut Context { game, launch, preferences, records }) {
+            self.choose(choice);
+        }
+    }
+
+    fn choose(&mut self, choice: Choice) {
+        match choice {
+            Choice::Resume => self.menu = None,
+            Choice::Start if self.restart() => self.menu = None,
+            Choice::Preview if self.at_title() && self.restart() => self.skip_freeze(),
+            Choice::Start | Choice::Preview => {}
+            Choice::Title => self.menu = Some(Menu::new(Page::Title)),
+            Choice::Edit => self.exit = Some(Exit::Edit),
+            Choice::Quit => self.exit = Some(Exit::Quit),
+        }
+    }
+
+    fn skip_freeze(&mut self) {
+        self.spectator.chase.set_view(View::Showcase);
+        for _ in 0..pitlane_sim::ticks(self.game.world().countdown().min(10.0)) + 1 {
+            self.tick(None);
+        }
     }
 
     /// Reloads what was saved, and runs the ticks that are due.
@@ -130,48 +181,76 @@ impl Play {
         if let Some(line) = self.reloader.poll(&mut self.game) {
             self.toast = Some((line.replacen("reloaded", "Reloaded", 1), Instant::now()));
             self.menu.iter_mut().for_each(Menu::refresh);
+            self.is_fair = false;
+        }
+        self.is_fair &= !(self.tools.open || self.tools.paused || self.tools.slow || self.at_title());
+        if self.at_title() && self.game.world().race.phase == Phase::Over {
+            self.choose(Choice::Preview);
         }
         let elapsed = self.last_frame.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f64());
-        match self.menu {
-            Some(_) => self.controls.forget_presses(),
-            None => self.owed += self.tools.game_time(elapsed.min(LONGEST_FRAME)),
+        if self.menu.is_none() || self.at_title() {
+            self.owed += self.tools.game_time(elapsed.min(LONGEST_FRAME));
         }
+        let behind = self.controls.looks_behind(&self.game.world().catalog, &self.preferences);
+        let view = if self.at_title() || self.is_finished() {
+            View::Showcase
+        } else if behind {
+            View::Behind
+        } else {
+            View::Ahead
+        };
+        self.spectator.chase.steady = self.preferences.reduced_motion;
         while self.owed >= seconds(1) {
             self.owed -= seconds(1);
-            let input = self.controls.take(&self.game.world().catalog, &self.preferences);
-            let events = self.game.tick(&[Control::Manual(input)]);
-            self.spectator.observe(&self.game.world(), &events);
-            if let Some(audio) = &mut audio {
-                audio.play(&self.game.world(), &events, &self.spectator.camera(1.0));
-            }
+            self.spectator.chase.set_view(view);
+            self.tick(audio.as_deref_mut());
         }
         if let Some(audio) = audio {
-            let world = self.game.world();
-            audio.hum(
-                (self.menu.is_none() && world.bike(PLAYER).is_active()).then(|| world.bike(PLAYER).velocity.length()),
-            );
+            audio.volume = self.preferences.volume;
+            let (world, camera) = (self.game.world(), self.spectator.camera(1.0));
+            audio.hum((self.menu.is_none() && !self.tools.paused).then_some((&world, &camera)));
+            if std::mem::take(&mut self.stepped) {
+                audio.click();
+            }
         }
         let notices = self.game.scripts().notices();
         console::notices(&notices);
         self.tools.console.hear(&notices);
     }
 
+    fn tick(&mut self, audio: Option<&mut Audio>) {
+        let input = self.controls.take(&self.game.world().catalog, &self.preferences);
+        let events = self.game.tick(&[if self.at_title() { Control::Auto } else { Control::Manual(input) }]);
+        let world = self.game.world();
+        self.spectator.observe(&world, &events);
+        if let Some(audio) = audio.filter(|_| self.menu.is_none()) {
+            audio.play(&world, &events, PLAYER, &self.spectator.camera(1.0));
+        }
+        let lapped = self.is_fair && events.iter().any(|event| matches!(event, Event::Lap { bike: PLAYER, .. }));
+        if let Some(lap) =
+            world.bike(PLAYER).best_lap().filter(|lap| lapped && self.records.enter(&world.terrain.course, *lap))
+        {
+            self.records.save();
+            self.spectator.hud.set_record(&world, lap);
+        }
+    }
+
     pub(crate) fn ui(&mut self, ui: &mut egui::Ui) {
-        let blend = self.blend();
-        let clicks = self.spectator.hud(ui, &self.game, &self.preferences, blend);
-        self.controls.click(clicks);
-        match self.menu.as_mut().and_then(|menu| menu.show(ui, &self.game, &mut self.launch, &self.preferences)) {
-            Some(Choice::Resume) => self.menu = None,
-            Some(Choice::Restart) => self.restart(),
-            Some(Choice::Edit) => self.exit = Some(Exit::Edit),
-            Some(Choice::Quit) => self.exit = Some(Exit::Quit),
-            None => {}
+        if self.menu.is_some() {
+            self.use_menu(|menu, cx| menu.show(ui, cx));
+            hud::errors(&hud::Pen::new(ui), &self.game.open_errors());
+        } else {
+            self.controls.click(self.spectator.hud(ui, &self.game, &self.preferences, self.blend()));
         }
         self.tools.show(ui, &mut self.game);
         self.typing = ui.ctx().text_edit_focused();
-        self.toast.take_if(|(_, since)| since.elapsed().as_secs_f32() > TOAST_SECONDS);
-        if let Some((text, since)) = &self.toast {
-            hud::toast(ui, text, ((TOAST_SECONDS - since.elapsed().as_secs_f32()) * 3.0).clamp(0.0, 1.0));
+        // A long message stays for long enough to be read.
+        let left = |(text, since): &(String, Instant)| {
+            TOAST_SECONDS.max(text.len() as f32 / 16.0) - since.elapsed().as_secs_f32()
+        };
+        self.toast.take_if(|toast| left(toast) < 0.0);
+        if let Some(toast) = &self.toast {
+            hud::toast(ui, &toast.0, (left(toast) * 3.0).clamp(0.0, 1.0));
         }
     }
 
@@ -192,14 +271,14 @@ impl Play {
 
     /// A folder or a zip that was dropped on the window.
     pub(crate) fn install(&mut self, path: &std::path::Path) {
-        let said = crate::mods_screen::install(&self.launch.selection, path);
+        let said = crate::menu::install(&self.launch.selection, path);
         console::note(&said);
         self.toast = Some((said, Instant::now()));
         self.menu.iter_mut().for_each(Menu::refresh);
     }
 
     pub(crate) fn complain(&mut self, failure: Failure) {
-        self.menu.get_or_insert_default().complaint = Some(failure.into_message());
+        self.menu.get_or_insert_with(|| Menu::new(Page::Pause)).complaint = Some(failure.into_message());
     }
 
     pub(crate) fn finish(&self) -> Outcome {
@@ -211,7 +290,7 @@ impl Play {
     }
 
     /// When the new race cannot start, the old one stays, and the menu says why.
-    fn restart(&mut self) {
+    fn restart(&mut self) -> bool {
         // What was chosen may belong to a mod that has since been switched off.
         let catalog = self.game.world().catalog.clone();
         self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
@@ -219,11 +298,20 @@ impl Play {
         match start(&mut self.launch, self.keeps_seed) {
             Ok(game) => {
                 self.had_errors |= !self.game.all_errors().is_empty();
-                self.spectator = Spectator::new(&game.world());
-                (self.game, self.menu, self.last_frame) = (game, None, None);
+                self.game = game;
+                self.begin();
+                return true;
             }
             Err(failure) => self.complain(failure),
         }
+        false
+    }
+
+    fn begin(&mut self) {
+        let world = self.game.world();
+        (self.spectator, self.last_frame, self.is_fair) =
+            (Spectator::new(&world, PLAYER), None, self.launch.unsaved.is_none());
+        self.spectator.hud.record = self.records.best(&world.terrain.course).map(|lap| (lap, false));
     }
 }
 
@@ -232,4 +320,54 @@ fn start(launch: &mut Launch, keeps_seed: bool) -> Outcome<Game> {
         launch.options.seed = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |now| u64::from(now.subsec_nanos()));
     }
     launch.start()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn press(play: &mut Play, buttons: &[Button]) {
+        for (button, down) in buttons.iter().flat_map(|button| [(button, true), (button, false)]) {
+            play.signal(Signal::Switch(Switch::Button(*button), down));
+        }
+    }
+
+    fn play() -> Play {
+        Play::new(Launch::new(None, &Default::default()), true).ok().unwrap()
+    }
+
+    #[test]
+    fn a_gamepad_alone_goes_from_the_title_to_a_chosen_race_and_pauses_it() {
+        use Button::*;
+        let mut play = play().with_title();
+        press(&mut play, &[South, DPadDown, DPadDown, DPadRight, DPadDown, DPadRight, DPadUp, DPadUp, DPadUp, South]);
+        assert!(play.menu.is_none());
+        assert_eq!((&*play.course().name, play.game.world().tick), ("Mesa", 0));
+        assert_eq!(play.game.world().bikes[1].driver.id(), "base:ace");
+        press(&mut play, &[Start]);
+        assert!(play.menu.is_some());
+        press(&mut play, &[East]);
+        assert!(play.menu.is_none());
+    }
+
+    #[test]
+    fn the_camera_the_hud_and_the_frame_rate_never_change_the_race() {
+        let hash = |frame: usize, watched: bool| {
+            let (mut play, egui) = (play(), egui::Context::default());
+            hud::install_style(&egui);
+            play.signal(Signal::Trigger(Button::RightTrigger2, 1.0));
+            play.signal(Signal::Switch(Switch::Button(Button::RightThumb), watched));
+            play.preferences.reduced_motion = watched;
+            for _ in 0..420 / frame {
+                (play.owed, play.last_frame) = (seconds(frame as u64) + 0.001, None);
+                play.advance(None);
+                if watched {
+                    egui.run_ui(Default::default(), |ui| play.ui(ui)).textures_delta.clear();
+                    play.scene();
+                }
+            }
+            (play.game.world().tick, play.game.hash())
+        };
+        assert_eq!(hash(1, false), hash(7, true));
+    }
 }

@@ -1,98 +1,108 @@
-//! What the player has chosen and wants kept: the keys of mods' actions.
+//! The player's options.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
+use pitlane_render::{Gpu, Quality};
 use pitlane_sim::{Action, Catalog, Def};
-use pitlane_track::input::{Problem, parse_json, read_limited};
 use serde::{Deserialize, Serialize};
 
-use crate::console;
+use crate::stored::{Stored, folders};
 
-const VERSION: u64 = 1;
+pub(crate) const UI_SCALES: (f32, f32) = (0.7, 1.3);
 
-#[derive(Default, Deserialize, Serialize)]
+/// The game's own controls: an id, a name and the usual key. A mod's ids have a colon, so none clashes.
+const OWN: [(&str, &str, &str); 12] = [
+    ("throttle", "Throttle", "W"),
+    ("brake", "Brake", "S"),
+    ("left", "Steer left", "A"),
+    ("right", "Steer right", "D"),
+    ("fire", "Use item", "Space"),
+    ("interact", "Take", "E"),
+    ("behind", "Look behind", "Q"),
+    ("rescue", "Rescue", "Backspace"),
+    ("slot1", "Slot 1", "1"),
+    ("slot2", "Slot 2", "2"),
+    ("slot3", "Slot 3", "3"),
+    ("slot4", "Slot 4", "4"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Graphics {
+    /// Low on a software adapter, and otherwise high
+    #[default]
+    Auto,
+    Low,
+    High,
+}
+
+impl Graphics {
+    pub(crate) fn on(self, gpu: &Gpu) -> Quality {
+        if self == Self::Low || (self == Self::Auto && gpu.is_software()) { Quality::Low } else { Quality::High }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
-    version: u64,
-    /// By action id.
-    keys: BTreeMap<String, String>,
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
-    /// `None` when there is nowhere to keep them, or the file there must not be overwritten.
-    #[serde(skip)]
-    path: Option<PathBuf>,
+    /// The keys that differ from the usual ones, by the id of a control or an action.
+    pub(crate) keys: BTreeMap<String, String>,
+    pub(crate) volume: f32,
+    pub(crate) quality: Graphics,
+    pub(crate) full_screen: bool,
+    pub(crate) ui_scale: f32,
+    pub(crate) reduced_motion: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            keys: BTreeMap::new(),
+            volume: 0.7,
+            quality: Graphics::Auto,
+            full_screen: false,
+            ui_scale: 1.0,
+            reduced_motion: false,
+        }
+    }
+}
+
+pub(crate) struct Binding<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) name: &'a str,
+    pub(crate) key: &'a str,
 }
 
 impl Preferences {
-    pub(crate) fn load() -> Self {
-        let path =
-            directories::ProjectDirs::from("", "", "pitlane").map(|folders| folders.config_dir().join("settings.json"));
-        path.map_or_else(Self::default, Self::load_from)
+    pub(crate) fn load() -> Stored<Self> {
+        let mut stored = Stored::<Self>::open(folders().map(|folders| folders.config_dir().join("settings.json")));
+        (stored.volume, stored.ui_scale) =
+            (stored.volume.clamp(0.0, 1.0), stored.ui_scale.clamp(UI_SCALES.0, UI_SCALES.1));
+        stored
     }
 
-    fn load_from(path: PathBuf) -> Self {
-        let read = || -> Result<Self, Problem> {
-            let screen = |value: &serde_json::Value| match value["version"].as_u64() {
-                Some(version) if version > VERSION => Err(format!("version {version} is newer than this Pitlane")),
-                _ => Ok(()),
-            };
-            parse_json(&path.display().to_string(), &read_limited(&path, 1 << 20)?, screen)
-        };
-        match if path.exists() { read() } else { Ok(Self::default()) } {
-            Ok(preferences) => Self { path: Some(path), ..preferences },
-            Err(problem) => {
-                console::warning(format_args!("{problem}; the default keys apply, and the file is left as it is"));
-                Self::default()
-            }
-        }
+    /// The key for one of the game's own controls.
+    pub(crate) fn key(&self, id: &str) -> &str {
+        self.keys.get(id).map_or_else(|| OWN.iter().find(|own| own.0 == id).map_or("", |own| own.2), String::as_str)
     }
 
     pub(crate) fn key_of<'a>(&'a self, action: &'a Def<Action>) -> Option<&'a str> {
         self.keys.get(action.id()).or(action.key.as_ref()).map(String::as_str)
     }
 
-    /// Gives the key back, unless another action has it.
-    pub(crate) fn check_free(&self, catalog: &Catalog, action: &str, key: String) -> Result<String, String> {
-        match catalog.actions.iter().find(|other| other.id() != action && self.key_of(other) == Some(&key)) {
-            Some(other) => Err(format!("{key} is the key for {}. Rebind that first.", other.name)),
-            None => Ok(key),
-        }
+    pub(crate) fn bindings<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = Binding<'a>> {
+        let of_mods = catalog
+            .actions
+            .iter()
+            .filter_map(|action| Some(Binding { id: action.id(), name: &action.name, key: self.key_of(action)? }));
+        OWN.iter().map(|(id, name, _)| Binding { id, name, key: self.key(id) }).chain(of_mods)
     }
 
-    pub(crate) fn rebind(&mut self, action: &str, key: &str) {
-        self.version = VERSION;
-        self.keys.insert(action.to_owned(), key.to_owned());
-        let json = serde_json::to_string_pretty(self).unwrap_or_default() + "\n";
-        if let Some(Err(problem)) = self.path.as_ref().map(|path| pitlane_track::write_atomically(path, &json)) {
-            console::warning(problem);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rebinding_is_kept_beside_keys_of_later_versions() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("settings.json");
-        std::fs::write(&path, r#"{"version": 1, "keys": {"a:b": "G"}, "volume": 0.5}"#).unwrap();
-        Preferences::load_from(path.clone()).rebind("a:c", "H");
-        let read = Preferences::load_from(path);
-        assert_eq!((&*read.keys["a:b"], &*read.keys["a:c"]), ("G", "H"));
-        assert_eq!(read.unknown["volume"], 0.5);
-    }
-
-    #[test]
-    fn a_damaged_or_newer_file_is_never_overwritten() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("settings.json");
-        for text in ["{\"keys\": ", "{\"version\": 2}"] {
-            std::fs::write(&path, text).unwrap();
-            Preferences::load_from(path.clone()).rebind("a:c", "H");
-            assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
-        }
+    /// Whatever had that key gets this one's old key, so that no control is left without one.
+    pub(crate) fn rebind(&mut self, catalog: &Catalog, id: &str, key: &str) {
+        let old = self.bindings(catalog).find(|binding| binding.id == id).map(|binding| binding.key.to_owned());
+        let other = self.bindings(catalog).find(|binding| binding.key == key).map(|binding| binding.id.to_owned());
+        self.keys.extend(other.zip(old));
+        self.keys.insert(id.to_owned(), key.to_owned());
     }
 }

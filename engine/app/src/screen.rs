@@ -11,6 +11,8 @@ pub(crate) struct Screen {
     pub(crate) egui: egui::Context,
     painter: egui_wgpu::Renderer,
     renderer: Renderer,
+    format: wgpu::TextureFormat,
+    quality: Quality,
     /// What the renderer's meshes were built from, and whether as a draft.
     built: Option<(Arc<Course>, bool)>,
 }
@@ -24,7 +26,13 @@ impl Screen {
             format,
             egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
         );
-        Self { egui, painter, renderer: Renderer::new(gpu, format, quality), built: None }
+        Self { egui, painter, renderer: Renderer::new(gpu, format, quality), format, quality, built: None }
+    }
+
+    pub(crate) fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
+        if quality != self.quality {
+            (self.renderer, self.quality, self.built) = (Renderer::new(gpu, self.format, quality), quality, None);
+        }
     }
 
     /// A draft is quick and rough, for a course that is changing in every frame.

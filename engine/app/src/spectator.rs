@@ -1,6 +1,6 @@
 //! What the player sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
 
-use pitlane_render::{Camera, Chase, Particles, Scene};
+use pitlane_render::{Camera, Chase, Particles, Scene, Trails};
 use pitlane_script::Game;
 use pitlane_sim::{BikeId, Cue, Event, World, seconds};
 
@@ -10,33 +10,39 @@ use crate::preferences::Preferences;
 pub(crate) const PLAYER: BikeId = BikeId(1);
 
 pub(crate) struct Spectator {
-    chase: Chase,
+    /// Whose race is shown.
+    pub(crate) rider: BikeId,
+    pub(crate) chase: Chase,
+    pub(crate) hud: Hud,
     particles: Particles,
-    hud: Hud,
+    trails: Trails,
 }
 
 impl Spectator {
-    pub(crate) fn new(world: &World) -> Self {
+    pub(crate) fn new(world: &World, rider: BikeId) -> Self {
         let mut chase = Chase::default();
-        chase.advance(world, PLAYER);
-        Self { chase, particles: Particles::default(), hud: Hud::default() }
+        chase.advance(world, rider);
+        Self { rider, chase, hud: Hud::default(), particles: Particles::default(), trails: Trails::default() }
     }
 
     /// Once after each tick.
     pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
         for event in events {
             self.chase.shake(match event {
-                Event::Hit { bike: PLAYER, hit } => hit.damage as f32 / 40.0,
-                Event::Scrape { bike: PLAYER, speed, .. } | Event::Ram { bike: PLAYER, speed, .. } => speed / 40.0,
+                Event::Hit { bike, hit } if *bike == self.rider => hit.damage as f32 / 40.0,
+                Event::Scrape { bike, speed, .. } | Event::Ram { bike, speed, .. } if *bike == self.rider => {
+                    speed / 40.0
+                }
                 Event::Cue(Cue::Blast { position, radius, .. }) => {
-                    (0.6 - position.distance(world.bike(PLAYER).position) / (radius * 5.0 + 0.1)).max(0.0)
+                    (0.6 - position.distance(world.bike(self.rider).position) / (radius * 5.0 + 0.1)).max(0.0)
                 }
                 _ => 0.0,
             });
         }
-        self.chase.advance(world, followed(world));
+        self.chase.advance(world, followed(world, self.rider));
         self.particles.advance(world, events);
-        self.hud.observe(world, events);
+        self.trails.advance(world);
+        self.hud.observe(world, events, self.rider);
     }
 
     pub(crate) fn camera(&self, blend: f32) -> Camera {
@@ -47,22 +53,22 @@ impl Spectator {
         let mut scene = Scene::new(self.camera(blend), seconds(world.tick) as f32 + blend * seconds(1) as f32);
         scene.add_world(world, blend);
         self.particles.draw(&mut scene, blend);
+        self.trails.draw(&mut scene, world, blend);
         scene
     }
 
-    pub(crate) fn hud(&mut self, ui: &mut egui::Ui, game: &Game, preferences: &Preferences, blend: f32) -> Clicks {
-        let camera = self.camera(blend);
-        self.hud.show(ui, game, preferences, &camera)
+    pub(crate) fn hud(&self, ui: &egui::Ui, game: &Game, preferences: &Preferences, blend: f32) -> Clicks {
+        self.hud.show(ui, game, self.rider, preferences, &self.camera(blend))
     }
 }
 
-/// The player, or once they are out for a while a team-mate, or else the leader.
-fn followed(world: &World) -> BikeId {
+/// The rider, or once they are out for a while a team-mate, or else the leader.
+fn followed(world: &World, rider: BikeId) -> BikeId {
     const MOURNING: u64 = 150;
-    let player = world.bike(PLAYER);
+    let player = world.bike(rider);
     let out = player.retired_at.or(player.wrecked_at).is_some_and(|tick| world.tick > tick + MOURNING);
     let others = world.bikes.iter().filter(|bike| out && bike.is_active());
     others
         .min_by_key(|bike| (bike.team != player.team, if bike.team == player.team { 0 } else { bike.place }))
-        .map_or(PLAYER, |bike| bike.id)
+        .map_or(rider, |bike| bike.id)
 }

@@ -27,6 +27,8 @@ pub(crate) fn samples(sound: Sound) -> Vec<f32> {
         Sound::Blast => (1.0, [80.0, 28.0], 0.4, 0.8, 0.045),
         Sound::Zap => (0.3, [1900.0, 420.0], 0.3, 0.15, 0.7),
         Sound::Hurt => (0.3, [230.0, 70.0], 0.5, 0.3, 0.2),
+        Sound::Alarm => (0.14, [1040.0, 1560.0], 0.45, 0.0, 1.0),
+        Sound::Tick => (0.06, [1250.0, 1400.0], 0.45, 0.03, 1.0),
         Sound::Thud => (0.2, [120.0, 45.0], 0.55, 0.35, 0.08),
     };
     Voice { seconds, pitch, tone, noise, brightness }.render()

@@ -50,6 +50,9 @@ pub(crate) fn build(mesh: &mut Mesh, shape: Shape) {
             [vec3(0.55, out * 0.2, -0.2), vec3(0.5, out * (side + 0.2), -0.32), vec3(1.2, out * 0.1, -0.24)],
             TINT,
         );
+        let stripe = vec3(-0.75, y + out * pod * 1.16, -0.24);
+        mesh.block(stripe, [Vec3::X * 0.4, Vec3::Y * 0.015, Vec3::Z * 0.03], TINT.glowing(1.0));
+        mesh.rod(tip, tip - Vec3::X * 0.3, [0.04, 0.03], 4, TINT.glowing(1.0));
         limbs(mesh, out);
     }
     mesh.hull(
@@ -59,6 +62,7 @@ pub(crate) fn build(mesh: &mut Mesh, shape: Shape) {
     );
     mesh.hull(0.0, &[[-0.5, 0.42, 0.06, 0.03], [-0.1, 0.63, 0.11, 0.05]], TINT.glowing(0.3));
     mesh.ball(vec3(0.16, 0.0, 0.72), 0.175, 5, WHITE);
+    mesh.hull(0.0, &[[-0.1, 0.8, 0.03, 0.02], [0.06, 0.82, 0.07, 0.07], [0.26, 0.85, 0.05, 0.04]], TINT.glowing(0.4));
     mesh.ball(vec3(0.22, 0.0, 0.72), 0.14, 4, Paint::fixed(0x10202e));
 }
 

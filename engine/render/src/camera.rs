@@ -1,7 +1,7 @@
 //! A point of view, and the camera that chases a bike.
 
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3};
 use pitlane_sim::{Bike, BikeId, World};
 
 const NEAR: f32 = 0.3;
@@ -37,9 +37,22 @@ impl Camera {
     }
 }
 
+/// Where a chase camera stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Ahead,
+    Behind,
+    /// Circles the bike slowly, and keeps it right of the middle, clear of a menu.
+    Showcase,
+}
+
 /// Follows a bike. It is advanced once a tick, so it moves the same at any frame rate.
 #[derive(Default)]
 pub struct Chase {
+    view: View,
+    /// No shake, no roll and no widening with speed.
+    pub steady: bool,
     direction: Vec3,
     up: Vec3,
     pace: f32,
@@ -54,27 +67,42 @@ impl Chase {
         self.shake = (self.shake + amount).min(1.0);
     }
 
+    pub fn set_view(&mut self, view: View) {
+        self.views.take_if(|_| view != self.view);
+        self.view = view;
+    }
+
     pub fn advance(&mut self, world: &World, id: BikeId) {
         let bike = world.bike(id);
         let jumped = self.views.is_none() || self.followed.distance(bike.previous) > 1.0;
         let ease = |rate: f32| if jumped { 1.0 } else { rate / 60.0 };
         self.direction = self.direction.lerp(looking(bike, self.direction), ease(7.0)).normalize_or(bike.forward());
-        self.up = self.up.lerp(Vec3::Z.lerp(bike.up, 0.6), ease(5.0)).normalize_or(Vec3::Z);
+        self.up =
+            self.up.lerp(Vec3::Z.lerp(bike.up, if self.steady { 0.0 } else { 0.6 }), ease(5.0)).normalize_or(Vec3::Z);
         self.pace += ((bike.velocity.length() / 28.0).min(1.8) - self.pace) * ease(4.0);
-        self.shake *= 0.9;
+        self.shake *= if self.steady { 0.0 } else { 0.9 };
         self.followed = bike.position;
 
         let scale = bike.scale().max(1.0);
         let pivot = bike.position + self.up * 1.0 * scale;
-        let arm = (self.up * 1.9 - self.direction * (7.2 - 0.9 * self.pace)) * scale;
+        let pace = if self.steady { 0.7 } else { self.pace };
+        let (direction, height, aside) = match self.view {
+            View::Ahead => (self.direction, 1.9, 0.0),
+            View::Behind => (-self.direction, 1.9, 0.0),
+            View::Showcase => {
+                (Quat::from_rotation_z((world.tick as f32 / 400.0).sin() * 0.7 - 0.3) * self.direction, 0.9, -4.5)
+            }
+        };
+        let arm = (self.up * height - direction * (7.2 - 0.9 * pace)) * scale;
         let blocked = world.terrain.ray(pivot, arm.normalize(), arm.length() + 0.5);
         let length = blocked.map_or(arm.length(), |hit| (hit.distance - 0.5).max(0.5));
         let tremor = Vec3::from([1, 2, 3].map(|axis| crate::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
         let camera = Camera {
             eye: pivot + arm.normalize() * length + Vec3::Z * (arm.length() - length) * 0.4 + tremor,
-            target: pivot + self.direction * 5.0 - self.up * 1.0 + tremor * 0.5,
+            target: pivot + direction * 5.0 + direction.cross(self.up) * aside - self.up * (height - 0.9)
+                + tremor * 0.5,
             up: self.up,
-            fov: (56.0 + 9.0 * self.pace * self.pace.max(1.0)).to_radians(),
+            fov: (56.0 + 9.0 * pace * pace.max(1.0)).to_radians(),
         };
         self.views = Some([self.views.filter(|_| !jumped).map_or(camera, |[_, last]| last), camera]);
     }

@@ -79,7 +79,14 @@ fn portrait(mesh: &[Vertex], view: Mat3, color: Color, size: usize) -> Vec<u8> {
 /// Turns a model so that its best side faces +X.
 fn viewpoint(shape: Shape) -> Mat3 {
     match shape {
-        Shape::Star | Shape::Heart | Shape::Lightning | Shape::Crest | Shape::Chevrons | Shape::Ring => Mat3::IDENTITY,
+        Shape::Star
+        | Shape::Heart
+        | Shape::Lightning
+        | Shape::Crest
+        | Shape::Chevrons
+        | Shape::Ring
+        | Shape::Coin
+        | Shape::Cog => Mat3::IDENTITY,
         Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => {
             Mat3::from_rotation_x(-0.8) * Mat3::from_rotation_z(-1.5)
         }

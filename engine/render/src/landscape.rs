@@ -1,13 +1,14 @@
-//! Islands, trees and rocks round a course. They are scenery alone, and always stay below the road.
+//! The land round a course, from its theme and seed. It is scenery alone, and keeps clear of the road.
 
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3};
-use pitlane_track::Course;
+use pitlane_track::{Course, Theme};
 
 use crate::mesh::{Mesh, Paint};
-use crate::noise;
+use crate::plants::{Plot, plant};
 use crate::roadway::{Chunks, Layer};
+use crate::{noise, palette};
 
 const CELL: f32 = 20.0;
 /// In cells. The land ends this far from the road.
@@ -30,14 +31,14 @@ struct Site {
 }
 
 pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
-    let sites = survey(course);
+    let (theme, seed) = (course.file.theme(), course.file.seed.unwrap_or(0) as i32);
+    let shift = if seed == 0 { Vec2::ZERO } else { Vec2::new(noise(seed, 1), noise(seed, 2)) * 50_000.0 };
+    let sites = survey(course, if theme == Theme::Canyon { 1.5 } else { 0.6 });
     let corner = |cell: IVec2| {
         let site = sites.get(&cell.to_array())?;
         let at = (cell.as_vec2() + Vec2::new(noise(cell.x, cell.y), noise(cell.y, !cell.x)) * 0.5 - 0.25) * CELL;
-        let far = (site.distance / (REACH as f32 * CELL)).min(1.0);
-        let relief = rolling(at / 170.0) * 0.62 + rolling(at / 70.0) * 0.28 + rolling(at / 28.0) * 0.1 - 0.45;
-        let height = relief * (45.0 + 330.0 * far * relief.max(0.0).sqrt()) * ((1.0 - far) * 5.0).min(1.0) - 3.0 * far;
-        Some(at.extend((sea + height).min(site.ceiling)))
+        let far = (site.distance / (REACH as f32 * CELL)).clamp(0.0, 1.0);
+        Some(at.extend((sea + height(theme, at + shift, far)).min(site.ceiling)))
     };
     for (key, site) in &sites {
         let cell = IVec2::from(*key);
@@ -47,28 +48,39 @@ pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
             continue;
         };
         for (index, face) in [[a, b, c], [a, c, d]].into_iter().enumerate() {
-            let (middle, luck) = (face.iter().sum::<Vec3>() / 3.0, noise(cell.x * 2 + index as i32, cell.y + 999));
             if face.iter().all(|corner| corner.z < sea) {
                 continue;
             }
-            let level = (face[1] - face[0]).cross(face[2] - face[0]).normalize().z;
-            let (ground, fertile) = match middle.z - sea {
-                _ if level < 0.74 => (0xa8917e, false),
-                ..2.2 => (0xf2dca2, false),
-                ..26.0 => (0x62b84e, true),
-                _ => (0x3f9a58, true),
+            let foot = face.iter().sum::<Vec3>() / 3.0;
+            let luck = noise(cell.x * 2 + index as i32, (cell.y + 999) ^ seed);
+            let is_level = (face[1] - face[0]).cross(face[2] - face[0]).normalize().z > 0.74;
+            let zone = match foot.z - sea {
+                _ if !is_level => 0,
+                ..2.2 => 1,
+                ..26.0 => 2,
+                _ => 3,
             };
-            let mesh = chunks.at(Layer::Solid, middle);
-            above_water(mesh, face, sea, Paint::fixed(ground).shaded(0.92 + 0.08 * luck));
-            if site.distance > 24.0 && site.distance < 220.0 && middle.z > sea + 0.5 {
-                match luck {
-                    ..0.3 if fertile => tree(mesh, middle, luck / 0.3),
-                    0.95.. => rock(mesh, middle, (luck - 0.95) * 20.0),
-                    _ => {}
-                }
+            let mesh = chunks.at(Layer::Solid, foot);
+            above_water(mesh, face, sea, Paint::fixed(palette::of(theme).ground[zone]).shaded(0.92 + 0.08 * luck));
+            if site.distance > 24.0 && foot.z > sea + 0.5 {
+                plant(mesh, theme, &Plot { foot, luck, distance: site.distance, is_level, is_shore: zone == 1 });
             }
         }
     }
+}
+
+/// Above the sea. `far` runs from 0 at the road to 1 where the land ends.
+fn height(theme: Theme, at: Vec2, far: f32) -> f32 {
+    let relief = rolling(at / 170.0) * 0.62 + rolling(at / 70.0) * 0.28 + rolling(at / 28.0) * 0.1 - 0.45;
+    let hills = |near: f32, peaks: f32| relief * (near + peaks * far * relief.max(0.0).sqrt());
+    let terrace = |from: f32| ((relief - from) * 40.0).clamp(0.0, 1.0);
+    let height = match theme {
+        Theme::Islands => hills(45.0, 330.0),
+        Theme::Glacier => hills(70.0, 900.0) + 5.0 + 30.0 * far,
+        Theme::Canyon => hills(24.0, 0.0) + 4.0 + terrace(0.04) * 30.0 + terrace(0.17) * (24.0 + 60.0 * far),
+        Theme::City => ((relief + 0.14) * 60.0).min(4.0),
+    };
+    height * ((1.0 - far) * 5.0).min(1.0) - 3.0 * far
 }
 
 /// The sea is part of the backdrop and hides nothing, so land is cut off at the waterline.
@@ -81,7 +93,8 @@ fn above_water(mesh: &mut Mesh, face: [Vec3; 3], sea: f32, paint: Paint) {
     (2..outline.len()).for_each(|i| mesh.triangle([outline[0], outline[i - 1], outline[i]], paint));
 }
 
-fn survey(course: &Course) -> BTreeMap<[i32; 2], Site> {
+/// `slope` is how steeply the land may rise away from the road.
+fn survey(course: &Course, slope: f32) -> BTreeMap<[i32; 2], Site> {
     let discs: Vec<(Vec3, f32)> = match &course.road {
         Some(road) => {
             let sections = road.sections().iter().step_by(6);
@@ -96,7 +109,7 @@ fn survey(course: &Course) -> BTreeMap<[i32; 2], Site> {
         let middle = (centre.truncate() / CELL).round().as_ivec2();
         for cell in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| middle + IVec2::new(x, y))) {
             let distance = (cell.as_vec2() * CELL).distance(centre.truncate()) - radius;
-            let ceiling = centre.z - 3.0 + (distance - 1.6 * CELL).max(0.0) * 0.6;
+            let ceiling = centre.z - 3.0 + (distance - 1.6 * CELL).max(0.0) * slope;
             let site = sites.entry(cell.to_array()).or_insert(Site { distance, ceiling });
             *site = Site { distance: site.distance.min(distance), ceiling: site.ceiling.min(ceiling) };
         }
@@ -110,18 +123,4 @@ fn rolling(at: Vec2) -> f32 {
     let t = t * t * (3.0 - 2.0 * t);
     let row = |y: i32| noise(cell.x, y) * (1.0 - t.x) + noise(cell.x + 1, y) * t.x;
     row(cell.y) * (1.0 - t.y) + row(cell.y + 1) * t.y
-}
-
-fn tree(mesh: &mut Mesh, foot: Vec3, luck: f32) {
-    let height = 7.0 + 6.0 * luck;
-    let leaves = Paint::fixed([0x1f8a5a, 0x2fa050, 0x177a62, 0xf08aa8][(luck * 997.0) as usize % 4]);
-    let up = |share: f32| foot + Vec3::Z * height * share;
-    mesh.rod(up(-0.1), up(0.3), [0.45, 0.0], 3, Paint::fixed(0x6a4a3a));
-    mesh.rod(up(0.18), up(0.75), [height * 0.27, 0.0], 5, leaves.shaded(0.9));
-    mesh.rod(up(0.48), up(1.0), [height * 0.19, 0.0], 5, leaves);
-}
-
-fn rock(mesh: &mut Mesh, foot: Vec3, luck: f32) {
-    let top = foot + Vec3::new(luck - 0.5, 0.3, 3.0 + 9.0 * luck);
-    mesh.rod(foot - Vec3::Z * 2.0, top, [3.0 + luck, 1.1], 5, Paint::fixed(0xb8a08c));
 }

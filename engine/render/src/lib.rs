@@ -6,21 +6,27 @@ mod gpu;
 mod icon;
 mod landscape;
 mod mesh;
+mod palette;
 mod particles;
 mod pipelines;
+mod plants;
+mod post;
 mod renderer;
 mod roadway;
 mod scene;
 mod scenery;
 mod shapes;
+mod trackside;
+mod trails;
 
-pub use camera::{Camera, Chase};
+pub use camera::{Camera, Chase, View};
 pub use gpu::Gpu;
 pub use icon::icon;
 pub use particles::Particles;
 pub use renderer::{Quality, Renderer};
 pub use scene::Scene;
 pub use scenery::Scenery;
+pub use trails::Trails;
 
 /// A number from 0 to 1 that depends only on its arguments, for scenery and sparks.
 fn noise(a: i32, b: i32) -> f32 {

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
+use pitlane_sim::Color;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -11,7 +12,7 @@ pub(crate) struct Vertex {
     pub(crate) normal: Vec3,
     /// sRGB, and how much of the instance's colour multiplies it.
     pub(crate) color: [u8; 4],
-    /// Opacity, glow and gloss. The road and the floor keep their own coordinates here instead.
+    /// Opacity, glow, gloss, and 1 for a wall with windows. The road and the floor keep their own coordinates here instead.
     pub(crate) surface: [f32; 4],
 }
 
@@ -39,6 +40,16 @@ impl Paint {
     pub(crate) const fn opacity(mut self, opacity: f32) -> Self {
         self.surface[0] = opacity;
         self
+    }
+
+    pub(crate) const fn with_windows(mut self) -> Self {
+        self.surface[3] = 1.0;
+        self
+    }
+
+    /// Light of a colour, for a vertex without a normal.
+    pub(crate) const fn light(Color([r, g, b]): Color) -> Self {
+        Self { color: [r, g, b, 0], surface: [1.0, 1.0, 0.0, 0.0] }
     }
 
     pub(crate) fn shaded(mut self, factor: f32) -> Self {

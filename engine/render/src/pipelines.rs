@@ -1,8 +1,10 @@
 //! The render pipelines, all from the one shader.
 
-use wgpu::{CompareFunction, ShaderStages, TextureFormat, VertexBufferLayout, VertexStepMode, vertex_attr_array};
+use wgpu::{CompareFunction, TextureFormat, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
+use crate::Gpu;
 use crate::mesh::Vertex;
+use crate::post::HDR;
 use crate::scene::{Instance, Sprite};
 
 pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -38,22 +40,14 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(crate) fn new(device: &wgpu::Device, format: TextureFormat, samples: u32) -> Self {
-        let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let group = |types: &[wgpu::BindingType]| {
-            let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            };
-            let entries: Vec<_> = (0..).zip(types.iter().copied()).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
+    pub(crate) fn new(gpu: &Gpu, format: TextureFormat, samples: u32) -> Self {
+        let (device, module) = (&gpu.device, gpu.shader(include_str!("scene.wgsl")));
+        let constants = &[("HDR", f64::from(format == HDR))];
+        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let uniform = wgpu::BufferBindingType::Uniform;
         let frame_layout =
-            group(&[wgpu::BindingType::Buffer { ty: uniform, has_dynamic_offset: false, min_binding_size: None }]);
-        let shadow_layout = group(&[
+            gpu.layout(&[wgpu::BindingType::Buffer { ty: uniform, has_dynamic_offset: false, min_binding_size: None }]);
+        let shadow_layout = gpu.layout(&[
             wgpu::BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Depth,
                 view_dimension: wgpu::TextureViewDimension::D2,
@@ -77,13 +71,13 @@ impl Pipelines {
                 vertex: wgpu::VertexState {
                     module: &module,
                     entry_point: Some(vertex),
-                    compilation_options: Default::default(),
+                    compilation_options: options(),
                     buffers,
                 },
                 fragment: fragment.map(|entry| wgpu::FragmentState {
                     module: &module,
                     entry_point: Some(entry),
-                    compilation_options: Default::default(),
+                    compilation_options: options(),
                     targets: &targets,
                 }),
                 primitive: wgpu::PrimitiveState {

@@ -1,4 +1,4 @@
-//! Draws a frame: a shadow pass, then solids, the backdrop, clear things and sprites.
+//! Draws a frame: a shadow pass, then solids, the backdrop, clear things and sprites, and at high quality the bloom.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,26 +7,32 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use pitlane_sim::{AssetId, Color, Shape};
 
+use crate::palette::{self, Palette, Sky};
 use crate::pipelines::{DEPTH, Pipelines};
+use crate::post::{Chain, HDR, Post};
 use crate::roadway::{Chunks, Layer};
 use crate::scene::Instance;
 use crate::{Camera, Gpu, Scene, Scenery, shapes};
 
-const SUN: Vec3 = Vec3::new(0.48, 0.6, 0.64);
 /// Half the width of the square in front of the camera that gets shadows.
 const SHADOW_REACH: f32 = 60.0;
 const HAZE: f32 = 1.0 / 900.0;
 
-#[derive(Clone, Copy)]
-pub struct Quality {
-    samples: u32,
-    shadow_size: u32,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quality {
+    /// For a software adapter that must keep up with a race: no anti-aliasing or bloom, and coarse shadows.
+    Low,
+    High,
 }
 
 impl Quality {
-    pub const HIGH: Self = Self { samples: 4, shadow_size: 2048 };
-    /// For a software adapter that must keep up with a race.
-    pub const LOW: Self = Self { samples: 1, shadow_size: 1024 };
+    fn samples(self) -> u32 {
+        if self == Self::High { 4 } else { 1 }
+    }
+
+    fn shadow_size(self) -> u32 {
+        if self == Self::High { 2048 } else { 1024 }
+    }
 }
 
 /// `Frame` in the shader.
@@ -36,6 +42,7 @@ struct Frame {
     clip_from_world: Mat4,
     shadow_from_world: Mat4,
     vectors: [Vec4; 5],
+    sky: Sky,
 }
 
 /// A piece of the course or its scenery.
@@ -47,16 +54,17 @@ struct Chunk {
     radius: f32,
 }
 
-/// The depth buffer and, with anti-aliasing, the multisampled colours.
+/// The depth buffer and, at high quality, the multisampled light and what it resolves into.
 struct Targets {
     size: [u32; 2],
     depth: wgpu::TextureView,
-    samples: Option<wgpu::TextureView>,
+    hdr: Option<(wgpu::TextureView, Chain)>,
 }
 
 pub struct Renderer {
     quality: Quality,
-    format: wgpu::TextureFormat,
+    post: Option<Post>,
+    palette: &'static Palette,
     pipelines: Pipelines,
     frame: wgpu::Buffer,
     groups: [wgpu::BindGroup; 2],
@@ -75,9 +83,13 @@ impl Renderer {
     /// `format` must not be an sRGB one, since the shader encodes.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
         let device = &gpu.device;
-        let pipelines = Pipelines::new(device, format, quality.samples);
+        let has_hdr =
+            gpu.adapter.get_texture_format_features(HDR).flags.sample_count_supported(Quality::High.samples());
+        let quality = if has_hdr { quality } else { Quality::Low };
+        let post = (quality == Quality::High).then(|| Post::new(gpu, format));
+        let pipelines = Pipelines::new(gpu, if post.is_some() { HDR } else { format }, quality.samples());
         let frame = gpu.buffer(size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
-        let shadow_map = gpu.texture([quality.shadow_size; 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let shadow_map = gpu.texture([quality.shadow_size(); 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
         let shadow_map = shadow_map.create_view(&Default::default());
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
@@ -85,21 +97,18 @@ impl Renderer {
             compare: Some(wgpu::CompareFunction::LessEqual),
             ..Default::default()
         });
-        let group = |layout, resources: Vec<wgpu::BindingResource>| {
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-        };
-        let shadow = vec![wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
-        let groups =
-            [group(&pipelines.frame_layout, vec![frame.as_entire_binding()]), group(&pipelines.shadow_layout, shadow)];
-
+        let shadow = [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
+        let groups = [
+            gpu.group(&pipelines.frame_layout, [frame.as_entire_binding()]),
+            gpu.group(&pipelines.shadow_layout, shadow),
+        ];
         let mut vertices = Vec::new();
         let shape_ranges = Shape::ALL.iter().map(|shape| append(&mut vertices, &shapes::model(*shape).0)).collect();
         let shapes = gpu.vertex_buffer(&vertices);
         Self {
             quality,
-            format,
+            post,
+            palette: palette::of(Default::default()),
             pipelines,
             frame,
             groups,
@@ -124,7 +133,7 @@ impl Renderer {
             Chunk { layer, vertices: gpu.vertex_buffer(&mesh.0), count: mesh.0.len() as u32, centre, radius }
         };
         let upload = |chunks: Chunks| chunks.0.into_iter().filter(|(_, mesh)| !mesh.0.is_empty()).map(upload).collect();
-        self.road = upload(scenery.road);
+        (self.road, self.palette) = (upload(scenery.road), palette::of(scenery.theme));
         if let Some((land, sea)) = scenery.land {
             (self.land, self.sea) = (upload(land), sea);
         }
@@ -175,7 +184,7 @@ impl Renderer {
         }
         {
             let (view, resolve_target) =
-                targets.samples.as_ref().map_or((target, None), |samples| (samples, Some(target)));
+                targets.hdr.as_ref().map_or((target, None), |(samples, chain)| (samples, Some(chain.scene())));
             let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
             let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
             let mut pass = begin(&mut encoder, Some(color), &targets.depth, 0.0);
@@ -194,9 +203,14 @@ impl Renderer {
             pass.set_pipeline(&pipelines.glass);
             self.draw_chunks(&mut pass, Layer::Glass, frame.clip_from_world);
             models(&mut pass, true);
+            pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.ribbons.0).slice(..));
+            pass.draw(0..scene.ribbons.0.len() as u32, 0..1);
             pass.set_pipeline(&pipelines.sprite);
             pass.set_vertex_buffer(0, sprites.slice(..));
             pass.draw(0..4, 0..scene.sprites.len() as u32);
+        }
+        if let Some((post, (_, chain))) = self.post.as_ref().zip(targets.hdr.as_ref()) {
+            post.run(&mut encoder, chain, target);
         }
         gpu.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
@@ -223,18 +237,19 @@ impl Renderer {
             shadow_from_world: self.shadow_from_world(camera),
             vectors: [
                 camera.eye.extend(scene.time),
-                SUN.extend(self.sea),
-                forward.extend(1.0 / self.quality.shadow_size as f32),
+                self.palette.sun.extend(self.sea),
+                forward.extend(1.0 / self.quality.shadow_size() as f32),
                 (right * spread * aspect).extend(haze),
                 (right.cross(forward) * spread).extend(0.0),
             ],
+            sky: self.palette.sky,
         }
     }
 
     /// Moves in whole texels, so that shadows' edges do not crawl.
     fn shadow_from_world(&self, camera: &Camera) -> Mat4 {
-        let light_from_world = view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z);
-        let texel = 2.0 * SHADOW_REACH / self.quality.shadow_size as f32;
+        let light_from_world = view::look_to_mat4(Vec3::ZERO, -self.palette.sun, Vec3::Z);
+        let texel = 2.0 * SHADOW_REACH / self.quality.shadow_size() as f32;
         let focus = camera.target + camera.forward().with_z(0.0) * SHADOW_REACH * 0.45;
         let centre = (light_from_world.transform_point3(focus) / texel).round() * texel;
         let (low, high) = (centre - SHADOW_REACH, centre + SHADOW_REACH);
@@ -242,10 +257,10 @@ impl Renderer {
     }
 
     fn new_targets(&self, gpu: &Gpu, size: [u32; 2]) -> Targets {
-        let samples = self.quality.samples;
+        let samples = self.quality.samples();
         let view =
             |format| gpu.texture(size, format, samples, wgpu::TextureUsages::empty()).create_view(&Default::default());
-        Targets { size, depth: view(DEPTH), samples: (samples > 1).then(|| view(self.format)) }
+        Targets { size, depth: view(DEPTH), hdr: self.post.as_ref().map(|post| (view(HDR), post.chain(gpu, size))) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The meshes of a course: road or floor, barriers, supports, the gantry, pads and props.
+//! The meshes of a course: road or floor, barriers, supports, pads and props.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +6,12 @@ use glam::{Vec2, Vec3};
 use pitlane_track::{Course, Pose, Prop, PropShape, Road, Section, Solids, Wall, heading};
 
 use crate::mesh::{Mesh, Paint, Vertex};
+use crate::palette::{self, Palette};
 
 const CHUNK: f32 = 128.0;
 const DECK: f32 = 1.1;
 const BARRIER: f32 = 1.0;
-const CONCRETE: Paint = Paint::fixed(0xe4e8ee);
-const STEEL: Paint = Paint::fixed(0x2b3350);
+pub(crate) const STEEL: Paint = Paint::fixed(0x2b3350);
 const CYAN: Paint = Paint::fixed(0x20e0ff).glowing(1.0);
 const AMBER: Paint = Paint::fixed(0xffb020).glowing(0.9);
 
@@ -35,14 +35,12 @@ impl Chunks {
 }
 
 pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
+    let palette = palette::of(course.file.theme());
     match &course.road {
-        Some(road) => {
-            (0..road.sections().len()).for_each(|index| stretch(chunks, road, index, sea));
-            gantry(chunks, &road.at(0.0));
-        }
-        None => floor(chunks, course.arena, sea),
+        Some(road) => (0..road.sections().len()).for_each(|index| stretch(chunks, road, index, sea, palette.concrete)),
+        None => floor(chunks, course.arena, sea, palette.concrete),
     }
-    course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref()));
+    course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref(), palette));
     furniture(chunks, course);
 }
 
@@ -65,7 +63,11 @@ pub(crate) fn sketch(chunks: &mut Chunks, course: &Course, road: &Road) {
 
 fn furniture(chunks: &mut Chunks, course: &Course) {
     course.pads.iter().for_each(|pose| pad(chunks, pose, course.road.as_ref()));
-    course.file.props.iter().for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed));
+    course
+        .file
+        .props
+        .iter()
+        .for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed, palette::of(course.file.theme())));
 }
 
 /// The piece of road after a section. `bend` gives the curvature that decides its kerbs.
@@ -85,7 +87,7 @@ fn surface(mesh: &mut Mesh, road: &Road, index: usize, bend: impl Fn(f32) -> f32
     mesh.patch([a, b, c, d]);
 }
 
-fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
+fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32, concrete: Paint) {
     let (a, b) = (road.section(index as isize), road.section(index as isize + 1));
     if a.gap {
         return;
@@ -99,7 +101,7 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
             .map(|(at, depth)| s.point(at) - s.up * depth)
     };
     let (near, far) = (underside(a), underside(b));
-    (0..3).for_each(|i| mesh.quad([near[i], near[i + 1], far[i + 1], far[i]], CONCRETE.shaded(0.8)));
+    (0..3).for_each(|i| mesh.quad([near[i], near[i + 1], far[i + 1], far[i]], concrete.shaded(0.8)));
     for (end, _) in [(near, road.section(index as isize - 1)), (far, b)].into_iter().filter(|(_, beyond)| beyond.gap) {
         mesh.quad(end, AMBER);
     }
@@ -111,31 +113,32 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32) {
             corners.map(|(u, v)| foot.with_z(z) + across * u * width + across.cross(Vec3::Z) * v).to_vec()
         };
         let head = foot.z - a.right.z.abs() * 2.0;
-        mesh.skin(&[ring(foot.z, 1.0), ring(head, 2.4), ring(head - 2.5, 1.1), ring(sea, 1.5)], CONCRETE.shaded(0.9));
+        mesh.skin(&[ring(foot.z, 1.0), ring(head, 2.4), ring(head - 2.5, 1.1), ring(sea, 1.5)], concrete.shaded(0.9));
     }
 }
 
 /// A spline's own curvature wavers, and kerbs and chevrons would come and go with it.
-fn smooth_curvature(road: &Road, distance: f32) -> f32 {
+pub(crate) fn smooth_curvature(road: &Road, distance: f32) -> f32 {
     (-7..=7).map(|step| road.at(distance + step as f32 * 3.0).curvature).sum::<f32>() / 15.0
 }
 
-fn floor(chunks: &mut Chunks, size: Vec2, sea: f32) {
+fn floor(chunks: &mut Chunks, size: Vec2, sea: f32, concrete: Paint) {
     let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|corner| size * Vec2::from(corner));
     let vertex =
         |at: Vec2| Vertex { position: at.extend(0.0), normal: Vec3::Z, color: [0; 4], surface: [at.x, at.y, 0.0, 0.0] };
     chunks.at(Layer::Floor, Vec3::ZERO).patch(corners.map(vertex));
     let ring = |z: f32, scale: f32| corners.map(|corner| (corner * scale).extend(z)).to_vec();
-    chunks.at(Layer::Solid, Vec3::ZERO).skin(&[ring(0.0, 1.0), ring(-2.0, 1.0), ring(sea, 0.9)], CONCRETE.shaded(0.8));
+    chunks.at(Layer::Solid, Vec3::ZERO).skin(&[ring(0.0, 1.0), ring(-2.0, 1.0), ring(sea, 0.9)], concrete.shaded(0.8));
 }
 
 /// A low barrier with a light strip, under a field that shows how high the wall really is.
-fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>) {
+fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>, palette: &Palette) {
+    let concrete = palette.concrete;
     let bend = road.map_or(0.0, |road| {
         -smooth_curvature(road, wall.distance + 6.0) * wall.inward.dot(road.at(wall.distance).right).signum()
     });
     let on_outside = bend > 0.012;
-    let light = if on_outside { AMBER } else { CYAN };
+    let light = if on_outside { palette.warning } else { palette.neon };
     let along = (wall.to - wall.from).normalize_or_zero() * 0.04;
     let point =
         |t: f32, out: f32, z: f32| (wall.from - along).lerp(wall.to + along, t) - wall.inward * out + Vec3::Z * z;
@@ -144,16 +147,16 @@ fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>) {
         mesh.quad([point(0.0, out, z), point(1.0, out, z), point(1.0, out2, z2), point(0.0, out2, z2)], paint);
     };
     let panel = if ((wall.distance / 8.0) as u32).is_multiple_of(2) { 1.0 } else { 0.88 };
-    band((0.0, -0.1), (0.1, BARRIER - 0.18), if on_outside { STEEL } else { CONCRETE.shaded(panel) });
+    band((0.0, -0.1), (0.1, BARRIER - 0.18), if on_outside { STEEL } else { concrete.shaded(panel) });
     band((0.1, BARRIER - 0.18), (0.12, BARRIER), light);
     band((0.12, BARRIER), (0.5, BARRIER), STEEL);
-    band((0.5, BARRIER), (0.5, -0.2), CONCRETE.shaded(panel));
-    band((0.5, -0.2), (0.0, -0.2), CONCRETE);
+    band((0.5, BARRIER), (0.5, -0.2), concrete.shaded(panel));
+    band((0.5, -0.2), (0.0, -0.2), concrete);
     if on_outside && ((wall.distance / 2.0).round() as u32).is_multiple_of(2) {
         for z in [0.08, 0.74] {
             mesh.quad(
                 [point(0.1, -0.04, z), point(0.5, -0.04, z), point(0.95, -0.04, 0.41), point(0.55, -0.04, 0.41)],
-                AMBER,
+                light,
             );
         }
     }
@@ -163,27 +166,6 @@ fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>) {
     let top = wall.height.min(3.2);
     let corners = [field(0.0, BARRIER, 0.2), field(1.0, BARRIER, 0.2), field(1.0, top, 0.0), field(0.0, top, 0.0)];
     chunks.at(Layer::Glass, wall.from).patch(corners);
-}
-
-fn gantry(chunks: &mut Chunks, line: &Section) {
-    const HEIGHT: f32 = 8.0;
-    let mesh = chunks.at(Layer::Solid, line.position);
-    let (forward, right, up, half) = (line.forward, line.right, line.up, line.width / 2.0 + 1.3);
-    for side in [-1.0, 1.0] {
-        let post = line.point(side * half) + up * (HEIGHT / 2.0);
-        mesh.block(post, [forward * 0.7, right * 0.6, up * (HEIGHT / 2.0 + 1.2)], CONCRETE);
-        mesh.block(post, [forward * 0.75, right * 0.15, up * (HEIGHT / 2.0 - 1.2)], CYAN);
-    }
-    let beam = line.position + up * HEIGHT;
-    mesh.block(beam, [forward * 0.5, right * half, up * 1.05], STEEL);
-    mesh.block(beam - up * 1.1, [forward * 0.55, right * half, up * 0.08], CYAN);
-    let columns = (half / 0.55) as i32 - 2;
-    for (column, row) in
-        (-columns..=columns).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter(|(x, y)| (x + y) % 2 == 0)
-    {
-        let square = beam + right * (column as f32 * 0.55) + up * (row as f32 * 0.55);
-        mesh.block(square, [forward * 0.53, right * 0.275, up * 0.275], CONCRETE.glowing(0.5));
-    }
 }
 
 fn pad(chunks: &mut Chunks, pose: &Pose, road: Option<&Road>) {
@@ -200,12 +182,12 @@ fn pad(chunks: &mut Chunks, pose: &Pose, road: Option<&Road>) {
     }
 }
 
-fn prop(mesh: &mut Mesh, prop: &Prop) {
+fn prop(mesh: &mut Mesh, prop: &Prop, palette: &Palette) {
     let mut solids = Solids::default();
     solids.add_prop(prop);
     let (paint, trim) = match prop.shape() {
         PropShape::Crate => (Paint::fixed(0xe8903a), STEEL),
-        PropShape::Wall => (CONCRETE, CYAN),
+        PropShape::Wall => (palette.concrete, palette.neon),
         PropShape::Ramp => (Paint::fixed(0x56607e), AMBER),
     };
     for face in solids.vertices.chunks(4) {

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use pitlane_sim::{AssetId, Bike, Body, Color, Icon, Item, Look, PickupKind, Shape, TICK_RATE, World};
+use pitlane_sim::{AssetId, Bike, Body, Color, Icon, Item, Look, Phase, PickupKind, Shape, TICK_RATE, World};
 
 use crate::Camera;
 use crate::bikes::EXHAUST;
+use crate::mesh::{Mesh, Paint};
+use crate::trackside::start_lamps;
 
 /// The built-in bikes are life size, where every other model is one metre across.
 const BIKE_LENGTH: f32 = 3.0;
@@ -53,6 +55,8 @@ pub struct Scene {
     /// The same for the mods' own models.
     pub(crate) assets: BTreeMap<AssetId, [Vec<Instance>; 2]>,
     pub(crate) sprites: Vec<Sprite>,
+    /// Strips of light, such as trails and beams.
+    pub(crate) ribbons: Mesh,
 }
 
 impl Scene {
@@ -63,6 +67,7 @@ impl Scene {
             models: vec![Default::default(); Shape::ALL.len()],
             assets: BTreeMap::new(),
             sprites: Vec::new(),
+            ribbons: Mesh::default(),
         }
     }
 
@@ -77,6 +82,7 @@ impl Scene {
                 }
             }
         }
+        self.add_start_lights(world);
         for body in world.bodies() {
             let look = warned(&body.kind.look, body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
             self.add_body(body, &look, blend);
@@ -94,6 +100,9 @@ impl Scene {
         let phase = self.time * 1.6 + position.x * 0.3 + position.y * 0.2;
         // What the camera is about to pass through would fill the screen.
         let scale = scale * ((self.camera.eye.distance(position) - 1.5) / 3.0).clamp(0.0, 1.0);
+        if look.beam {
+            self.add_beam(position, look.color);
+        }
         if look.ring {
             let ring = Look { shape: Shape::Ring, model: None, glow: 1.0, opacity: 1.0, ..look };
             self.add(&ring, position, facing(to_camera), kind.radius * 2.0 * scale);
@@ -127,19 +136,39 @@ impl Scene {
         self.add(look, position, Quat::from_rotation_z(yaw), look.size.unwrap_or(1.0));
     }
 
-    fn add_bike(&mut self, bike: &Bike, blend: f32) -> Affine3A {
-        let phase = self.time * 3.0 + bike.id.0 as f32;
-        let pace = (bike.velocity.length() / 20.0).min(1.0);
-        let forward = bike.forward();
-        let upright = Quat::from_mat3(&Mat3::from_cols(forward, bike.up.cross(forward), bike.up));
-        let wrecked = !bike.is_active();
-        let roll = if wrecked { 1.1 } else { bike.lean * (0.18 + 0.4 * pace) + phase.sin() * 0.015 };
-        let nod = (bike.input.brake.get() * 0.07 - bike.input.throttle.get() * 0.03) as f32;
-        let rotation = upright * Quat::from_rotation_x(roll) * Quat::from_rotation_y(nod);
-        let sink = if wrecked { 0.45 } else { 0.2 + (phase * 1.3).sin() * 0.035 };
-        let position = bike.previous.lerp(bike.position, blend) - bike.up * sink;
-        let world_from_bike = Affine3A::from_scale_rotation_translation(Vec3::splat(bike.scale()), rotation, position);
+    /// One more lamp turns red in each of the last three seconds, and then all turn green.
+    fn add_start_lights(&mut self, world: &World) {
+        let lamps = world.terrain.course.road.iter().flat_map(|road| start_lamps(&road.at(0.0)));
+        for (index, position) in lamps.enumerate() {
+            let (color, glow) = match world.race.phase {
+                Phase::Freeze if world.countdown() > 3.0 - index as f64 => (Color([50, 30, 36]), 0.0),
+                Phase::Freeze => (Color([255, 40, 40]), 1.0),
+                _ => (Color([50, 255, 110]), 1.0),
+            };
+            self.add(&Look { color, glow, ..Look::plain(Shape::Sphere) }, position, Quat::IDENTITY, 1.25);
+            self.halo(position, 1.5, color, 0.5 * glow);
+        }
+    }
 
+    fn add_beam(&mut self, foot: Vec3, color: Color) {
+        // It widens with distance, so that it never thins to nothing.
+        let away = foot - self.camera.eye;
+        let across = away.cross(Vec3::Z).normalize_or_zero() * (0.3 + away.length() * 0.006);
+        let vertex = |at: Vec3, opacity: f32| Paint::light(color).opacity(opacity).at(at, Vec3::ZERO);
+        for side in [-across, across] {
+            let top = foot + Vec3::Z * 16.0;
+            self.ribbons.patch([
+                vertex(foot, 0.85),
+                vertex(foot + side, 0.0),
+                vertex(top + side, 0.0),
+                vertex(top, 0.0),
+            ]);
+        }
+    }
+
+    fn add_bike(&mut self, bike: &Bike, blend: f32) -> Affine3A {
+        let (world_from_bike, wrecked) = (pose(bike, blend, self.time), !bike.is_active());
+        let position = Vec3::from(world_from_bike.translation);
         let look = &bike.class.look;
         let color = if wrecked { Color([40, 38, 42]) } else { bike.color() };
         let sized = world_from_bike
@@ -195,6 +224,9 @@ impl Scene {
             _ => facing(body.velocity) * Quat::from_rotation_y(self.time * 9.0),
         };
         self.add(look, position, rotation, size);
+        if look.beam {
+            self.add_beam(position, look.color);
+        }
         if look.glow > 0.3 && look.shape != Shape::Disc {
             self.halo(
                 position,
@@ -223,6 +255,19 @@ impl Scene {
     pub(crate) fn halo(&mut self, position: Vec3, radius: f32, color: Color, strength: f32) {
         self.sprites.push(Sprite { position, radius, color: (rgb(color) * strength).extend(0.0).to_array() });
     }
+}
+
+/// Where a bike is drawn: it leans into a turn, nods with the brake and bobs.
+pub(crate) fn pose(bike: &Bike, blend: f32, time: f32) -> Affine3A {
+    let (phase, pace) = (time * 3.0 + bike.id.0 as f32, (bike.velocity.length() / 20.0).min(1.0));
+    let (forward, wrecked) = (bike.forward(), !bike.is_active());
+    let upright = Quat::from_mat3(&Mat3::from_cols(forward, bike.up.cross(forward), bike.up));
+    let roll = if wrecked { 1.1 } else { bike.lean * (0.18 + 0.4 * pace) + phase.sin() * 0.015 };
+    let nod = (bike.input.brake.get() * 0.07 - bike.input.throttle.get() * 0.03) as f32;
+    let rotation = upright * Quat::from_rotation_x(roll) * Quat::from_rotation_y(nod);
+    let sink = if wrecked { 0.45 } else { 0.2 + (phase * 1.3).sin() * 0.035 };
+    let position = bike.previous.lerp(bike.position, blend) - bike.up * sink;
+    Affine3A::from_scale_rotation_translation(Vec3::splat(bike.scale()), rotation, position)
 }
 
 /// The look as it flashes in its last seconds.

@@ -90,6 +90,32 @@ pub(crate) fn model(shape: Shape) -> Mesh {
             mesh.rod(Vec3::Z * 0.44, vec3(0.0, 0.3, 0.34), [0.05, 0.045], 4, STEEL);
             mesh.rod(vec3(0.0, 0.3, 0.34), vec3(0.0, 0.46, -0.12), [0.045, 0.03], 4, STEEL);
         }
+        Shape::Coin => {
+            let profile = [
+                (-0.04, 0.0),
+                (-0.04, 0.36),
+                (-0.08, 0.4),
+                (-0.08, 0.5),
+                (0.08, 0.5),
+                (0.08, 0.4),
+                (0.04, 0.36),
+                (0.04, 0.0),
+            ];
+            mesh.lathe(origin, Vec3::X, &profile, 14, TINT);
+            mesh.block(origin, [Vec3::X * 0.07, Vec3::Y * 0.06, Vec3::Z * 0.22], TINT.shaded(0.75));
+        }
+        Shape::Cog => {
+            mesh.lathe(
+                origin,
+                Vec3::X,
+                &[(-0.1, 0.15), (-0.1, 0.36), (0.1, 0.36), (0.1, 0.15), (-0.1, 0.15)],
+                16,
+                TINT,
+            );
+            for out in circle(8).map(|p| vec3(0.0, p.x, p.y)) {
+                mesh.block(out * 0.41, [Vec3::X * 0.09, out * 0.09, out.cross(Vec3::X) * 0.075], TINT);
+            }
+        }
         Shape::Streak => mesh.lathe(origin, Vec3::X, &[(-0.5, 0.0), (0.36, 0.05), (0.5, 0.0)], 6, TINT.glowing(1.0)),
         Shape::Bubble => bubble(&mut mesh),
         Shape::Flame => {

@@ -81,6 +81,8 @@ named_enum! {
         Zap = "zap",
         Hurt = "hurt",
         Thud = "thud",
+        Alarm = "alarm",
+        Tick = "tick",
     }
 }
 

@@ -54,6 +54,8 @@ named_enum! {
         Rocket = "rocket",
         Spikes = "spikes",
         Canister = "canister",
+        Coin = "coin",
+        Cog = "cog",
         Streak = "streak",
         Bubble = "bubble",
         Flame = "flame",
@@ -77,6 +79,10 @@ pub struct Look {
     pub icon: Icon,
     pub ring: bool,
     pub trail: Option<Color>,
+    /// A shaft of light above it, in its own colour.
+    pub beam: bool,
+    /// The rider of a bike with this effect sees streaks rush past.
+    pub speed_lines: bool,
     /// It brightens for this many seconds before its time runs out.
     pub warn: f32,
 }
@@ -94,6 +100,8 @@ impl Look {
             icon: Icon::Shape(shape),
             ring: false,
             trail: None,
+            beam: false,
+            speed_lines: false,
             warn: 0.0,
         }
     }

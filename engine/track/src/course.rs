@@ -71,6 +71,18 @@ impl Course {
         ((self.length() / GATE_SPACING) as u32).max(4)
     }
 
+    /// From above: this many points along the road, or the arena's corners.
+    pub fn outline(&self, points: u16) -> Vec<Vec2> {
+        let along =
+            |road: &Road, step: u16| road.at(road.length() * f32::from(step) / f32::from(points)).position.truncate();
+        match &self.road {
+            Some(road) => (0..points).map(|step| along(road, step)).collect(),
+            None => [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+                .map(|corner| self.arena * Vec2::from(corner))
+                .into(),
+        }
+    }
+
     pub fn solids(&self) -> Solids {
         let mut solids = Solids::default();
         match &self.road {

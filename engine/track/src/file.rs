@@ -37,6 +37,11 @@ pub struct TrackFile {
     #[serde(deserialize_with = "laps")]
     #[schemars(range(min = range::LAPS.0, max = range::LAPS.1))]
     pub laps: Option<u32>,
+    /// The sky and the scenery: "islands", "canyon", "city" or "glacier".
+    pub theme: Option<String>,
+    /// Decides where the hills and the scenery stand.
+    #[serde(deserialize_with = "whole")]
+    pub seed: Option<u32>,
     /// The size of the walled floor of a track without a road.
     #[serde(deserialize_with = "arena")]
     #[schemars(inner(range(min = range::ARENA.0, max = range::ARENA.1)))]

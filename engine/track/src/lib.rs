@@ -11,6 +11,7 @@ mod resave;
 mod road;
 mod save;
 mod solids;
+mod theme;
 mod thing;
 mod validate;
 
@@ -20,6 +21,7 @@ pub use import::{ImportOptions, Imported, import};
 pub use road::{Projection, Road, Section};
 pub use save::write_atomically;
 pub use solids::{Solids, Wall};
+pub use theme::Theme;
 pub use thing::Thing;
 pub use validate::{Finding, Fix, Severity, validate};
 

@@ -45,7 +45,10 @@ impl TrackFile {
     /// One message for each key that means nothing to this version, since it is usually a misspelling.
     pub fn unknown_keys(&self) -> Vec<String> {
         let mut found = Vec::new();
-        let top = ["version", "name", "laps", "arena", "scatter", "road", "pickups", "pads", "props", "markers"];
+        let top = [
+            "version", "name", "laps", "theme", "seed", "arena", "scatter", "road", "pickups", "pads", "props",
+            "markers",
+        ];
         note_unknown(&mut found, None, [&self.unknown], &top);
         let road = ["at", "width", "bank", "walls", "gap"];
         note_unknown(&mut found, Some("road"), self.road.iter().map(|x| &x.unknown), &road);

@@ -12,7 +12,7 @@ use crate::window::Display;
 /// With no display, there is still a race to run.
 pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
     match Display::open() {
-        Ok(display) => display.run(Some(start(None, &race)?), None),
+        Ok(display) => display.run(Some(start(None, &race)?.with_title()), None),
         Err(why) => {
             console::note(format_args!("{why}, so this is `pitlane race`: a race without a window"));
             super::race::run(&RaceArgs { race, json, ..RaceArgs::default() })

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Pos2, RawInput, Rect, vec2};
-use pitlane_render::{Gpu, Quality};
+use pitlane_render::Gpu;
 use pitlane_sim::ticks;
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use crate::console::{self, Outcome};
 use crate::hud;
 use crate::launch::Launch;
 use crate::screen::Screen;
-use crate::spectator::Spectator;
+use crate::spectator::{PLAYER, Spectator};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -23,14 +23,14 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     if args.size.iter().any(|side| *side > largest) {
         return Err(format!("--size: this graphics adapter draws at most {largest} pixels a side").into());
     }
-    let mut spectator = Spectator::new(&game.world());
+    let mut spectator = Spectator::new(&game.world(), PLAYER);
     for _ in 0..ticks(args.at) {
         let events = game.tick(&[]);
         spectator.observe(&game.world(), &events);
         console::notices(&game.scripts().notices());
     }
 
-    let mut screen = Screen::new(&gpu, FORMAT, Quality::HIGH);
+    let mut screen = Screen::new(&gpu, FORMAT, args.quality.on(&gpu));
     let texture = gpu.texture(args.size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
     let scale = hud::pixels_per_point(args.size);
     let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(args.size[0] as f32, args.size[1] as f32) / scale));

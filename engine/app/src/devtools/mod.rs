@@ -5,6 +5,7 @@ mod views;
 
 use egui::{Ui, vec2};
 use pitlane_script::Game;
+use winit::keyboard::KeyCode;
 
 pub(crate) use self::console::Console;
 
@@ -29,10 +30,22 @@ pub(crate) struct DevTools {
     pub(crate) console: Console,
     /// The tick at which the profile began.
     profiled_from: u64,
+    /// In seconds, smoothed.
+    frame_time: f32,
 }
 
 impl DevTools {
-    pub(crate) fn step(&mut self) {
+    pub(crate) fn press(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::F1 => (self.open, self.console.wants_focus) = (!self.open, true),
+            KeyCode::F2 => self.paused ^= true,
+            KeyCode::F3 => self.step(),
+            KeyCode::F4 => self.slow ^= true,
+            _ => {}
+        }
+    }
+
+    fn step(&mut self) {
         (self.paused, self.steps) = (true, self.steps + 1);
     }
 
@@ -77,7 +90,8 @@ impl DevTools {
                     self.step();
                 }
                 ui.toggle_value(&mut self.slow, "Slow F4");
-                ui.weak(format!("tick {}", game.world().tick));
+                self.frame_time += (ui.input(|input| input.unstable_dt) - self.frame_time) * 0.05;
+                ui.weak(format!("tick {}, {:.0} fps", game.world().tick, 1.0 / self.frame_time));
             });
             ui.separator();
             match self.page {

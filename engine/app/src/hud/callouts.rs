@@ -1,18 +1,15 @@
-//! What comes and goes on the HUD: the countdown, banners, the feed, and the marks of a hit.
+//! What comes and goes on the HUD: the countdown, banners, the prompt and the feed.
 
-use egui::{Align2, Color32, Mesh, Rect, Stroke, vec2};
-use glam::Vec3;
-use pitlane_render::Camera;
+use egui::{Align2, Color32, Stroke, vec2};
 use pitlane_script::Widget;
-use pitlane_sim::{BikeId, Cue, Event, Phase, World, seconds, ticks};
+use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
 
 use super::dashboard::MARGIN;
 use super::pen::{AMBER, DANGER, PLATE, Pen, WHITE, tint};
-use crate::spectator::PLAYER;
+use crate::preferences::Preferences;
 
 const FEED_LINES: usize = 5;
 const BANNERS: usize = 3;
-const HURT_SECONDS: f64 = 0.9;
 
 struct Message {
     text: String,
@@ -20,27 +17,24 @@ struct Message {
     until: u64,
 }
 
-struct Hurt {
-    from: Option<Vec3>,
-    strength: f32,
-    until: u64,
-}
-
 #[derive(Default)]
 pub(super) struct Callouts {
     feed: Vec<Message>,
     banners: Vec<Message>,
-    hurts: Vec<Hurt>,
 }
 
 impl Callouts {
-    pub(super) fn observe(&mut self, world: &World, events: &[Event]) {
+    pub(super) fn announce(&mut self, world: &World, text: &str) {
+        self.banners.push(Message { text: text.to_owned(), color: AMBER, until: world.tick + ticks(2.0) });
+    }
+
+    pub(super) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) {
         let message = |text: &str, color, seconds: f64| Message {
             text: text.to_owned(),
             color,
             until: world.tick + ticks(seconds),
         };
-        let for_player = |to: &Option<BikeId>| to.is_none_or(|bike| bike == PLAYER);
+        let for_player = |to: &Option<BikeId>| to.is_none_or(|bike| bike == rider);
         for event in events {
             match event {
                 Event::Cue(Cue::Feed { text, color, to }) if for_player(to) => {
@@ -50,13 +44,8 @@ impl Callouts {
                     self.banners.retain(|banner| banner.text != *text);
                     self.banners.push(message(text, tint(*color), f64::from(*seconds)));
                 }
-                Event::Lap { bike: PLAYER, lap } if world.race.mode.laps && lap + 1 == world.race.laps => {
-                    self.banners.push(message("FINAL LAP", AMBER, 2.0));
-                }
-                Event::Hit { bike: PLAYER, hit } => {
-                    let from = hit.from.or(hit.by.map(|by| world.bike(by).position));
-                    let strength = (0.3 + hit.damage as f32 / 40.0).min(1.0);
-                    self.hurts.push(Hurt { from, strength, until: world.tick + ticks(HURT_SECONDS) });
+                Event::Lap { bike, lap } if *bike == rider && world.race.mode.laps && lap + 1 == world.race.laps => {
+                    self.announce(world, "FINAL LAP");
                 }
                 _ => {}
             }
@@ -65,12 +54,10 @@ impl Callouts {
             list.retain(|message| message.until > world.tick);
             list.drain(..list.len().saturating_sub(most));
         }
-        self.hurts.retain(|hurt| hurt.until > world.tick);
-        self.hurts.drain(..self.hurts.len().saturating_sub(8));
     }
 
     /// Banners stack under the countdown, so that none covers another.
-    pub(super) fn show(&self, pen: &Pen, world: &World, drawn: &[Widget]) {
+    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], preferences: &Preferences) {
         let fade = |message: &Message| {
             message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
         };
@@ -88,12 +75,12 @@ impl Callouts {
             Phase::Running if world.race_time() < 0.8 => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
             _ => {}
         }
-        let player = world.bike(PLAYER);
-        if player.wrecked_at.is_some() {
+
+        if rider.wrecked_at.is_some() {
             line("WRECKED", 44.0, DANGER);
-        } else if world.is_held(PLAYER) {
+        } else if world.is_held(rider.id) {
             line("RESCUING", 44.0, AMBER);
-        } else if wrong_way(world) {
+        } else if wrong_way(world, rider) {
             line("WRONG WAY", 44.0, DANGER);
         }
         self.banners.iter().for_each(|banner| line(&banner.text, 32.0, fade(banner)));
@@ -102,9 +89,13 @@ impl Callouts {
                 line(text, 24.0, tint(*color));
             }
         }
-        if let Some(pickup) = world.prompt(PLAYER) {
+        if let Some(pickup) = world.prompt(rider.id) {
             line(
-                &format!("E  ·  take {}", pickup.item.as_ref().map_or(&pickup.kind.name, |item| &item.name)),
+                &format!(
+                    "{}  ·  take {}",
+                    preferences.key("interact"),
+                    pickup.item.as_ref().map_or(&pickup.kind.name, |item| &item.name)
+                ),
                 22.0,
                 WHITE,
             );
@@ -118,37 +109,10 @@ impl Callouts {
             pen.fitted(rect.center(), Align2::CENTER_CENTER, &message.text, 15.0, fade(message), 342.0);
         }
     }
-
-    /// A red vignette, and a wedge that points at each source.
-    pub(super) fn show_hurt(&self, pen: &Pen, world: &World, camera: &Camera) {
-        let strength = |hurt: &Hurt| hurt.strength * (seconds(hurt.until - world.tick) / HURT_SECONDS) as f32;
-        let Some(worst) = self.hurts.iter().map(strength).reduce(f32::max) else { return };
-        let mut mesh = Mesh::default();
-        let corners = |rect: Rect| [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
-        for (outer, inner) in corners(pen.screen).into_iter().zip(corners(pen.screen.shrink(170.0))) {
-            mesh.colored_vertex(outer, Color32::from_rgb(220, 10, 30).gamma_multiply(worst * 0.65));
-            mesh.colored_vertex(inner, Color32::TRANSPARENT);
-        }
-        (0..8).for_each(|i| mesh.add_triangle(i, (i + 1) % 8, (i + 2) % 8));
-        pen.painter.add(mesh);
-
-        for (hurt, from) in self.hurts.iter().filter_map(|hurt| Some((hurt, hurt.from?))) {
-            let away = from - world.bike(PLAYER).position;
-            let out = vec2(away.dot(camera.right()), -away.dot(camera.forward().with_z(0.0))).normalized();
-            let base = pen.screen.center() + out * 170.0;
-            let corners = vec![base + out * 34.0, base + out.rot90() * 40.0, base - out.rot90() * 40.0];
-            pen.painter.add(egui::Shape::convex_polygon(
-                corners,
-                DANGER.gamma_multiply((strength(hurt) * 2.0).min(0.9)),
-                Stroke::NONE,
-            ));
-        }
-    }
 }
 
-fn wrong_way(world: &World) -> bool {
-    let player = world.bike(PLAYER);
-    let along = world.terrain.course.road.as_ref().map(|road| road.at(player.distance as f32).forward);
+fn wrong_way(world: &World, rider: &Bike) -> bool {
+    let along = world.terrain.course.road.as_ref().map(|road| road.at(rider.distance as f32).forward);
     world.race.mode.laps
-        && along.is_some_and(|along| player.velocity.dot(along) < -4.0 && player.forward().dot(along) < -0.3)
+        && along.is_some_and(|along| rider.velocity.dot(along) < -4.0 && rider.forward().dot(along) < -0.3)
 }

@@ -1,27 +1,26 @@
 //! What is always on the HUD: place, standings, lap, time, hull, slots, speed and the map.
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, pos2, vec2};
-use glam::Vec2;
 use pitlane_sim::{Bike, Phase, SLOTS, World};
 
+use super::Map;
 use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
 use crate::console::clock;
 use crate::preferences::Preferences;
-use crate::spectator::PLAYER;
 
 pub(super) const MARGIN: f32 = 26.0;
 pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 const LISTED: usize = 8;
 
 /// Returns a slot that was clicked.
-pub(super) fn show(pen: &Pen, world: &World, preferences: &Preferences) -> Option<usize> {
-    let (player, area) = (world.bike(PLAYER), pen.screen.shrink(MARGIN));
+pub(super) fn show(pen: &Pen, world: &World, player: &Bike, preferences: &Preferences) -> Option<usize> {
+    let area = pen.screen.shrink(MARGIN);
     if world.race.mode.laps && world.terrain.course.road.is_some() {
-        place(pen, world, area.left_top());
-        lap(pen, world, area.right_top());
-        standings(pen, world, area.left_top() + vec2(0.0, 84.0));
+        place(pen, world, player, area.left_top());
+        lap(pen, world, player, area.right_top());
+        standings(pen, world, player, area.left_top() + vec2(0.0, 84.0));
     } else {
-        standings(pen, world, area.left_top());
+        standings(pen, world, player, area.left_top());
         pen.text(area.right_top(), Align2::RIGHT_TOP, &clock(world.race_time()), 26.0, WHITE);
     }
     hull(pen, player, Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), HULL_SIZE));
@@ -35,11 +34,11 @@ pub(super) fn show(pen: &Pen, world: &World, preferences: &Preferences) -> Optio
         WHITE,
     );
     pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
-    map(pen, world, Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), vec2(170.0, 150.0)));
+    map(pen, world, player, Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), vec2(170.0, 150.0)));
     if world.race.phase == Phase::Freeze && world.race.round == 1 {
         keys(pen, world, preferences, area.center_bottom() - vec2(0.0, 104.0));
     }
-    slots(pen, player, area.center_bottom())
+    slots(pen, player, preferences.key("fire"), area.center_bottom())
 }
 
 pub(super) fn ordinal(place: u32) -> &'static str {
@@ -52,8 +51,8 @@ pub(super) fn ordinal(place: u32) -> &'static str {
     }
 }
 
-fn place(pen: &Pen, world: &World, corner: Pos2) {
-    let place = world.bike(PLAYER).place;
+fn place(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
+    let place = player.place;
     let width = pen.measure(&place.to_string(), 62.0) + 84.0;
     pen.plate(Rect::from_min_size(corner, vec2(width, 74.0)), PLATE, Stroke::NONE);
     let color = if place == 1 { AMBER } else { WHITE };
@@ -62,8 +61,7 @@ fn place(pen: &Pen, world: &World, corner: Pos2) {
     pen.text(number.right_center() + vec2(4.0, 2.0), Align2::LEFT_TOP, &format!("of {}", world.bikes.len()), 17.0, DIM);
 }
 
-fn lap(pen: &Pen, world: &World, corner: Pos2) {
-    let player = world.bike(PLAYER);
+fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
     let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(170.0, 74.0));
     pen.plate(rect, PLATE, Stroke::NONE);
     pen.text(rect.left_top() + vec2(20.0, 26.0), Align2::LEFT_CENTER, "LAP", 16.0, DIM);
@@ -87,15 +85,14 @@ fn lap(pen: &Pen, world: &World, corner: Pos2) {
     }
 }
 
-fn standings(pen: &Pen, world: &World, corner: Pos2) {
+fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
     let bikes = world.standings();
-    let first =
-        (world.bike(PLAYER).place as usize).saturating_sub(LISTED / 2 + 1).min(bikes.len().saturating_sub(LISTED));
+    let first = (player.place as usize).saturating_sub(LISTED / 2 + 1).min(bikes.len().saturating_sub(LISTED));
     for (row, bike) in bikes.iter().skip(first).take(LISTED).enumerate() {
         let rect = Rect::from_min_size(corner + vec2(-4.0, row as f32 * 24.0), vec2(128.0, 21.0));
         pen.plate(
             rect,
-            if bike.id == PLAYER { Color32::from_rgba_premultiplied(8, 70, 104, 215) } else { PLATE },
+            if bike.id == player.id { Color32::from_rgba_premultiplied(8, 70, 104, 215) } else { PLATE },
             Stroke::NONE,
         );
         pen.plate(rect.with_max_x(rect.left() + 5.0), tint(bike.color()), Stroke::NONE);
@@ -128,7 +125,7 @@ fn hull(pen: &Pen, player: &Bike, rect: Rect) {
     );
 }
 
-fn slots(pen: &Pen, player: &Bike, foot: Pos2) -> Option<usize> {
+fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
     const PITCH: f32 = 70.0;
     let mut clicked = None;
     for (slot, stack) in player.slots.iter().enumerate() {
@@ -150,7 +147,7 @@ fn slots(pen: &Pen, player: &Bike, foot: Pos2) -> Option<usize> {
                 WHITE,
             );
             if armed {
-                let label = format!("{}  ·  SPACE", stack.item.name.to_uppercase());
+                let label = format!("{}  ·  {fire}", stack.item.name).to_uppercase();
                 pen.fitted(pos2(foot.x, rect.top() - 7.0), Align2::CENTER_BOTTOM, &label, 16.0, WHITE, 400.0);
             }
             clicked = clicked.or(pen.button(rect, ("slot", slot), &stack.item.name).clicked().then_some(slot));
@@ -160,32 +157,18 @@ fn slots(pen: &Pen, player: &Bike, foot: Pos2) -> Option<usize> {
     clicked
 }
 
-fn map(pen: &Pen, world: &World, rect: Rect) {
-    let course = &world.terrain.course;
-    let outline: Vec<Vec2> = match &course.road {
-        Some(road) => (0..160).map(|step| road.at(road.length() * step as f32 / 160.0).position.truncate()).collect(),
-        None => [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
-            .map(|corner| course.arena * Vec2::from(corner))
-            .to_vec(),
-    };
-    let (low, high) = outline.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), p| (low.min(*p), high.max(*p)));
-    let scale = (Vec2::new(rect.width(), rect.height()) / (high - low)).min_element();
-    let on_map = |point: Vec2| {
-        let offset = (point - low.midpoint(high)) * scale;
-        rect.center() + vec2(offset.x, -offset.y)
-    };
-    let points: Vec<Pos2> = outline.into_iter().map(on_map).collect();
-    for stroke in [Stroke::new(7.0, PLATE), Stroke::new(2.5, WHITE)] {
-        pen.painter.add(egui::Shape::closed_line(points.clone(), stroke));
-    }
+fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
+    let map = Map::draw(pen, &world.terrain.course, rect);
     for bike in world.bikes.iter().rev().filter(|bike| bike.is_active()) {
-        let (radius, edge) = if bike.id == PLAYER { (5.5, WHITE) } else { (4.0, Color32::BLACK) };
-        pen.painter.circle(on_map(bike.position.truncate()), radius, tint(bike.color()), Stroke::new(1.5, edge));
+        let (radius, edge) = if bike.id == player.id { (5.5, WHITE) } else { (4.0, Color32::BLACK) };
+        pen.painter.circle(map.place(bike.position.truncate()), radius, tint(bike.color()), Stroke::new(1.5, edge));
     }
 }
 
 fn keys(pen: &Pen, world: &World, preferences: &Preferences, centre: Pos2) {
-    let own = [("WASD", "Drive"), ("Space", "Item"), ("Backspace", "Rescue"), ("Esc", "Menu")];
+    let (drive, key) =
+        (["throttle", "left", "brake", "right"].map(|id| preferences.key(id)).concat(), |id| preferences.key(id));
+    let own = [(&*drive, "Drive"), (key("fire"), "Item"), (key("behind"), "Look back"), ("Esc", "Menu")];
     let of_mods = world.catalog.actions.iter().filter_map(|action| Some((preferences.key_of(action)?, &*action.name)));
     let hints: Vec<(&str, &str)> = own.into_iter().chain(of_mods.take(3)).collect();
     let width: f32 = hints.iter().map(|(key, what)| pen.measure(key, 15.0) + pen.measure(what, 15.0) + 28.0).sum();

@@ -2,22 +2,23 @@
 
 mod callouts;
 mod dashboard;
+mod map;
 mod overlay;
 mod pen;
 mod results;
+mod screen_effects;
 mod widgets;
 
+pub(crate) use map::Map;
+pub(crate) use overlay::{errors, toast};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, heavy, install_style, tint};
 use pitlane_render::Camera;
 use pitlane_script::Game;
-use pitlane_sim::{Command, Event, Phase, World};
-
-pub(crate) use overlay::toast;
-pub(crate) use pen::{ACCENT, DIM, heavy, install_style};
+use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
 
 use self::callouts::Callouts;
-use self::pen::Pen;
+use self::screen_effects::Hurts;
 use crate::preferences::Preferences;
-use crate::spectator::PLAYER;
 
 /// What the player asked for by clicking the HUD.
 #[derive(Default)]
@@ -29,6 +30,9 @@ pub(crate) struct Clicks {
 #[derive(Default)]
 pub(crate) struct Hud {
     callouts: Callouts,
+    hurts: Hurts,
+    /// The best lap ever on this track, and whether it was set in this race.
+    pub(crate) record: Option<(f64, bool)>,
 }
 
 /// The scale that makes a window 720 points high, or wide enough if it is narrow.
@@ -36,36 +40,46 @@ pub(crate) fn pixels_per_point([width, height]: [u32; 2]) -> f32 {
     (height as f32 / 720.0).min(width as f32 / 1100.0).max(0.1)
 }
 
-/// Whether the race is over for the player.
-pub(crate) fn shows_results(world: &World) -> bool {
-    let player = world.bike(PLAYER);
-    world.race.phase == Phase::Over || player.finish_time.is_some() || player.retired_at.is_some()
+/// Whether the race is over for this bike.
+pub(crate) fn shows_results(world: &World, rider: &Bike) -> bool {
+    world.race.phase == Phase::Over || rider.finish_time.is_some() || rider.retired_at.is_some()
 }
 
 impl Hud {
-    pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
-        self.callouts.observe(world, events);
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) {
+        self.callouts.observe(world, events, rider);
+        self.hurts.observe(world, events, rider);
+    }
+
+    pub(crate) fn set_record(&mut self, world: &World, lap: f64) {
+        if self.record.replace((lap, true)).is_some() {
+            self.callouts.announce(world, "LAP RECORD");
+        }
     }
 
     pub(crate) fn show(
-        &mut self,
-        ui: &mut egui::Ui,
+        &self,
+        ui: &egui::Ui,
         game: &Game,
+        rider: BikeId,
         preferences: &Preferences,
         camera: &Camera,
     ) -> Clicks {
-        let drawn = game.draw(PLAYER);
+        let drawn = game.draw(rider);
         let (world, pen) = (game.world(), Pen::new(ui));
-        let mut clicks = Clicks::default();
-        if shows_results(&world) {
-            results::show(&pen, &world);
+        let (rider, mut clicks) = (world.bike(rider), Clicks::default());
+        if shows_results(&world, rider) {
+            results::show(&pen, &world, rider, self.record);
         } else {
-            self.callouts.show_hurt(&pen, &world, camera);
-            clicks.select = dashboard::show(&pen, &world, preferences);
+            if !preferences.reduced_motion {
+                screen_effects::speed_lines(&pen, &world, rider);
+            }
+            self.hurts.show(&pen, &world, rider, camera);
+            clicks.select = dashboard::show(&pen, &world, rider, preferences);
             clicks.command = widgets::show(&pen, &drawn, camera);
-            self.callouts.show(&pen, &world, &drawn);
+            self.callouts.show(&pen, &world, rider, &drawn, preferences);
         }
-        overlay::errors(&pen, &game.open_errors());
+        errors(&pen, &game.open_errors());
         clicks
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, TextFormat, vec2};
+use egui::{Align2, Color32, FontId, Stroke, StrokeKind, TextFormat, vec2};
 use pitlane_script::Report;
 use pitlane_track::input::printable;
 
@@ -13,13 +13,18 @@ const SHOWN: usize = 3;
 
 pub(crate) fn toast(ui: &egui::Ui, text: &str, opacity: f32) {
     let pen = Pen::new(ui);
-    let width = pen.measure(text, 17.0).min(pen.screen.width() - 500.0);
-    let rect = Rect::from_center_size(pen.screen.center_bottom() - vec2(0.0, 168.0), vec2(width + 40.0, 34.0));
-    pen.plate(rect, Color32::from_rgb(14, 128, 76).gamma_multiply(0.94 * opacity), Stroke::NONE);
-    pen.fitted(rect.center(), Align2::CENTER_CENTER, text, 17.0, WHITE.gamma_multiply(opacity), width + 2.0);
+    let galley =
+        pen.painter.layout(printable(text), heavy(17.0), Color32::PLACEHOLDER, (pen.screen.width() - 500.0).max(300.0));
+    let rect = Align2::CENTER_BOTTOM.anchor_size(pen.screen.center_bottom() - vec2(0.0, 158.0), galley.size());
+    pen.plate(
+        rect.expand2(vec2(20.0, 7.0)),
+        Color32::from_rgb(14, 128, 76).gamma_multiply(0.94 * opacity),
+        Stroke::NONE,
+    );
+    pen.painter.galley(rect.min, galley, WHITE.gamma_multiply(opacity));
 }
 
-pub(super) fn errors(pen: &Pen, errors: &[Report]) {
+pub(crate) fn errors(pen: &Pen, errors: &[Report]) {
     if errors.is_empty() {
         return;
     }

@@ -8,10 +8,10 @@ use pitlane_track::input::printable;
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
 pub(crate) const DIM: Color32 = Color32::from_rgb(170, 188, 214);
-pub(super) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
-pub(super) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
-pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
-pub(super) const WHITE: Color32 = Color32::WHITE;
+pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
+pub(crate) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
+pub(crate) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
+pub(crate) const WHITE: Color32 = Color32::WHITE;
 const HEAVY: &str = "heavy";
 /// How far plates lean, for each point of their height.
 const SLANT: f32 = 0.18;
@@ -49,28 +49,28 @@ pub(crate) fn heavy(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(HEAVY.into()))
 }
 
-pub(super) fn tint(Color([r, g, b]): Color) -> Color32 {
+pub(crate) fn tint(Color([r, g, b]): Color) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
-pub(super) struct Pen<'a> {
+pub(crate) struct Pen<'a> {
     ui: &'a Ui,
-    pub(super) painter: &'a egui::Painter,
-    pub(super) screen: Rect,
+    pub(crate) painter: &'a egui::Painter,
+    pub(crate) screen: Rect,
 }
 
 impl<'a> Pen<'a> {
-    pub(super) fn new(ui: &'a Ui) -> Self {
+    pub(crate) fn new(ui: &'a Ui) -> Self {
         Self { ui, painter: ui.painter(), screen: ui.ctx().content_rect() }
     }
 
     /// Heavy text with a shadow, which reads over any scene. Returns where it went.
-    pub(super) fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32) -> Rect {
+    pub(crate) fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32) -> Rect {
         self.fitted(at, align, text, size, color, self.screen.width())
     }
 
     /// The same, cut short at `width`.
-    pub(super) fn fitted(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32, width: f32) -> Rect {
+    pub(crate) fn fitted(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32, width: f32) -> Rect {
         let mut job =
             egui::text::LayoutJob::simple_singleline(printable(text), heavy(size.round()), Color32::PLACEHOLDER);
         job.wrap = egui::text::TextWrapping::truncate_at_width(width);
@@ -82,12 +82,12 @@ impl<'a> Pen<'a> {
         rect
     }
 
-    pub(super) fn measure(&self, text: &str, size: f32) -> f32 {
+    pub(crate) fn measure(&self, text: &str, size: f32) -> f32 {
         self.painter.layout_no_wrap(printable(text), heavy(size.round()), WHITE).size().x
     }
 
     /// A leaning rectangle.
-    pub(super) fn plate(&self, rect: Rect, fill: Color32, edge: Stroke) {
+    pub(crate) fn plate(&self, rect: Rect, fill: Color32, edge: Stroke) {
         let lean = vec2(rect.height().min(80.0) * SLANT / 2.0, 0.0);
         let corners = vec![
             rect.left_top() + lean,
@@ -98,14 +98,14 @@ impl<'a> Pen<'a> {
         self.painter.add(egui::Shape::convex_polygon(corners, fill, edge));
     }
 
-    pub(super) fn bar(&self, rect: Rect, value: f32, color: Color32) {
+    pub(crate) fn bar(&self, rect: Rect, value: f32, color: Color32) {
         self.plate(rect, Color32::from_black_alpha(150), Stroke::NONE);
         if value * rect.width() >= 1.0 {
             self.plate(rect.with_max_x(rect.left() + rect.width() * value), color, Stroke::NONE);
         }
     }
 
-    pub(super) fn icon(&self, centre: Pos2, size: f32, shape: Icon, color: Color, opacity: f32) {
+    pub(crate) fn icon(&self, centre: Pos2, size: f32, shape: Icon, color: Color, opacity: f32) {
         const PIXELS: usize = 96;
         const KEPT: usize = 256;
         type Icons = std::collections::BTreeMap<(Icon, [u8; 3]), TextureHandle>;
@@ -136,7 +136,7 @@ impl<'a> Pen<'a> {
     }
 
     /// It takes no keyboard focus, since Space and the arrows drive.
-    pub(super) fn button(&self, rect: Rect, id: (&str, usize), label: &str) -> egui::Response {
+    pub(crate) fn button(&self, rect: Rect, id: (&str, usize), label: &str) -> egui::Response {
         let response = self.ui.interact(rect, egui::Id::unique(id), Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
         response

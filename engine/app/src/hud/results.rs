@@ -8,7 +8,6 @@ use pitlane_sim::{Bike, World};
 use super::dashboard::ordinal;
 use super::pen::{ACCENT, AMBER, DIM, PLATE, Pen, WHITE, tint};
 use crate::console::clock;
-use crate::spectator::PLAYER;
 
 const ROWS: usize = 10;
 const ROW_HEIGHT: f32 = 36.0;
@@ -16,10 +15,10 @@ const COLUMN_WIDTH: f32 = 104.0;
 
 type Column<'a> = (String, Box<dyn Fn(&Bike) -> String + 'a>);
 
-pub(super) fn show(pen: &Pen, world: &World) {
-    let (columns, place) = (columns(world), world.bike(PLAYER).place);
+pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, bool)>) {
+    let (columns, place) = (columns(world), rider.place);
     let mut bikes = world.standings();
-    bikes.retain(|bike| bike.id == PLAYER || (bike.place as usize) < ROWS + usize::from(place as usize <= ROWS));
+    bikes.retain(|bike| bike.id == rider.id || (bike.place as usize) < ROWS + usize::from(place as usize <= ROWS));
     let size = vec2(270.0 + COLUMN_WIDTH * columns.len() as f32, 180.0 + ROW_HEIGHT * bikes.len() as f32);
     let panel = Rect::from_center_size(pen.screen.center(), size);
     pen.painter.rect_filled(panel, 10.0, Color32::from_rgba_premultiplied(6, 10, 24, 228));
@@ -31,8 +30,11 @@ pub(super) fn show(pen: &Pen, world: &World) {
         36.0,
         if place == 1 { AMBER } else { WHITE },
     );
-    let subtitle = format!("{}  ·  {}", world.terrain.course.name, world.race.mode.name);
-    pen.fitted(panel.center_top() + vec2(0.0, 62.0), Align2::CENTER_TOP, &subtitle, 16.0, DIM, size.x - 40.0);
+    let lap = record
+        .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "NEW LAP RECORD" } else { "lap record" }, clock(lap)));
+    let subtitle = format!("{}  ·  {}{}", world.terrain.course.name, world.race.mode.name, lap.unwrap_or_default());
+    let color = if record.is_some_and(|(_, is_new)| is_new) { AMBER } else { DIM };
+    pen.fitted(panel.center_top() + vec2(0.0, 62.0), Align2::CENTER_TOP, &subtitle, 16.0, color, size.x - 40.0);
 
     let right_of = |column: usize| panel.left() + 234.0 + COLUMN_WIDTH * (column + 1) as f32;
     for (column, (heading, _)) in columns.iter().enumerate() {
@@ -52,7 +54,7 @@ pub(super) fn show(pen: &Pen, world: &World) {
         );
         pen.plate(
             rect,
-            if bike.id == PLAYER { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
+            if bike.id == rider.id { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
             Stroke::NONE,
         );
         pen.plate(rect.with_max_x(rect.left() + 6.0), tint(bike.color()), Stroke::NONE);

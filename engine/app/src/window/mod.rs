@@ -4,17 +4,17 @@ mod surface;
 
 use std::time::Duration;
 
-use gilrs::{EventType, Gilrs};
+use gilrs::Gilrs;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::PhysicalKey;
-use winit::window::WindowId;
+use winit::window::{Fullscreen, WindowId};
 
 use self::surface::Surface;
 use crate::audio::Audio;
 use crate::console::Outcome;
-use crate::controls::{Controls, Switch};
+use crate::controls::{Signal, Switch};
 use crate::editing::{Editing, Next};
 use crate::hud;
 use crate::play::{Exit, Play};
@@ -45,6 +45,7 @@ impl Display {
             gamepads: Gilrs::new().ok(),
             audio: None,
             title: String::new(),
+            full_screen: false,
             outcome: Ok(()),
         };
         self.0.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
@@ -60,20 +61,15 @@ struct App {
     gamepads: Option<Gilrs>,
     audio: Option<Audio>,
     title: String,
+    full_screen: bool,
     outcome: Outcome,
 }
 
 impl App {
     fn read_gamepads(&mut self) {
         while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
-            let Some(play) = &mut self.play else { continue };
-            match event.event {
-                EventType::ButtonPressed(button, _) => play.switch(Switch::Button(button), true),
-                EventType::ButtonReleased(button, _) => play.switch(Switch::Button(button), false),
-                EventType::ButtonChanged(button, value, _) => play.controls.pull_trigger(button, value),
-                EventType::AxisChanged(axis, value, _) => play.controls.move_stick(axis, value),
-                EventType::Disconnected => play.controls = Controls::default(),
-                _ => {}
+            if let Some((play, signal)) = self.play.as_mut().zip(Signal::of_gamepad(event.event)) {
+                play.signal(signal);
             }
         }
     }
@@ -114,7 +110,14 @@ impl App {
         };
         let (window, context) = (surface.window.clone(), surface.screen.egui.clone());
         let fitting = hud::pixels_per_point(window.inner_size().into()) / window.scale_factor() as f32;
-        context.set_zoom_factor(if self.play.is_some() { fitting } else { fitting.min(1.0) });
+        context
+            .set_zoom_factor(self.play.as_ref().map_or(fitting.min(1.0), |play| fitting * play.preferences.ui_scale));
+        if let Some(Play { preferences, .. }) = &self.play {
+            surface.screen.set_quality(&surface.gpu, preferences.quality.on(&surface.gpu));
+            if std::mem::replace(&mut self.full_screen, preferences.full_screen) != preferences.full_screen {
+                window.set_fullscreen(preferences.full_screen.then_some(Fullscreen::Borderless(None)));
+            }
+        }
         let input = egui.take_egui_input(&window);
         let (mut output, scene, course, title) = match (&mut self.play, &mut self.editing) {
             (Some(play), _) => {
@@ -181,10 +184,10 @@ impl ApplicationHandler for App {
                 }
             }
             (WindowEvent::DroppedFile(path), Some(play), _) => play.install(&path),
-            (WindowEvent::Focused(false), Some(play), _) => play.controls = Controls::default(),
+            (WindowEvent::Focused(false), Some(play), _) => play.signal(Signal::Lost),
             (WindowEvent::KeyboardInput { event, .. }, Some(play), _) if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {
-                    play.switch(Switch::Key(code), event.state.is_pressed());
+                    play.signal(Signal::Switch(Switch::Key(code), event.state.is_pressed()));
                 }
             }
             _ => {}

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use pitlane_render::{Gpu, Quality};
+use pitlane_render::Gpu;
 use wgpu::CurrentSurfaceTexture;
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use crate::preferences::Graphics;
 use crate::screen::Screen;
 
 pub(super) struct Surface {
@@ -40,7 +41,7 @@ impl Surface {
             .find(|format| formats.contains(format));
         config.format = plain.unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        let screen = Screen::new(&gpu, config.format, if gpu.is_software() { Quality::LOW } else { Quality::HIGH });
+        let screen = Screen::new(&gpu, config.format, Graphics::Auto.on(&gpu));
         Ok(Self { window, gpu, screen, instance, surface, config, stale: true })
     }
 

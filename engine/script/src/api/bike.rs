@@ -36,6 +36,7 @@ fn readings(api: &mut Section) {
     read(api, "team", "From 1. In a mode without teams, each bike has its own.", |bike| bike.team);
     read(api, "color", "Its team's colour.", Bike::color);
     read(api, "class", "The id of its class.", |bike| bike.class.clone());
+    read(api, "driver", "The id of the AI that drives it when no player does.", |bike| bike.driver.clone());
     read(api, "position", "Its centre.", |bike| bike.position);
     read(api, "velocity", "In m/s.", |bike| bike.velocity);
     read(api, "speed", "The length of its velocity.", |bike| bike.velocity.length());

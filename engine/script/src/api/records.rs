@@ -31,6 +31,10 @@ record! {
         ring: bool = false,
         /// The colour of a trail that it leaves as it moves.
         trail: Option<Color>,
+        /// For a pickup or a body: a shaft of light above it, in its colour, which shows from afar.
+        beam: bool = false,
+        /// For an effect: its rider sees streaks rush past.
+        speed_lines: bool = false,
         /// It brightens sharply for this many seconds before its time runs out.
         warn: Num<0, 60> = 0,
     }
@@ -55,6 +59,8 @@ impl Look {
             icon: self.icon.or(model.map(Icon::Asset)).unwrap_or(Icon::Shape(shape)),
             ring: self.ring,
             trail: self.trail,
+            beam: self.beam,
+            speed_lines: self.speed_lines,
             warn: self.warn.f32(),
         }
     }

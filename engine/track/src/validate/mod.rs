@@ -85,7 +85,8 @@ pub fn validate(course: &Course, kinds: &[&str]) -> Vec<Finding> {
     let grid = course.check_grid(USUAL_FIELD).err().map(|problem| problem.message);
     let errors = course.file.check_limits().err().into_iter().chain(grid);
     let mut findings: Vec<Finding> = errors.map(|message| Finding::general(Severity::Error, message)).collect();
-    findings.extend(course.file.unknown_keys().into_iter().map(|message| Finding::general(Severity::Warning, message)));
+    let unknown = course.file.unknown_keys().into_iter().chain(course.file.unknown_theme());
+    findings.extend(unknown.map(|message| Finding::general(Severity::Warning, message)));
     findings.extend(road::tight_corners(course));
     findings.extend(road::low_crossings(course));
     findings.extend(road::cliffs(course));

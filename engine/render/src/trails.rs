@@ -1,0 +1,51 @@
+//! The ribbons of light that bikes leave behind them, in their teams' colours.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use pitlane_sim::World;
+
+use crate::Scene;
+use crate::mesh::Paint;
+use crate::scene::pose;
+
+/// In ticks.
+const LENGTH: usize = 16;
+const JETS: [Vec3; 2] = [Vec3::new(-1.4, -0.55, -0.26), Vec3::new(-1.4, 0.55, -0.26)];
+
+/// For each bike, where its two jets were in the last ticks, the newest first.
+#[derive(Default)]
+pub struct Trails(Vec<VecDeque<[Vec3; 2]>>);
+
+impl Trails {
+    pub fn advance(&mut self, world: &World) {
+        self.0.resize_with(world.bikes.len(), VecDeque::new);
+        for (bike, past) in world.bikes.iter().zip(&mut self.0) {
+            let jets = JETS.map(|jet| pose(bike, 0.0, 0.0).transform_point3(jet));
+            if !bike.is_active() || past.front().is_some_and(|last| last[0].distance(jets[0]) > 5.0) {
+                past.clear();
+            }
+            past.push_front(jets);
+            past.truncate(LENGTH);
+        }
+    }
+
+    pub fn draw(&self, scene: &mut Scene, world: &World, blend: f32) {
+        let eye = scene.camera.eye;
+        for (bike, past) in world.bikes.iter().zip(&self.0).filter(|(bike, _)| bike.is_active()) {
+            let (paint, strength) = (Paint::light(bike.color()), (bike.velocity.length() / 25.0).min(1.0));
+            let across = bike.velocity.cross(eye - bike.position).normalize_or_zero() * 0.09;
+            let now = JETS.map(|jet| pose(bike, blend, scene.time).transform_point3(jet));
+            for jet in 0..JETS.len() {
+                let edge = |(age, at): (usize, Vec3)| {
+                    let fade = (1.0 - age as f32 / LENGTH as f32) * ((eye.distance(at) - 3.0) / 4.0).clamp(0.0, 1.0);
+                    [-across, across]
+                        .map(|side| paint.opacity(0.8 * fade * strength).at(at + side * (0.4 + fade), Vec3::ZERO))
+                };
+                let edges: Vec<_> =
+                    std::iter::once(&now).chain(past).map(|jets| jets[jet]).enumerate().map(edge).collect();
+                edges.windows(2).for_each(|pair| scene.ribbons.patch([pair[0][0], pair[0][1], pair[1][1], pair[1][0]]));
+            }
+        }
+    }
+}
