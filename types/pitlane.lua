@@ -88,7 +88,7 @@ function string.split(text, separator) end
 ---@return string
 function typeof(value) end
 
----@alias Shape "box"|"sphere"|"cylinder"|"cone"|"disc"|"ring"|"capsule"|"gem"|"star"|"heart"|"lightning"|"crest"|"chevrons"|"rocket"|"spikes"|"canister"|"streak"|"bubble"|"flame"|"bike"|"light_bike"|"twin_bike"|"heavy_bike"
+---@alias Shape "box"|"sphere"|"cylinder"|"cone"|"disc"|"ring"|"capsule"|"gem"|"star"|"heart"|"lightning"|"crest"|"chevrons"|"rocket"|"spikes"|"canister"|"coin"|"cog"|"streak"|"bubble"|"flame"|"bike"|"light_bike"|"twin_bike"|"heavy_bike"
 
 ---@alias PickupMode "walk_over"|"interact"
 
@@ -100,7 +100,7 @@ function typeof(value) end
 
 ---@alias Phase "freeze"|"running"|"intermission"|"over"
 
----@alias Sound "beep"|"chime"|"pickup"|"whoosh"|"shot"|"clink"|"blast"|"zap"|"hurt"|"thud"
+---@alias Sound "beep"|"chime"|"pickup"|"whoosh"|"shot"|"clink"|"blast"|"zap"|"hurt"|"thud"|"alarm"|"tick"
 
 ---@alias Anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
 
@@ -131,6 +131,8 @@ function typeof(value) end
 ---@field icon? Shape|string # For the HUD, when that should differ: a shape, or a PNG file of the mod such as "icons/can.png".
 ---@field ring? boolean # For a pickup: the shape faces the camera, inside a ring whose outer edge is the pickup's radius. Default: false.
 ---@field trail? string # The colour of a trail that it leaves as it moves.
+---@field beam? boolean # For a pickup or a body: a shaft of light above it, in its colour, which shows from afar. Default: false.
+---@field speed_lines? boolean # For an effect: its rider sees streaks rush past. Default: false.
 ---@field warn? number # It brightens sharply for this many seconds before its time runs out. Default: 0.
 
 ---Something that is collected in the world. The first one defined is a track's standard box.
@@ -677,6 +679,7 @@ function test(name, body) end
 ---@field team integer # From 1. In a mode without teams, each bike has its own.
 ---@field color string # Its team's colour.
 ---@field class string # The id of its class.
+---@field driver string # The id of the AI that drives it when no player does.
 ---@field position Vector # Its centre.
 ---@field velocity Vector # In m/s.
 ---@field speed number # The length of its velocity.

@@ -77,7 +77,7 @@ test("it brakes for a hairpin, and keeps off the walls", function(t)
 end)
 
 test("it takes a wide corner flat out", function(t)
-  assert(slowest_speed(t, 40) > 27)
+  assert(slowest_speed(t, 40) > 27 * params("base:racer").pace)
 end)
 
 test("it turns in about 0.4 s before a corner", function(t)
@@ -127,7 +127,7 @@ test("a bot far ahead of the player eases off a little", function(t)
   t:input(player, {})
   h.put(bot, -20, 4)
   t:run(0.1)
-  t:equal(bot.throttle, 1)
+  t:equal(bot.throttle, params("base:racer").pace)
   t:run(7)
   assert(bot.throttle < 0.95 and bot.throttle > 0.85, bot.throttle)
 end)
@@ -138,4 +138,29 @@ test("five bikes race the bundled track without a rescue", function(t)
   for _, bike in ipairs(world.bikes) do
     t:equal({ bike.finished, bike.rescues }, { true, 0 })
   end
+end)
+
+for _, name in ipairs({ "lagoon", "midtown", "mesa" }) do
+  test("on " .. name .. " each difficulty laps faster than the last, without a rescue", function(t)
+    t:start({ track = name, bikes = 1, laps = 9 })
+    local bike, laps = world.bikes[1], {}
+    for _, box in ipairs(world.pickups_near(bike.position, 1e6)) do
+      box:remove()
+    end
+    t:run(5)
+    for index, driver in ipairs({ "base:novice", "base:racer", "base:ace" }) do
+      bike:set_driver(driver)
+      local goal = bike.distance + track.length
+      laps[index] = h.wait(t, 90, function()
+        return bike.distance >= goal
+      end)
+    end
+    assert(laps[1] > laps[2] * 1.05 and laps[2] > laps[3] * 1.02, table.concat(laps, " "))
+    t:equal(bike.rescues, 0)
+  end)
+end
+
+test("the difficulty chooses the driver", function(t)
+  t:start({ bikes = 2, settings = { ["base:difficulty"] = "easy" } })
+  t:equal(world.bikes[2].driver, "base:novice")
 end)

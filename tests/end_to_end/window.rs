@@ -114,4 +114,37 @@ fn a_shot_draws_a_mods_look_and_does_not_change_the_race() {
     };
     assert_eq!(magenta_pixels(0), 0);
     assert!(magenta_pixels(4) > 2000);
+    let hash = |quality: &str| {
+        desk.run(&format!("shot --at 4 --size 64x64 -o x.png --json --quality {quality}")).exits(0).json()["hash"]
+            .take()
+    };
+    assert_eq!(hash("low"), hash("high"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter; ./check installs them and runs this"]
+fn options_and_a_best_lap_are_kept_and_the_window_survives_being_resized_and_hidden() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    desk.write("config/pitlane/settings.json", "{\"volume\": ");
+    let carrier = "on.tick(function()
+          local bike = world.bikes[1]
+          if race.phase == 'running' and bike.throttle == 1 then bike:teleport(track.at(bike.distance + 8).position + vec(0, 0, 1.2)) end
+        end)
+        on.finish(function() print('finished') end)";
+    desk.write_mod("m", carrier);
+    let mut game = x.open(&desk, "--mod m --laps 1 --bikes 1");
+    game.until("set aside as settings.damaged-1.json");
+    for change in
+        ["windowsize 1 1", "windowsize 1279 333", "windowunmap --sync", "windowmap --sync", "windowsize 480 270"]
+    {
+        x.xdotool(&format!("search --name Pitlane {change} sleep 0.3"));
+    }
+    x.xdotool("search --name Pitlane windowfocus --sync mousemove 1200 700");
+    x.xdotool("key Down Down Return Down Right Escape Up Up Return Return keydown w");
+    game.until("[m] finished");
+    x.xdotool("keyup w key Escape Up Return");
+    assert!(game.child.wait().unwrap().success());
+    let read = |file| serde_json::from_slice::<Value>(&std::fs::read(desk.path(file)).unwrap()).unwrap();
+    assert_eq!(read("config/pitlane/settings.json")["volume"], 0.8);
+    assert_eq!(read("data/pitlane/records.json")["best_laps"].as_object().unwrap().len(), 1);
 }

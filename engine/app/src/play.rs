@@ -112,6 +112,7 @@ impl Play {
 
     pub(crate) fn signal(&mut self, signal: Signal) {
         let pressed = if let Signal::Switch(switch, true) = signal { Some(switch) } else { None };
+        let is_finished = self.is_finished();
         let nav = if self.typing && pressed.is_some() { None } else { self.controls.feed(signal) };
         match (pressed, &mut self.menu) {
             (Some(switch), Some(menu)) if menu.rebinding.is_some() => {
@@ -131,7 +132,7 @@ impl Play {
                 self.menu = Some(Menu::new(Page::Pause))
             }
             (Some(Switch::Key(KeyCode::Enter | KeyCode::NumpadEnter) | Switch::Button(Button::North)), _)
-                if self.is_finished() =>
+                if is_finished =>
             {
                 self.choose(Choice::Start);
             }
@@ -171,7 +172,8 @@ impl Play {
 
     fn skip_freeze(&mut self) {
         self.spectator.chase.set_view(View::Showcase);
-        for _ in 0..pitlane_sim::ticks(self.game.world().countdown().min(10.0)) + 1 {
+        let freeze = pitlane_sim::ticks(self.game.world().countdown().min(10.0));
+        for _ in 0..=freeze {
             self.tick(None);
         }
     }

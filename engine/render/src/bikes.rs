@@ -7,7 +7,7 @@ use crate::mesh::{Mesh, Paint};
 
 const TINT: Paint = Paint::TINT;
 const FRAME: Paint = Paint::fixed(0x2a3042);
-const SUIT: Paint = Paint::fixed(0x39415a);
+const SUIT: Paint = Paint::fixed(0x4a5476);
 const WHITE: Paint = Paint::fixed(0xeef2f8);
 const LIGHT: Paint = Paint::fixed(0xbff4ff).glowing(1.0);
 

@@ -63,6 +63,8 @@ pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
             let mesh = chunks.at(Layer::Solid, foot);
             above_water(mesh, face, sea, Paint::fixed(palette::of(theme).ground[zone]).shaded(0.92 + 0.08 * luck));
             if site.distance > 24.0 && foot.z > sea + 0.5 {
+                // Towers are the skyline.
+                let mesh = chunks.at(if theme == Theme::City { Layer::Solid } else { Layer::Detail }, foot);
                 plant(mesh, theme, &Plot { foot, luck, distance: site.distance, is_level, is_shore: zone == 1 });
             }
         }

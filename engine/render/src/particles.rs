@@ -26,12 +26,24 @@ struct Particle {
     weight: f32,
     age: f32,
     lifetime: f32,
+    /// It starts white hot, and cools through its colour to soot.
+    burns: bool,
 }
 
 impl Particle {
     fn spark(color: Color, size: f32, lifetime: f32) -> Self {
         let (position, velocity) = (Vec3::ZERO, Vec3::ZERO);
-        Self { position, velocity, radius: [size, size * 0.3], color, cover: 0.25, weight: 9.0, age: 0.0, lifetime }
+        Self {
+            position,
+            velocity,
+            radius: [size, size * 0.3],
+            color,
+            cover: 0.25,
+            weight: 9.0,
+            age: 0.0,
+            lifetime,
+            burns: false,
+        }
     }
 
     fn smoke(color: Color, size: f32, lifetime: f32) -> Self {
@@ -74,7 +86,7 @@ impl Particles {
             let tail = bike.previous - bike.forward() * 1.7 - bike.up * 0.3;
             for color in bike.effects.iter().filter_map(|running| running.effect.look?.trail) {
                 self.emit(
-                    Particle { weight: 0.0, ..Particle::spark(color, 0.22, 0.35) },
+                    Particle { weight: 0.0, ..Particle::spark(color, 0.12, 0.35) },
                     tail,
                     bike.velocity * 0.7,
                     2,
@@ -126,11 +138,11 @@ impl Particles {
     }
 
     fn blast(&mut self, centre: Vec3, color: Color, radius: f32) {
-        let fire = Particle { cover: 0.85, weight: -5.0, ..Particle::smoke(color, radius * 0.36, 0.55) };
+        let fire = Particle { cover: 0.95, weight: -7.0, burns: true, ..Particle::smoke(color, radius * 0.26, 0.7) };
         let flash = Particle { cover: 0.0, weight: 0.0, ..Particle::spark(Color([255, 225, 160]), radius * 0.9, 0.16) };
         self.emit(Particle::smoke(SOOT, radius * 0.45, 1.2), centre, Vec3::Z * 3.0, 9, radius * 1.1);
-        self.emit(fire, centre, Vec3::Z * 3.0, 22, radius * 3.2);
-        self.emit(Particle::spark(SPARK, 0.2, 0.9), centre, Vec3::Z * 4.0, 36, radius * 4.0);
+        self.emit(fire, centre, Vec3::Z * 3.0, 34, radius * 3.0);
+        self.emit(Particle::spark(SPARK, 0.11, 1.1), centre, Vec3::Z * 4.0, 36, radius * 4.0);
         self.emit(flash, centre + Vec3::Z * 0.6, Vec3::ZERO, 1, 0.0);
         if self.waves.len() < MAX_TRAILS {
             self.waves.push((centre, radius, color, 0.0));
@@ -142,7 +154,7 @@ impl Particles {
             self.draws = self.draws.wrapping_add(1);
             let [x, y, z, luck] = [0, 1, 2, 3].map(|axis| noise(self.draws, axis));
             let velocity = velocity + (Vec3::new(x, y, z) - 0.5).normalize_or_zero() * speed * (0.35 + 0.65 * luck);
-            self.particles.push(Particle { position, velocity, lifetime: like.lifetime * (0.7 + 0.3 * luck), ..like });
+            self.particles.push(Particle { position, velocity, lifetime: like.lifetime * (1.0 - 0.5 * luck), ..like });
         }
     }
 
@@ -151,10 +163,16 @@ impl Particles {
             let through = (particle.age / particle.lifetime).min(1.0);
             let fade = 1.0 - through * through;
             let strength = if particle.cover < 1.0 { fade } else { fade * 0.5 };
+            let (hot, color) = (Vec3::new(1.8, 1.5, 0.9), rgb(particle.color));
+            let color = match through {
+                _ if !particle.burns => color,
+                ..0.3 => hot.lerp(color, through / 0.3),
+                _ => color.lerp(rgb(SOOT), ((through - 0.3) / 0.35).min(1.0)),
+            };
             Sprite {
                 position: particle.position + particle.velocity * (blend - 1.0) * DT,
                 radius: particle.radius[0] + (particle.radius[1] - particle.radius[0]) * through.sqrt(),
-                color: (rgb(particle.color).extend(particle.cover) * strength).to_array(),
+                color: (color.extend(particle.cover) * strength).to_array(),
             }
         }));
         for (centre, radius, color, age) in self.waves.iter().copied() {

@@ -16,11 +16,13 @@ use crate::{Camera, Gpu, Scene, Scenery, shapes};
 
 /// Half the width of the square in front of the camera that gets shadows.
 const SHADOW_REACH: f32 = 60.0;
+const DETAIL_REACH: f32 = 110.0;
 const HAZE: f32 = 1.0 / 900.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quality {
-    /// For a software adapter that must keep up with a race: no anti-aliasing or bloom, and coarse shadows.
+    /// For a software adapter that must keep up with a race: no anti-aliasing, bloom or distant detail, and no
+    /// shadows from the scenery.
     Low,
     High,
 }
@@ -31,7 +33,7 @@ impl Quality {
     }
 
     fn shadow_size(self) -> u32 {
-        if self == Self::High { 2048 } else { 1024 }
+        if self == Self::High { 2048 } else { 768 }
     }
 }
 
@@ -179,7 +181,9 @@ impl Renderer {
             pass.set_bind_group(0, &self.groups[0], &[]);
             pass.set_vertex_buffer(1, instances.slice(..));
             pass.set_pipeline(&self.pipelines.shadow);
-            self.draw_chunks(&mut pass, Layer::Solid, frame.shadow_from_world);
+            for layer in [Layer::Solid, Layer::Detail].into_iter().filter(|_| self.quality == Quality::High) {
+                self.draw_chunks(&mut pass, layer, frame.shadow_from_world, scene.camera.eye);
+            }
             models(&mut pass, false);
         }
         {
@@ -191,17 +195,20 @@ impl Renderer {
             (0..2).for_each(|index| pass.set_bind_group(index as u32, &self.groups[index], &[]));
             pass.set_vertex_buffer(1, instances.slice(..));
             let pipelines = &self.pipelines;
-            for (layer, pipeline) in
-                [(Layer::Road, &pipelines.road), (Layer::Floor, &pipelines.floor), (Layer::Solid, &pipelines.solid)]
-            {
+            for (layer, pipeline) in [
+                (Layer::Road, &pipelines.road),
+                (Layer::Floor, &pipelines.floor),
+                (Layer::Detail, &pipelines.solid),
+                (Layer::Solid, &pipelines.solid),
+            ] {
                 pass.set_pipeline(pipeline);
-                self.draw_chunks(&mut pass, layer, frame.clip_from_world);
+                self.draw_chunks(&mut pass, layer, frame.clip_from_world, scene.camera.eye);
             }
             models(&mut pass, false);
             pass.set_pipeline(&pipelines.backdrop);
             pass.draw(0..3, 0..1);
             pass.set_pipeline(&pipelines.glass);
-            self.draw_chunks(&mut pass, Layer::Glass, frame.clip_from_world);
+            self.draw_chunks(&mut pass, Layer::Glass, frame.clip_from_world, scene.camera.eye);
             models(&mut pass, true);
             pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.ribbons.0).slice(..));
             pass.draw(0..scene.ribbons.0.len() as u32, 0..1);
@@ -216,11 +223,17 @@ impl Renderer {
         self.targets = Some(targets);
     }
 
-    fn draw_chunks(&self, pass: &mut wgpu::RenderPass, layer: Layer, clip_from_world: Mat4) {
+    fn draw_chunks(&self, pass: &mut wgpu::RenderPass, layer: Layer, clip_from_world: Mat4, eye: Vec3) {
         let [x, y, _, w] = [0, 1, 2, 3].map(|index| clip_from_world.row(index));
         let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         let in_view = |chunk: &&Chunk| sides.iter().all(|side| side.dot(chunk.centre.extend(1.0)) > -chunk.radius);
-        for chunk in self.road.iter().chain(&self.land).filter(|chunk| chunk.layer == layer).filter(in_view) {
+        let away = |chunk: &Chunk| chunk.centre.distance(eye) - chunk.radius;
+        let reach = if self.quality == Quality::Low && layer >= Layer::Detail { DETAIL_REACH } else { f32::MAX };
+        let wanted = self.road.iter().chain(&self.land).filter(|chunk| chunk.layer == layer && away(chunk) < reach);
+        let mut chunks: Vec<&Chunk> = wanted.filter(in_view).collect();
+        // Nearest first, so that what they hide is not shaded.
+        chunks.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        for chunk in chunks {
             pass.set_vertex_buffer(0, chunk.vertices.slice(..));
             pass.draw(0..chunk.count, 0..1);
         }

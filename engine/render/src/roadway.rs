@@ -21,6 +21,8 @@ pub(crate) enum Layer {
     Road,
     Floor,
     Solid,
+    /// Solid things that low quality draws only when they are near.
+    Detail,
     Glass,
 }
 
@@ -30,7 +32,15 @@ pub(crate) struct Chunks(pub(crate) BTreeMap<(Layer, [i32; 2]), Mesh>);
 
 impl Chunks {
     pub(crate) fn at(&mut self, layer: Layer, position: Vec3) -> &mut Mesh {
-        self.0.entry((layer, (position.truncate() / CHUNK).floor().as_ivec2().to_array())).or_default()
+        self.0
+            .entry((
+                layer,
+                (position.truncate() / if layer == Layer::Detail { CHUNK / 2.0 } else { CHUNK })
+                    .floor()
+                    .as_ivec2()
+                    .to_array(),
+            ))
+            .or_default()
     }
 }
 

@@ -87,9 +87,11 @@ fn sunlit(world: vec3f, normal: vec3f) -> f32 {
     let at = (frame.shadow_from_world * vec4f(world + normal * 0.14, 1.0)).xyz;
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
     let step = vec2f(0.7, 0.35) * frame.shadow_texel;
-    let light = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + step, at.z - 0.0003)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - step, at.z - 0.0003);
-    return mix(light / 2.0, 1.0, smoothstep(0.8, 1.0, max(abs(at.x), abs(at.y))));
+    var light = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + step, at.z - 0.0003);
+    if HDR {
+        light = (light + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - step, at.z - 0.0003)) / 2.0;
+    }
+    return mix(light, 1.0, smoothstep(0.8, 1.0, max(abs(at.x), abs(at.y))));
 }
 
 fn horizon(direction: vec3f) -> vec3f {
@@ -112,7 +114,7 @@ fn shade(at: Point, albedo: vec3f, glow: f32, gloss: f32) -> vec4f {
     let normal = normalize(at.normal) * sign(dot(at.normal, view) + 1e-6);
     let sun = max(dot(normal, frame.sun), 0.0) * sunlit(at.world, normal);
     let ambient = mix(frame.sky.ambient[0], frame.sky.ambient[1], normal.z * 0.5 + 0.5);
-    let highlight = pow(max(dot(normal, normalize(view + frame.sun)), 0.0), 40.0) * sun;
+    let highlight = pow(max(dot(normal, normalize(view + frame.sun)), 0.0), 90.0) * sun;
     let rim = 1.0 - max(dot(normal, view), 0.0);
     let shine = gloss * (highlight * frame.sky.sunlight + rim * rim * rim * rim * 0.16 * frame.sky.horizon);
     return hazed(mix(albedo * (ambient + sun * frame.sky.sunlight), albedo * (1.2 + 1.6 * min(glow * glow, 1.0)), min(glow, 1.0)) + shine, at.world);

@@ -27,7 +27,7 @@ pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
     for place in 1..(road.length() / PITCH) as i32 {
         let distance = place as f32 * PITCH;
         let (at, bend) = (road.at(distance), smooth_curvature(road, distance));
-        let mesh = chunks.at(Layer::Solid, at.position);
+        let mesh = chunks.at(Layer::Detail, at.position);
         let beside = |side: f32, out: f32| at.point(side * (at.width / 2.0 + out));
         let is_free = |side: f32, out: f32| road.surfaces_over(beside(side, out), out * 0.6).next().is_none();
         let by_the_start = distance < 40.0 || distance > road.length() - 56.0;

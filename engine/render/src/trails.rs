@@ -33,18 +33,21 @@ impl Trails {
     pub fn draw(&self, scene: &mut Scene, world: &World, blend: f32) {
         let eye = scene.camera.eye;
         for (bike, past) in world.bikes.iter().zip(&self.0).filter(|(bike, _)| bike.is_active()) {
-            let (paint, strength) = (Paint::light(bike.color()), (bike.velocity.length() / 25.0).min(1.0));
-            let across = bike.velocity.cross(eye - bike.position).normalize_or_zero() * 0.09;
+            let strength = (bike.velocity.length() / 25.0).min(1.0);
+            let across = bike.velocity.cross(eye - bike.position).normalize_or_zero() * 0.11;
             let now = JETS.map(|jet| pose(bike, blend, scene.time).transform_point3(jet));
             for jet in 0..JETS.len() {
                 let edge = |(age, at): (usize, Vec3)| {
                     let fade = (1.0 - age as f32 / LENGTH as f32) * ((eye.distance(at) - 3.0) / 4.0).clamp(0.0, 1.0);
-                    [-across, across]
-                        .map(|side| paint.opacity(0.8 * fade * strength).at(at + side * (0.4 + fade), Vec3::ZERO))
+                    let (paint, across) = (Paint::light(bike.color()), across * (0.4 + fade));
+                    [(-across, 0.0), (Vec3::ZERO, fade * fade * strength), (across, 0.0)]
+                        .map(|(side, opacity)| paint.opacity(opacity).at(at + side, Vec3::ZERO))
                 };
                 let edges: Vec<_> =
                     std::iter::once(&now).chain(past).map(|jets| jets[jet]).enumerate().map(edge).collect();
-                edges.windows(2).for_each(|pair| scene.ribbons.patch([pair[0][0], pair[0][1], pair[1][1], pair[1][0]]));
+                for (pair, side) in edges.windows(2).flat_map(|pair| [(pair, 0), (pair, 2)]) {
+                    scene.ribbons.patch([pair[0][side], pair[0][1], pair[1][1], pair[1][side]]);
+                }
             }
         }
     }

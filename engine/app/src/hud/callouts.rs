@@ -38,7 +38,7 @@ impl Callouts {
         for event in events {
             match event {
                 Event::Cue(Cue::Feed { text, color, to }) if for_player(to) => {
-                    self.feed.push(message(text, tint(*color), 4.0))
+                    self.feed.push(message(text, tint(*color).lerp_to_gamma(WHITE, 0.35), 4.0))
                 }
                 Event::Cue(Cue::Banner { text, color, to, seconds }) if for_player(to) => {
                     self.banners.retain(|banner| banner.text != *text);
@@ -61,7 +61,10 @@ impl Callouts {
         let fade = |message: &Message| {
             message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
         };
-        let mut at = pen.screen.center_top() + vec2(0.0, 98.0);
+        // The countdown starts lower, clear of the gantry's lights.
+        let is_starting =
+            world.race.phase == Phase::Freeze || (world.race.phase == Phase::Running && world.race_time() < 0.8);
+        let mut at = pen.screen.center_top() + vec2(0.0, if is_starting { 170.0 } else { 98.0 });
         let mut line = |text: &str, size: f32, color: Color32| {
             // The countdown is large enough to read without a plate.
             if size < 60.0 {
@@ -72,7 +75,7 @@ impl Callouts {
         };
         match world.race.phase {
             Phase::Freeze => line(&format!("{:.0}", world.countdown().ceil()), 96.0, WHITE),
-            Phase::Running if world.race_time() < 0.8 => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
+            _ if is_starting => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
             _ => {}
         }
 

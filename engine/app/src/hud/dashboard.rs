@@ -148,7 +148,13 @@ fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
             );
             if armed {
                 let label = format!("{}  ·  {fire}", stack.item.name).to_uppercase();
-                pen.fitted(pos2(foot.x, rect.top() - 7.0), Align2::CENTER_BOTTOM, &label, 16.0, WHITE, 400.0);
+                let middle = pos2(foot.x, rect.top() - 16.0);
+                pen.plate(
+                    Rect::from_center_size(middle, vec2(pen.measure(&label, 15.0).min(400.0) + 24.0, 22.0)),
+                    PLATE,
+                    Stroke::NONE,
+                );
+                pen.fitted(middle, Align2::CENTER_CENTER, &label, 15.0, WHITE, 402.0);
             }
             clicked = clicked.or(pen.button(rect, ("slot", slot), &stack.item.name).clicked().then_some(slot));
         }

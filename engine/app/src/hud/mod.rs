@@ -11,7 +11,7 @@ mod widgets;
 
 pub(crate) use map::Map;
 pub(crate) use overlay::{errors, toast};
-pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, heavy, install_style, tint};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, install_style};
 use pitlane_render::Camera;
 use pitlane_script::Game;
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};

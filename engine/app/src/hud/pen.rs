@@ -11,6 +11,8 @@ pub(crate) const DIM: Color32 = Color32::from_rgb(170, 188, 214);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
 pub(crate) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
 pub(crate) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
+/// Behind a block of text.
+pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 240);
 pub(crate) const WHITE: Color32 = Color32::WHITE;
 const HEAVY: &str = "heavy";
 /// How far plates lean, for each point of their height.

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use pitlane_sim::{Bike, World};
 
 use super::dashboard::ordinal;
-use super::pen::{ACCENT, AMBER, DIM, PLATE, Pen, WHITE, tint};
+use super::pen::{ACCENT, AMBER, DIM, PANEL, PLATE, Pen, WHITE, tint};
 use crate::console::clock;
 
 const ROWS: usize = 10;
@@ -21,7 +21,7 @@ pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, 
     bikes.retain(|bike| bike.id == rider.id || (bike.place as usize) < ROWS + usize::from(place as usize <= ROWS));
     let size = vec2(270.0 + COLUMN_WIDTH * columns.len() as f32, 180.0 + ROW_HEIGHT * bikes.len() as f32);
     let panel = Rect::from_center_size(pen.screen.center(), size);
-    pen.painter.rect_filled(panel, 10.0, Color32::from_rgba_premultiplied(6, 10, 24, 228));
+    pen.painter.rect_filled(panel, 10.0, PANEL);
     let title = format!("YOU FINISHED {place}{}", ordinal(place).to_uppercase());
     pen.text(
         panel.center_top() + vec2(0.0, 16.0),

@@ -9,7 +9,7 @@ use pitlane_track::input::printable;
 
 use super::{Act, Context, Row, on_or_off, setup};
 use crate::commands::mods::{details, status};
-use crate::hud::{AMBER, DIM, PLATE, WHITE, heavy};
+use crate::hud::{AMBER, DIM, PANEL, WHITE, heavy};
 
 #[derive(Default)]
 pub(super) struct ModsPage {
@@ -63,7 +63,7 @@ impl ModsPage {
     pub(super) fn details(&mut self, ui: &Ui, room: Rect, selected: usize, cx: &mut Context) {
         let info = self.list(&cx.launch.selection).get(selected).cloned();
         egui::Area::new(egui::Id::unique("mod details")).fixed_pos(room.min).show(ui.ctx(), |ui| {
-            egui::Frame::new().fill(PLATE).corner_radius(10.0).inner_margin(20.0).show(ui, |ui| {
+            egui::Frame::new().fill(PANEL).corner_radius(10.0).inner_margin(20.0).show(ui, |ui| {
                 ui.set_width(room.width() - 40.0);
                 ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =

@@ -37,7 +37,7 @@ pub(super) fn rows(preferences: &Preferences) -> Vec<Row> {
         row(
             "Quality",
             &format!("{:?}", preferences.quality),
-            "Low has no bloom or anti-aliasing. Auto picks it when there is no GPU.",
+            "Low has no bloom, anti-aliasing or distant detail. Auto picks it when there is no GPU.",
             Preference::Quality,
         ),
         row("Full screen", on_or_off(preferences.full_screen), "", Preference::FullScreen),

@@ -5,7 +5,7 @@ use pitlane_track::input::printable;
 
 use super::{Menu, Page, Row};
 use crate::controls::Nav;
-use crate::hud::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE};
+use crate::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE};
 
 const LEFT: f32 = 64.0;
 const WIDTH: f32 = 440.0;
@@ -119,7 +119,7 @@ fn heading(pen: &Pen, page: Page) -> f32 {
 
 /// Returns where the arrow that steps back is.
 fn paint_row(pen: &Pen, rect: Rect, row: &Row, selected: bool) -> Rect {
-    let fill = if selected { Color32::from_rgb(10, 118, 186) } else { PLATE.lerp_to_gamma(DIM, 0.08) };
+    let fill = if selected { Color32::from_rgb(10, 118, 186) } else { PANEL.lerp_to_gamma(DIM, 0.08) };
     pen.plate(rect, fill, if selected { Stroke::new(1.5, ACCENT) } else { Stroke::NONE });
     if selected {
         pen.plate(rect.with_max_x(rect.left() + 7.0), WHITE, Stroke::NONE);

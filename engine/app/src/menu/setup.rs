@@ -7,7 +7,7 @@ use pitlane_track::Course;
 
 use super::{Act, Choice, Context, Row, on_or_off, turned};
 use crate::console::{clock, count};
-use crate::hud::{AMBER, DIM, Map, PLATE, Pen, WHITE};
+use crate::hud::{AMBER, DIM, Map, PANEL, Pen, WHITE};
 use crate::launch::{Launch, open_track};
 
 /// The mods' tracks, and one that the command line named, each by what a launch calls it. Read when first needed.
@@ -105,7 +105,7 @@ pub(super) fn card(pen: &Pen, room: Rect, cx: &Context, tracks: &mut Tracks) {
     let (offered, index) = tracks.on_offer(cx);
     let Some((_, course)) = offered.get(index) else { return };
     let rect = Align2::RIGHT_TOP.anchor_size(room.right_top(), vec2(room.width().min(290.0), 290.0));
-    pen.painter.rect_filled(rect, 10.0, PLATE);
+    pen.painter.rect_filled(rect, 10.0, PANEL);
     pen.fitted(
         rect.left_top() + vec2(20.0, 14.0),
         Align2::LEFT_TOP,

@@ -185,7 +185,7 @@ impl ApplicationHandler for App {
             }
             (WindowEvent::DroppedFile(path), Some(play), _) => play.install(&path),
             (WindowEvent::Focused(false), Some(play), _) => play.signal(Signal::Lost),
-            (WindowEvent::KeyboardInput { event, .. }, Some(play), _) if !event.repeat => {
+            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, Some(play), _) if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {
                     play.signal(Signal::Switch(Switch::Key(code), event.state.is_pressed()));
                 }
