@@ -90,13 +90,19 @@ function typeof(value) end
 
 ---@alias Shape "box"|"sphere"|"cylinder"|"cone"|"disc"|"ring"|"capsule"|"gem"|"star"|"heart"|"lightning"|"crest"|"chevrons"|"rocket"|"spikes"|"canister"|"coin"|"cog"|"streak"|"bubble"|"flame"|"bike"|"light_bike"|"twin_bike"|"heavy_bike"
 
----@alias PickupMode "walk_over"|"interact"
+---@alias PickupMode "walk_over"|"interact"|"magnet"|"vacuum"|"deferred"
 
 ---@alias Stacking "refresh"|"extend"
 
 ---@alias KeyboardKey "B"|"C"|"F"|"G"|"H"|"I"|"J"|"K"|"L"|"M"|"N"|"O"|"P"|"Q"|"R"|"T"|"U"|"V"|"X"|"Y"|"Z"|"5"|"6"|"7"|"8"|"9"|"0"|"Shift"|"Ctrl"|"Alt"|"Tab"
 
 ---@alias GamepadButton "east"|"west"|"north"|"left_bumper"|"right_bumper"
+
+---@alias PickupPhase "waiting"|"spawned"|"idle"|"reserved"|"collecting"|"granted"|"despawned"
+
+---@alias Departure "granted"|"expired"|"removed"|"round_ended"|"reloaded"
+
+---@alias RefusalCode "BAG_FULL"|"NOT_ELIGIBLE"|"DISTRIBUTION_PENDING"|"TOO_FAR"|"RATE_LIMITED"
 
 ---@alias Phase "freeze"|"running"|"intermission"|"over"
 
@@ -139,14 +145,21 @@ function typeof(value) end
 ---@class PickupDef
 ---@field name? string # Shown in the prompt of an "interact" pickup.
 ---@field look? Look # One that holds an item takes that item's colour, and shows it inside.
----@field mode? PickupMode # Whether driving through takes it, or the interact key while within its radius. Default: "walk_over".
+---@field mode? PickupMode # "walk_over" is taken on contact, and "interact" by the interact key. "magnet" flies to a bike within its radius, and "vacuum" only to `bike:vacuum`. "deferred" is a magnet that waits for `pickup:release`. Default: "walk_over".
 ---@field radius? number # To a bike's centre. Contact is swept, so no speed passes through. Default: 2.5.
+---@field max_radius? number # The most that a bike's stat `magnet` raises the radius of one that flies to. Default: 12.
+---@field priority? number # In a crowd, the higher goes first, and among equals the nearest. Default: 0.
+---@field hover? number # Seconds that it rises on the spot before it flies. Default: 0.
+---@field flight? number # The most seconds that its flight takes. It takes at least 0.3. Default: 0.6.
+---@field line_of_sight? boolean # Whether a road, a wall or a prop in the way stops it being taken. Default: false.
+---@field height_band? number # How far above or below a bike's centre it can be taken from.
 ---@field respawn? number # Seconds until it is back after being taken. Without this it never is.
 ---@field lifetime? number # Seconds that a dropped one lies there.
 ---@field pool? string # The pool that it rolls an item from each time it appears, such as "mymod:crate".
 ---@field scatter? integer # How many to scatter, from a seed fixed for the track, when the track places none of this mod's. Default: 0.
----@field can_collect? (fun(bike: Bike, pickup: Pickup): boolean?) # Whether this bike may take it now. By default any may.
----@field on_collect? (fun(bike: Bike, pickup: Pickup)) # Runs after it is taken and its item is given.
+---@field can_collect? (fun(bike: Bike, pickup: Pickup): boolean?) # Whether this bike may take it now. By default any may. No is the refusal `NOT_ELIGIBLE`.
+---@field room? (fun(bike: Bike, pickup: Pickup): number) # How many of its `count` the bike has room for; by default all. The rest stays, and 0 is the refusal `BAG_FULL`. Both questions are asked before it flies, and again as it arrives.
+---@field on_collect? (fun(bike: Bike, pickup: Pickup, count: integer)) # Runs after `count` of it has been granted, and its item given.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---Something that is thrown, dropped or flying.
@@ -193,6 +206,7 @@ function typeof(value) end
 ---@field fire? boolean # Uses the selected item. Default: false.
 ---@field interact? boolean # Takes a pickup whose mode is "interact". Default: false.
 ---@field rescue? boolean # Asks to be put back on the road. Default: false.
+---@field claim? Pickup # Asks for a pickup. The simulation checks distance, owner, distribution and room, 20 times a second at most.
 ---@field select? integer # A slot to select.
 ---@field actions? table<string, boolean> # The actions that are held down, by id.
 
@@ -213,6 +227,7 @@ function typeof(value) end
 ---@field grip? number # The stat `grip`: how fast a slide dies out, per second. Default: 7.
 ---@field turn? number # The stat `turn`: the yaw rate at full lock and low speed, in rad/s. Default: 1.8.
 ---@field scale? number # The stat `scale`: a factor on its size. Default: 1.
+---@field magnet? number # The stat `magnet`: a factor on the radius of pickups that fly. Default: 1.
 ---@field brake? number # In m/s². Default: 18.
 ---@field hover_height? number # Of its centre, in metres. Default: 1.2.
 ---@field mass? number # In kg; the heavier bike wins a shove. Default: 200.
@@ -265,6 +280,14 @@ function typeof(value) end
 ---@field max? number # The greatest.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
+---A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
+---@class PickupStep
+---@field pickup Pickup # It may have moved on, or gone, by the time that this is heard.
+---@field kind string # The id of its definition.
+---@field phase PickupPhase # The phase that it entered.
+---@field bike? Bike # Its collector.
+---@field reason? Departure # Why it despawned.
+
 ---A draw from a pool that is about to be made.
 ---@class Roll
 ---@field pool string # The pool's id.
@@ -287,6 +310,10 @@ function typeof(value) end
 ---@class Drop
 ---@field position Vector # Its centre, where it floats.
 ---@field item? string # The item that it holds, instead of one from its pool.
+---@field count? integer # How many of its thing it holds. Default: 1.
+---@field owner? Bike # Makes it personal: only this bike sees it or may take it.
+---@field from? Vector # It is thrown from here, and settles at `position` 0.3 s later. Nothing takes it before that.
+---@field delay? number # Seconds until it appears. Default: 0.
 ---@field respawns? boolean # Whether it comes back after being taken, as a track's pickups do. Default: false.
 
 ---A cross-section of the road.
@@ -409,7 +436,7 @@ function typeof(value) end
 ---@field text string # Its label.
 ---@field action string # The action that it presses.
 ---@field value? string # Passed to `on_press`.
----@field detail? string # Smaller text under the label, such as why it is disabled.
+---@field detail? string # Smaller text under the label, such as why it is disabled. Without this or `value`, the action's key.
 ---@field enabled? boolean # False greys it out. Default: true.
 ---@field icon? Shape|string # Drawn at its left.
 ---@field color? string # Of the icon and the edge. Default: "#19c8ff".
@@ -604,6 +631,14 @@ function on.round_end(listener) end
 ---@param listener fun(bike: Bike, kind: string, item: string?)
 function on.collect(listener) end
 
+---At each step in the life of any pickup.
+---@param listener fun(step: PickupStep)
+function on.pickup(listener) end
+
+---When a bike has reached or claimed a pickup, and may not have it. Lasting contact is heard twice a second.
+---@param listener fun(bike: Bike, pickup: Pickup, code: RefusalCode)
+function on.refuse(listener) end
+
 ---When a hit has landed. A refused hit is not heard.
 ---@param listener fun(bike: Bike, hit: Hit)
 function on.hit(listener) end
@@ -709,12 +744,18 @@ function test(name, body) end
 ---@field state table<any, any> # This mod's lasting data for this bike. Other mods have their own.
 ---@field held string? # The id of the item in slot 1.
 ---@field armed string? # The id of the item that fire would use.
+---@field incoming Pickup[] # The pickups that are reserved for it or flying to it.
 local bike = {}
 
 ---Whether an action's button is down.
 ---@param action string
 ---@return boolean
 function bike:holds(action) end
+
+---Draws in every idle pickup within a radius whose mode flies, by the usual checks. Returns how many it will try.
+---@param radius number
+---@return integer
+function bike:vacuum(radius) end
 
 ---The id of the item in a slot.
 ---@param slot integer
@@ -758,7 +799,7 @@ function bike:has(effect) end
 ---@return number
 function bike:remaining(effect) end
 
----Its class's value times every running effect's multiplier: "thrust", "top_speed", "grip", "turn", "scale", or the id of a mod's stat.
+---Its class's value times every running effect's multiplier: "thrust", "top_speed", "grip", "turn", "scale", "magnet", or the id of a mod's stat.
 ---@param stat string
 ---@return number
 function bike:stat(stat) end
@@ -862,8 +903,17 @@ function body:remove() end
 ---@field position Vector # Its centre.
 ---@field item string? # The id of the item that it holds.
 ---@field active boolean # False from when it is taken until it is back.
+---@field phase PickupPhase # Where it is in its life.
+---@field count integer # How many of its thing are left in it.
+---@field owner Bike? # The only bike that may take it, if it is personal.
+---@field collector Bike? # The bike that it is reserved for or flying to.
 ---@field state table<any, any> # This mod's lasting data for this pickup.
 local pickup = {}
+
+---Lets a deferred pickup be taken: by anyone, or only by `bike`, to which it flies. False when it is not waiting.
+---@param bike? Bike
+---@return boolean
+function pickup:release(bike) end
 
 ---Removes it for good.
 function pickup:remove() end
@@ -888,7 +938,7 @@ function world.bikes_near(position, radius) end
 ---@return Body[]
 function world.bodies_near(position, radius, kind) end
 
----The pickups within a radius, active or not, of any kind or of one, nearest first.
+---The pickups that lie, or lay before they flew, within a radius, active or not, of any kind or of one, nearest first.
 ---@param position Vector
 ---@param radius number
 ---@param kind? string

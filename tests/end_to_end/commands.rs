@@ -225,3 +225,17 @@ fn with_no_display_or_adapter_there_is_a_plain_message() {
     // Linux has no Metal, so this leaves wgpu without an adapter.
     Finished::of(desk.command("shot -o x.png").env("WGPU_BACKEND", "metal")).exits(1).says("no graphics adapter");
 }
+
+#[test]
+fn the_vault_is_cleared_in_under_thirty_seconds_with_nothing_lost() {
+    for seed in 1..=5 {
+        let results = Desk::new().run(&format!("race --mode vault --seed {seed} --json")).exits(0).json();
+        let drops = &results["drops"];
+        assert_eq!([&drops["spawned"], &drops["granted"], &drops["lying"]], [40, 40, 0], "{drops}");
+        assert!(
+            drops["despawned"].as_object().unwrap().is_empty() && drops["time_to_clear"].as_f64().unwrap() < 30.0,
+            "{drops}"
+        );
+        assert_eq!(results["pickups"]["loot:coin"]["units"]["granted"], 120);
+    }
+}

@@ -125,7 +125,10 @@ fn hear(world: &World, events: &[Event], rider: BikeId, listener: &Camera) -> Ve
             Some(Heard::new(sound, listener, position, volume, pitch))
         }
         Event::Go => Some(from(Sound::Beep, None, 0.8, 2.0)),
-        Event::Collect { bike, .. } if bike == rider => Some(from(Sound::Pickup, None, 0.7, 1.0)),
+        // What flies in comes in crowds, and its mod gives it a sound.
+        Event::Collect { bike, ref kind, .. } if bike == rider && !kind.mode.homes() => {
+            Some(from(Sound::Pickup, None, 0.7, 1.0))
+        }
         Event::Hit { bike, ref hit } if bike == rider => {
             Some(from(Sound::Hurt, None, (0.35 + hit.damage as f32 / 40.0).min(1.0), 1.0))
         }

@@ -178,6 +178,7 @@ impl Controls {
             fire: tapped("fire", Button::South),
             interact: tapped("interact", Button::LeftThumb),
             rescue: tapped("rescue", Button::Select),
+            claim: None,
             select: slots.iter().position(|(key, button)| tapped(*key, *button)).or(clicks.select),
             actions: held.fold(0, |bits, action| bits | 1 << action.index()),
             command: clicks.command,

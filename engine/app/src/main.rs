@@ -18,6 +18,7 @@ mod screen;
 mod spectator;
 mod stored;
 mod synth;
+mod telemetry;
 mod trial;
 mod typing;
 mod watch;

@@ -51,7 +51,7 @@ impl Spectator {
 
     pub(crate) fn scene(&self, world: &World, blend: f32) -> Scene {
         let mut scene = Scene::new(self.camera(blend), seconds(world.tick) as f32 + blend * seconds(1) as f32);
-        scene.add_world(world, blend);
+        scene.add_world(world, self.rider, blend);
         self.particles.draw(&mut scene, blend);
         self.trails.draw(&mut scene, world, blend);
         scene

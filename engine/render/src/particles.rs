@@ -83,6 +83,15 @@ impl Particles {
             }
         }
         for bike in &world.bikes {
+            for pickup in bike
+                .incoming()
+                .iter()
+                .filter_map(|id| world.pickup(*id))
+                .filter(|pickup| pickup.position != pickup.previous)
+            {
+                let glint = Particle { weight: 0.0, ..Particle::spark(pickup.kind.look.color, 0.17, 0.25) };
+                self.emit(glint, pickup.previous, bike.velocity, 1, 0.3);
+            }
             let tail = bike.previous - bike.forward() * 1.7 - bike.up * 0.3;
             for color in bike.effects.iter().filter_map(|running| running.effect.look?.trail) {
                 self.emit(
@@ -116,9 +125,12 @@ impl Particles {
             Event::Ram { bike, speed, .. } => on_bike(*bike, SPARK, (*speed as u32).min(12), 6.0),
             Event::Pad { bike } => on_bike(*bike, Color([60, 220, 255]), 20, 6.0),
             Event::Revive { bike } | Event::Rescue { bike, .. } => on_bike(*bike, Color([180, 240, 255]), 30, 7.0),
-            Event::Collect { bike, kind, item, .. } => {
-                on_bike(*bike, item.as_ref().map_or(kind.look.color, |item| item.look.color), 22, 8.0)
-            }
+            Event::Collect { bike, kind, item, .. } => on_bike(
+                *bike,
+                item.as_ref().map_or(kind.look.color, |item| item.look.color),
+                if kind.mode.homes() { 5 } else { 22 },
+                8.0,
+            ),
             Event::Scrape { bike, position, speed } => {
                 self.emit(
                     Particle::spark(SPARK, 0.12, 0.4),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use pitlane_sim::{AssetId, Bike, Body, Color, Icon, Item, Look, Phase, PickupKind, Shape, TICK_RATE, World};
+use pitlane_sim::{
+    AssetId, Bike, BikeId, Body, Color, Icon, Item, Look, Phase, PickupKind, PickupPhase, Shape, TICK_RATE, World,
+};
 
 use crate::Camera;
 use crate::bikes::EXHAUST;
@@ -72,7 +74,8 @@ impl Scene {
     }
 
     /// `blend` is how far the frame is from the previous tick to the current one.
-    pub fn add_world(&mut self, world: &World, blend: f32) {
+    /// Other bikes' personal pickups are hidden from `rider`.
+    pub fn add_world(&mut self, world: &World, rider: BikeId, blend: f32) {
         let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
         for bike in world.bikes.iter().filter(|bike| bike.retired_at.is_none()) {
             let world_from_bike = self.add_bike(bike, blend);
@@ -87,17 +90,42 @@ impl Scene {
             let look = warned(&body.kind.look, body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
             self.add_body(body, &look, blend);
         }
-        for pickup in world.pickups.iter().filter(|pickup| pickup.is_active()) {
-            let grown = if pickup.since == 0 { 1.0 } else { ((world.tick - pickup.since) as f32 / 15.0).min(1.0) };
-            self.add_pickup(&pickup.kind, pickup.item.as_deref(), pickup.position, grown);
+        for pickup in world.pickups.iter().filter(|pickup| pickup.is_active() && pickup.is_for(rider)) {
+            let scale = match pickup.phase {
+                PickupPhase::Collecting => (0.45
+                    + pickup.position.distance(world.bike(pickup.collector.unwrap_or(rider)).position) / 5.0)
+                    .min(1.0),
+                _ if pickup.since == 0 => 1.0,
+                _ => ((world.tick - pickup.since) as f32 / 12.0).min(1.0),
+            };
+            let mut look = warned(
+                &pickup.kind.look,
+                pickup.kind.lifetime.filter(|_| !pickup.respawns).map(|time| left(pickup.since + time)),
+            );
+            if pickup.is_held() {
+                (look.color, look.glow) = (Color([150, 155, 165]), 0.1);
+            }
+            look.beam &= pickup.position.truncate() == pickup.home.truncate();
+            self.show_pickup(
+                &pickup.kind,
+                &look,
+                pickup.item.as_deref(),
+                pickup.previous.lerp(pickup.position, blend),
+                scale,
+            );
         }
     }
 
     /// `scale` lets it grow in.
     pub fn add_pickup(&mut self, kind: &PickupKind, item: Option<&Item>, position: Vec3, scale: f32) {
-        let look = Look { color: item.map_or(kind.look.color, |item| item.look.color), ..kind.look };
+        self.show_pickup(kind, &kind.look, item, position, scale);
+    }
+
+    fn show_pickup(&mut self, kind: &PickupKind, look: &Look, item: Option<&Item>, position: Vec3, scale: f32) {
+        let look = Look { color: item.map_or(look.color, |item| item.look.color), ..*look };
         let to_camera = (self.camera.eye - position).normalize_or(Vec3::X);
-        let phase = self.time * 1.6 + position.x * 0.3 + position.y * 0.2;
+        let phase =
+            if kind.mode.homes() { self.time * 3.0 } else { self.time * 1.6 + position.x * 0.3 + position.y * 0.2 };
         // What the camera is about to pass through would fill the screen.
         let scale = scale * ((self.camera.eye.distance(position) - 1.5) / 3.0).clamp(0.0, 1.0);
         if look.beam {

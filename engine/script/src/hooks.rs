@@ -10,11 +10,11 @@ use pitlane_sim::{
 
 use crate::Widget;
 use crate::api::definitions::InputHook;
-use crate::api::events::Roll;
+use crate::api::events::{PickupStep, Roll};
 use crate::api::records;
 use crate::call::Hook;
 use crate::declare::Num;
-use crate::declare::handle::{BodyId, PickupId};
+use crate::declare::handle::{AnyPickup, BodyId, PickupId};
 use crate::declare::hook::{Answer, Editable, Verdict};
 use crate::fault::{Fault, Location};
 use crate::host::{Host, Stage};
@@ -106,6 +106,19 @@ impl Hooks for Host {
             Event::Go => tell!(self, go()),
             Event::RoundEnd { winner } => tell!(self, round_end(*winner)),
             Event::Collect { bike, kind, item, .. } => tell!(self, collect(*bike, *kind, *item)),
+            Event::Pickup { pickup, kind, phase, bike, reason } => {
+                tell!(
+                    self,
+                    pickup(PickupStep {
+                        pickup: AnyPickup(*pickup),
+                        kind: kind.clone(),
+                        phase: *phase,
+                        bike: *bike,
+                        reason: *reason
+                    })
+                )
+            }
+            Event::Refuse { bike, pickup, code } => tell!(self, refuse(*bike, AnyPickup(*pickup), *code)),
             Event::Use { bike, item } => tell!(self, r#use(*bike, *item)),
             Event::Hit { bike, hit } => tell!(self, hit(*bike, hit.into())),
             Event::Ram { bike, by, speed } => tell!(self, ram(*bike, *by, *speed)),
@@ -162,8 +175,12 @@ impl Hooks for Host {
         ask!(self, pickups[kind].can_collect(bike, PickupId(pickup))).is_none_or(said_yes)
     }
 
-    fn collected(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32) {
-        ask!(self, pickups[kind].on_collect(bike, PickupId(pickup)));
+    fn room(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32) -> u32 {
+        ask!(self, pickups[kind].room(bike, PickupId(pickup))).map_or(u32::MAX, |room| room.map_or(0, |room| room.0))
+    }
+
+    fn collected(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32, count: u32) {
+        ask!(self, pickups[kind].on_collect(bike, PickupId(pickup), count));
     }
 
     fn body_tick(&self, kind: &Def<BodyKind>, body: u32) {

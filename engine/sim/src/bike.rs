@@ -6,6 +6,7 @@ use glam::Vec3;
 use pitlane_track::{Pose, heading};
 use serde::Serialize;
 
+use crate::pickups::Collector;
 use crate::progress::Progress;
 use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item};
 
@@ -91,6 +92,7 @@ pub struct Bike {
     pub figures: BTreeMap<String, Data>,
 
     pub(crate) progress: Progress,
+    pub(crate) collector: Collector,
     pub(crate) home: (Vec3, f32),
     pub(crate) pad: Option<usize>,
     /// The AI's own liking, from -1 to 1, for one side of the racing line.

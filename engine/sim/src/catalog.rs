@@ -9,7 +9,7 @@ use pitlane_track::PICKUP_HEIGHT;
 use crate::{Data, Look, named_enum};
 
 /// The stats that the tick itself reads.
-pub const ENGINE_STATS: [&str; 5] = ["thrust", "top_speed", "grip", "turn", "scale"];
+pub const ENGINE_STATS: [&str; 6] = ["thrust", "top_speed", "grip", "turn", "scale", "magnet"];
 
 /// A shared definition. Two are equal when their ids are, so one survives a reload by its id.
 #[derive(Debug)]
@@ -123,6 +123,9 @@ named_enum! {
     PickupMode {
         WalkOver = "walk_over",
         Interact = "interact",
+        Magnet = "magnet",
+        Vacuum = "vacuum",
+        Deferred = "deferred",
     }
 }
 
@@ -136,6 +139,12 @@ pub struct PickupKind {
     pub lifetime: Option<u64>,
     pub pool: Option<String>,
     pub scatter: u32,
+    pub max_radius: f32,
+    pub priority: f64,
+    pub hover: u64,
+    pub flight: u64,
+    pub line_of_sight: bool,
+    pub height_band: Option<f32>,
 }
 
 impl PickupKind {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{BikeId, Color, Def, Hit, Item, PickupKind, named_enum};
+use crate::{BikeId, Color, Def, Departure, Hit, Item, PickupKind, PickupPhase, Refusal, named_enum};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -23,6 +23,19 @@ pub enum Event {
         kind: Def<PickupKind>,
         item: Option<Def<Item>>,
         position: Vec3,
+    },
+    /// A step in a pickup's life.
+    Pickup {
+        pickup: u32,
+        kind: Def<PickupKind>,
+        phase: PickupPhase,
+        bike: Option<BikeId>,
+        reason: Option<Departure>,
+    },
+    Refuse {
+        bike: BikeId,
+        pickup: u32,
+        code: Refusal,
     },
     Use {
         bike: BikeId,

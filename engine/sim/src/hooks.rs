@@ -21,7 +21,9 @@ pub trait Hooks {
     fn lost(&self, item: &Def<Item>, bike: BikeId);
 
     fn can_collect(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32) -> bool;
-    fn collected(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32);
+    /// How many of its units the bike has room for.
+    fn room(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32) -> u32;
+    fn collected(&self, kind: &Def<PickupKind>, bike: BikeId, pickup: u32, count: u32);
 
     fn body_tick(&self, kind: &Def<BodyKind>, body: u32);
     fn body_touch(&self, kind: &Def<BodyKind>, body: u32, bike: BikeId);

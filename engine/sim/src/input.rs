@@ -42,6 +42,8 @@ pub struct Input {
     pub fire: bool,
     pub interact: bool,
     pub rescue: bool,
+    /// The id of a pickup that the rider asks for. Only the simulation grants it.
+    pub claim: Option<u32>,
     /// A slot to select, from 0.
     pub select: Option<usize>,
     /// The actions that are held down, one bit for each by its index.

@@ -39,7 +39,7 @@ pub use event::{Cue, Event, Sound};
 pub use hooks::{Hooks, Odds};
 pub use input::{Axis, Command, Control, Input, MAX_ACTIONS};
 pub use look::{Color, Look, Shape};
-pub use pickups::{MAX_PICKUPS, Pickup};
+pub use pickups::{Amount, Departure, Dropping, Flow, Ledger, MAX_PICKUPS, Pickup, PickupPhase, Pickups, Refusal};
 pub use race::{Phase, Race};
 pub use terrain::{Contact, Terrain};
 pub use tick::Sim;

@@ -5,10 +5,13 @@ use pitlane_track::{Road, heading, yaw_of};
 
 use crate::hover::{turn_rate, wrap_angle};
 use crate::line::{Line, MARGIN};
-use crate::{Axis, Bike, Input, PickupMode, World};
+use crate::{Axis, Bike, Input, World};
 
 /// The room that the AI wants between its centre and a rival's.
 const PASSING_ROOM: f32 = 2.8;
+/// How far ahead it looks for a box, and how many it weighs.
+const LURE_REACH: f32 = 45.0;
+const MAX_LURES: usize = 64;
 
 impl World {
     pub(crate) fn pilot(&self, bike: &Bike) -> Input {
@@ -16,7 +19,7 @@ impl World {
             (Some(road), Some(line)) => self.follow(bike, road, line),
             _ => self.route_to(bike, self.roam_target(bike)),
         };
-        Input { interact: self.prompt(bike.id).is_some(), ..input }
+        Input { interact: self.prompt(bike.id).is_some_and(|pickup| !bike.was_refused(pickup.id)), ..input }
     }
 
     /// The input that takes a bike towards a point, round anything solid in the way.
@@ -58,10 +61,13 @@ impl World {
 
     /// The offset of the pickup that is worth steering for, if there is one.
     fn pickup_lane(&self, bike: &Bike, road: &Road) -> Option<f32> {
-        let detours = self.pickups.iter().filter_map(|pickup| {
+        let (from, to) = (bike.progress.along, bike.progress.along + LURE_REACH);
+        let past_the_line = (to > road.length()).then(|| self.pickups.lures(Some((0.0, to - road.length()))));
+        let ahead = self.pickups.lures(Some((from, to))).chain(past_the_line.into_iter().flatten());
+        let detours = ahead.take(MAX_LURES).filter_map(|pickup| {
             let (distance, offset) = pickup.on_road?;
             let (ahead, aside) = (road.ahead(bike.progress.along, distance), (offset - bike.progress.offset).abs());
-            let in_reach = ahead > 1.0 && ahead < 45.0 && aside < ahead * 0.3 + 1.5;
+            let in_reach = ahead > 1.0 && ahead < LURE_REACH && aside < ahead * 0.3 + 1.5;
             (in_reach && pickup.is_wanted_by(bike)).then_some((aside + ahead * 0.1, offset))
         });
         detours.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offset)| offset)
@@ -88,7 +94,7 @@ impl World {
     /// In an arena: the nearest pickup that the bike has a use for, or else a lap of the floor.
     fn roam_target(&self, bike: &Bike) -> Vec3 {
         let empty = |pickup: &&crate::Pickup| pickup.item.as_ref().is_some_and(|item| bike.slots[item.slot].is_none());
-        let wanted = self.pickups.iter().filter(|pickup| pickup.is_wanted_by(bike)).filter(empty);
+        let wanted = self.pickups.lures(None).take(MAX_LURES).filter(|pickup| pickup.is_wanted_by(bike)).filter(empty);
         let away = |position: &Vec3| position.distance_squared(bike.position);
         let nearest = wanted.map(|pickup| pickup.position).min_by(|a, b| away(a).total_cmp(&away(b)));
         let circuit = (self.terrain.course.arena * (0.28 + 0.08 * bike.bias)).extend(0.0);
@@ -151,6 +157,6 @@ impl crate::Pickup {
     /// The AI goes for any box, and for a dropped item when its slot is empty.
     fn is_wanted_by(&self, bike: &Bike) -> bool {
         let has_room = |item: &crate::Def<crate::Item>| bike.slots[item.slot].is_none() || self.kind.pool.is_some();
-        self.is_active() && self.kind.mode == PickupMode::WalkOver && self.item.as_ref().is_some_and(has_room)
+        self.is_active() && self.is_for(bike.id) && self.item.as_ref().is_some_and(has_room)
     }
 }

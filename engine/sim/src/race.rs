@@ -110,10 +110,7 @@ impl World {
     fn clear_round(&mut self) {
         self.bodies.clear();
         self.timers.clear();
-        self.pickups.retain(|pickup| pickup.respawns);
-        for pickup in &mut self.pickups {
-            pickup.back_at = pickup.back_at.map(|_| self.tick);
-        }
+        self.reset_pickups();
         let road = self.terrain.course.road.as_ref();
         for bike in self.bikes.iter_mut().filter(|bike| bike.retired_at.is_none()) {
             let (position, yaw) = bike.home;

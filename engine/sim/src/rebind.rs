@@ -54,14 +54,7 @@ impl World {
         }
         self.bodies.retain_mut(|body| gone.renew(&mut body.kind, &catalog.bodies));
         self.timers.retain(|_, (timer, _)| gone.renew(timer, &catalog.timers));
-        self.pickups.retain_mut(|pickup| {
-            let item_stays = pickup.item.as_mut().is_none_or(|item| gone.renew(item, &catalog.items));
-            if !item_stays {
-                // It rolls again in the next tick.
-                (pickup.item, pickup.back_at) = (None, pickup.back_at.or(Some(self.tick)));
-            }
-            gone.renew(&mut pickup.kind, &catalog.pickups) && (item_stays || pickup.kind.pool.is_some())
-        });
+        gone.0.extend(self.rebind_pickups(&catalog));
         self.settings.retain(|id, value| catalog.settings.get(id).is_some_and(|setting| setting.check(value).is_ok()));
         let before = std::mem::replace(&mut self.catalog, catalog);
         self.place_pickups(|kind| before.pickups.get(kind.id()).is_none_or(|old| old.scatter != kind.scatter));

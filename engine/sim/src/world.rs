@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::physics::Physics;
 use crate::rng::Rng;
 use crate::{
-    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickup, Race, Setting, Terrain,
-    Timer,
+    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Setting,
+    Terrain, Timer,
 };
 
 pub const MAX_BIKES: usize = 64;
@@ -55,8 +55,7 @@ pub struct World {
     pub bikes: Vec<Bike>,
     /// By id. Removed ones stay until the tick ends; `bodies()` leaves them out.
     pub(crate) bodies: Vec<Body>,
-    /// By id.
-    pub pickups: Vec<Pickup>,
+    pub pickups: Pickups,
     /// By due tick, then id.
     pub(crate) timers: BTreeMap<(u64, u32), (Def<Timer>, Data)>,
     /// The settings that differ from their defaults.
@@ -87,7 +86,7 @@ impl World {
             },
             bikes: Vec::new(),
             bodies: Vec::new(),
-            pickups: Vec::new(),
+            pickups: Pickups::default(),
             timers: BTreeMap::new(),
             settings: setup.settings,
             tally: BTreeMap::new(),
@@ -137,6 +136,7 @@ impl World {
             damage_dealt: 0.0,
             figures: BTreeMap::new(),
             progress: Default::default(),
+            collector: Default::default(),
             home: (position, entrant.pose.yaw),
             pad: None,
             bias: self.random() as f32 * 2.0 - 1.0,

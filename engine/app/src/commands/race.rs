@@ -10,6 +10,7 @@ use crate::cli::RaceArgs;
 use crate::console::{self, Outcome, clock};
 use crate::launch::Launch;
 use crate::spectator::PLAYER;
+use crate::telemetry;
 use crate::watch::Reloader;
 
 /// How often `--watch` looks for saves between ticks.
@@ -106,6 +107,8 @@ fn results(game: &Game, hash: &str, errors: &[Report], seed: u64) -> Value {
         },
         "bikes": world.bikes.iter().map(bike).collect::<Vec<_>>(),
         "items": items,
+        "drops": telemetry::of_drops(&world),
+        "pickups": telemetry::by_kind(&world),
         "errors": errors,
     })
 }
@@ -156,6 +159,7 @@ fn table(world: &World, hash: &str) {
             bike.place, bike.name, bike.wrecks, bike.rescues
         ));
     }
+    telemetry::summary(world).into_iter().for_each(console::result);
     for (id, tally) in &world.tally {
         console::result(format_args!("{id}: collected {}, used {}", tally.collected, tally.used));
     }

@@ -1,6 +1,6 @@
 //! What comes and goes on the HUD: the countdown, banners, the prompt and the feed.
 
-use egui::{Align2, Color32, Stroke, vec2};
+use egui::{Align2, Color32, Rect, Stroke, vec2};
 use pitlane_script::Widget;
 use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
 
@@ -92,18 +92,7 @@ impl Callouts {
                 line(text, 24.0, tint(*color));
             }
         }
-        if let Some(pickup) = world.prompt(rider.id) {
-            line(
-                &format!(
-                    "{}  ·  take {}",
-                    preferences.key("interact"),
-                    pickup.item.as_ref().map_or(&pickup.kind.name, |item| &item.name)
-                ),
-                22.0,
-                WHITE,
-            );
-        }
-
+        collecting(pen, world, rider, preferences.key("interact"));
         for (row, message) in self.feed.iter().enumerate() {
             let corner = pen.screen.right_top() + vec2(-MARGIN, 136.0 + row as f32 * 27.0);
             let rect =
@@ -111,6 +100,26 @@ impl Callouts {
             pen.plate(rect, PLATE.gamma_multiply(f32::from(fade(message).a()) / 255.0), Stroke::NONE);
             pen.fitted(rect.center(), Align2::CENTER_CENTER, &message.text, 15.0, fade(message), 342.0);
         }
+    }
+}
+
+/// The prompt for a pickup that asks for a key, and how many are on their way.
+fn collecting(pen: &Pen, world: &World, rider: &Bike, key: &str) {
+    let middle = pen.screen.lerp_inside([0.5, 0.4]);
+    if let Some(pickup) = world.prompt(rider.id) {
+        let name = pickup.item.as_ref().map_or(&pickup.kind.name, |item| &item.name);
+        let label = if pickup.count > 1 { format!("{name} ×{}", pickup.count) } else { name.clone() };
+        let cap = vec2(pen.measure(key, 26.0) + 24.0, 38.0);
+        let plate = Rect::from_center_size(middle, vec2(cap.x + pen.measure(&label, 26.0).min(400.0) + 46.0, 52.0));
+        let cap = Align2::LEFT_CENTER.anchor_size(plate.left_center() + vec2(10.0, 0.0), cap);
+        pen.plate(plate, PLATE, Stroke::new(2.0, AMBER));
+        pen.plate(cap, Color32::from_rgb(200, 120, 0), Stroke::NONE);
+        pen.text(cap.center(), Align2::CENTER_CENTER, key, 26.0, WHITE);
+        pen.fitted(cap.right_center() + vec2(14.0, 0.0), Align2::LEFT_CENTER, &label, 26.0, WHITE, 402.0);
+    }
+    if !rider.incoming().is_empty() {
+        let at = pen.screen.lerp_inside([0.5, 0.66]) + vec2(120.0, 0.0);
+        pen.text(at, Align2::LEFT_CENTER, &format!("+{} incoming", rider.incoming().len()), 22.0, AMBER);
     }
 }
 

@@ -76,7 +76,8 @@ impl Hud {
             }
             self.hurts.show(&pen, &world, rider, camera);
             clicks.select = dashboard::show(&pen, &world, rider, preferences);
-            clicks.command = widgets::show(&pen, &drawn, camera);
+            clicks.command =
+                widgets::show(&pen, &drawn, camera, &preferences.bindings(&world.catalog).collect::<Vec<_>>());
             self.callouts.show(&pen, &world, rider, &drawn, preferences);
         }
         errors(&pen, &game.open_errors());

@@ -17,9 +17,12 @@ type Column<'a> = (String, Box<dyn Fn(&Bike) -> String + 'a>);
 
 pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, bool)>) {
     let (columns, place) = (columns(world), rider.place);
-    let mut bikes = world.standings();
+    let (mut bikes, drops) = (world.standings(), crate::telemetry::summary(world));
     bikes.retain(|bike| bike.id == rider.id || (bike.place as usize) < ROWS + usize::from(place as usize <= ROWS));
-    let size = vec2(270.0 + COLUMN_WIDTH * columns.len() as f32, 180.0 + ROW_HEIGHT * bikes.len() as f32);
+    let size = vec2(
+        270.0 + COLUMN_WIDTH * columns.len() as f32,
+        180.0 + ROW_HEIGHT * (bikes.len() + drops.iter().len()) as f32,
+    );
     let panel = Rect::from_center_size(pen.screen.center(), size);
     pen.painter.rect_filled(panel, 10.0, PANEL);
     let title = format!("YOU FINISHED {place}{}", ordinal(place).to_uppercase());
@@ -70,6 +73,9 @@ pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, 
                 COLUMN_WIDTH - 6.0,
             );
         }
+    }
+    if let Some(drops) = &drops {
+        pen.fitted(panel.center_bottom() - vec2(0.0, 68.0), Align2::CENTER_CENTER, drops, 14.0, DIM, size.x - 30.0);
     }
     pen.text(
         panel.center_bottom() - vec2(0.0, 28.0),

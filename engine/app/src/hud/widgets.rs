@@ -8,10 +8,12 @@ use pitlane_sim::Command;
 use super::dashboard::{HULL_SIZE, MARGIN};
 use super::pen::{DIM, PLATE, Pen, WHITE, tint};
 
+use crate::preferences::Binding;
+
 const GAUGE_HEIGHT: f32 = 38.0;
 
 /// Returns the command of a button that was clicked.
-pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera) -> Option<Command> {
+pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &[Binding]) -> Option<Command> {
     let mut gauge_foot = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN - HULL_SIZE.y - 6.0);
     let mut clicked = None;
     let rect = |place: &Place, size: glam::Vec2| {
@@ -31,6 +33,10 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera) -> Option<Comma
             }
             Widget::Button { place, size, text, detail, icon, color, command } => {
                 let (rect, enabled) = (rect(place, *size)?, command.is_some());
+                let same_as_key = command.as_ref().filter(|command| command.value.is_none() && detail.is_empty());
+                let detail = same_as_key
+                    .and_then(|command| keys.iter().find(|binding| binding.id == command.action))
+                    .map_or(&**detail, |binding| binding.key);
                 let response = pen.button(rect, ("button", index), text);
                 let fill = match (enabled, response.hovered()) {
                     (true, true) => Color32::from_rgb(44, 70, 122),

@@ -87,6 +87,19 @@ fn items(api: &mut Section) {
     }
     read(api, "held", "The id of the item in slot 1.", |bike| item_in(bike, 0));
     read(api, "armed", "The id of the item that fire would use.", |bike| item_in(bike, bike.armed_slot()?));
+    read(api, "incoming", "The pickups that are reserved for it or flying to it.", |bike| {
+        bike.incoming().iter().copied().map(handle::PickupId).collect::<Vec<_>>()
+    });
+    api.function(
+        Write,
+        "vacuum(radius)",
+        "Draws in every idle pickup within a radius whose mode flies, by the usual checks. Returns how many it will try.",
+        |cx: Cx, id: BikeId, radius: Num<0, 10_000>| {
+            let found = cx.world_mut().vacuum(id, radius.f32());
+            cx.charge(20 + found + cx.world().pickups.near(cx.world().bike(id).position, radius.f32()).count() / 4);
+            Ok(found as u32)
+        },
+    );
     api.function(Read, "slot(slot)", "The id of the item in a slot.", |cx: Cx, id: BikeId, slot: Int<1, 4>| {
         Ok(item_in(cx.world().bike(id), slot.0 as usize - 1))
     });
@@ -140,7 +153,7 @@ fn effects(api: &mut Section) {
         Read,
         "stat(stat)",
         "Its class's value times every running effect's multiplier: \"thrust\", \"top_speed\", \"grip\", \"turn\", \
-         \"scale\", or the id of a mod's stat.",
+         \"scale\", \"magnet\", or the id of a mod's stat.",
         |cx: Cx, id: BikeId, stat: Def<Stat>| Ok(cx.world().bike(id).stat(stat.id(), stat.default)),
     );
     api.function(

@@ -7,14 +7,15 @@ use pitlane_sim::{self as sim, BikeId, Data, ENGINE_STATS, PickupMode, Shape, St
 
 use super::records::{Hit, Input, Look};
 use crate::declare::handle::{BodyId, PickupId};
-use crate::declare::hook::{Answer, Editable, Verdict, declare as hook};
+use crate::declare::hook::{Answer, Editable, Room, Verdict, declare as hook};
 use crate::declare::{Int, Num, Seconds, choice};
 use crate::registry::{Definition, Params, Reference};
 
 hook!(BikeHook(bike: BikeId));
 hook!(BikeQuestion(bike: BikeId) -> Verdict);
 hook!(UseHook(bike: BikeId) -> Answer);
-hook!(PickupHook(bike: BikeId, pickup: PickupId));
+hook!(PickupHook(bike: BikeId, pickup: PickupId, count: u32));
+hook!(RoomQuestion(bike: BikeId, pickup: PickupId) -> Room);
 hook!(PickupQuestion(bike: BikeId, pickup: PickupId) -> Verdict);
 hook!(BodyHook(self_: BodyId));
 hook!(TickHook(self_: BodyId, dt: f64));
@@ -114,10 +115,23 @@ definition! {
         name: Option<String>,
         /// One that holds an item takes that item's colour, and shows it inside.
         look: Option<Look>,
-        /// Whether driving through takes it, or the interact key while within its radius.
+        /// "walk_over" is taken on contact, and "interact" by the interact key. "magnet" flies to a bike within its
+        /// radius, and "vacuum" only to `bike:vacuum`. "deferred" is a magnet that waits for `pickup:release`.
         mode: PickupMode = "walk_over",
         /// To a bike's centre. Contact is swept, so no speed passes through.
         radius: Num<0, 100> = 2.5,
+        /// The most that a bike's stat `magnet` raises the radius of one that flies to.
+        max_radius: Num<0, 100> = 12,
+        /// In a crowd, the higher goes first, and among equals the nearest.
+        priority: f64 = 0,
+        /// Seconds that it rises on the spot before it flies.
+        hover: Num<0, 5> = 0,
+        /// The most seconds that its flight takes. It takes at least 0.3.
+        flight: Num<0, 5> = 0.6,
+        /// Whether a road, a wall or a prop in the way stops it being taken.
+        line_of_sight: bool = false,
+        /// How far above or below a bike's centre it can be taken from.
+        height_band: Option<Num<0, 100>>,
         /// Seconds until it is back after being taken. Without this it never is.
         respawn: Option<Seconds>,
         /// Seconds that a dropped one lies there.
@@ -126,9 +140,12 @@ definition! {
         pool: Option<String>,
         /// How many to scatter, from a seed fixed for the track, when the track places none of this mod's.
         scatter: Int<0, 1000> = 0,
-        /// Whether this bike may take it now. By default any may.
+        /// Whether this bike may take it now. By default any may. No is the refusal `NOT_ELIGIBLE`.
         can_collect: Option<PickupQuestion>,
-        /// Runs after it is taken and its item is given.
+        /// How many of its `count` the bike has room for; by default all. The rest stays, and 0 is the refusal `BAG_FULL`.
+        /// Both questions are asked before it flies, and again as it arrives.
+        room: Option<RoomQuestion>,
+        /// Runs after `count` of it has been granted, and its item given.
         on_collect: Option<PickupHook>,
     }
 }
@@ -146,6 +163,12 @@ impl Definition for PickupDef {
             lifetime: self.lifetime.map(Num::ticks),
             pool: self.pool.clone(),
             scatter: self.scatter.0,
+            max_radius: self.max_radius.f32().max(self.radius.f32()),
+            priority: self.priority,
+            hover: self.hover.ticks(),
+            flight: self.flight.ticks(),
+            line_of_sight: self.line_of_sight,
+            height_band: self.height_band.map(Num::f32),
         }
     }
 }
@@ -276,6 +299,8 @@ definition! {
         turn: Num<0, 20> = 1.8,
         /// The stat `scale`: a factor on its size.
         scale: Num<0, 5> = 1,
+        /// The stat `magnet`: a factor on the radius of pickups that fly.
+        magnet: Num<0, 100> = 1,
         /// In m/s².
         brake: Num<0, 1000> = 18,
         /// Of its centre, in metres.
@@ -291,7 +316,7 @@ impl Definition for BikeDef {
     type Spec = sim::Class;
 
     fn spec(&self, name: &str) -> sim::Class {
-        let own = [self.thrust.0, self.top_speed.0, self.grip.0, self.turn.0, self.scale.0];
+        let own = [self.thrust.0, self.top_speed.0, self.grip.0, self.turn.0, self.scale.0, self.magnet.0];
         sim::Class {
             name: name_or(&self.name, name),
             look: look_or(&self.look, Shape::Bike),

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use pitlane_sim::{BikeId, Def, Item, PickupKind};
+use pitlane_sim::{BikeId, Def, Departure, Item, PickupKind, PickupPhase, Refusal};
 
 use super::records::Hit;
+use crate::declare::handle::AnyPickup;
 use crate::declare::hook::{Editable, declare as hook};
 use crate::declare::record::declare as record;
 use crate::declare::{Access, Holder, Num, Section};
@@ -19,6 +20,22 @@ record! {
         bike: Option<BikeId>,
         /// The weight of each item, by id. Change, add or remove entries.
         odds: BTreeMap<String, Num<0>>,
+    }
+}
+
+record! {
+    /// A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
+    PickupStep {
+        /// It may have moved on, or gone, by the time that this is heard.
+        pickup: AnyPickup,
+        /// The id of its definition.
+        kind: Def<PickupKind>,
+        /// The phase that it entered.
+        phase: PickupPhase,
+        /// Its collector.
+        bike: Option<BikeId>,
+        /// Why it despawned.
+        reason: Option<Departure>,
     }
 }
 
@@ -64,6 +81,10 @@ events! {
     round_end: OnRoundEnd(winner: Option<u32>);
     /// When a bike has taken a pickup of that kind, and the item in it if any.
     collect: OnCollect(bike: BikeId, kind: Def<PickupKind>, item: Option<Def<Item>>);
+    /// At each step in the life of any pickup.
+    pickup: OnPickup(step: PickupStep);
+    /// When a bike has reached or claimed a pickup, and may not have it. Lasting contact is heard twice a second.
+    refuse: OnRefuse(bike: BikeId, pickup: AnyPickup, code: Refusal);
     /// When a hit has landed. A refused hit is not heard.
     hit: OnHit(bike: BikeId, hit: Hit);
     /// When `by` has driven into `bike`, closing at `speed` m/s.

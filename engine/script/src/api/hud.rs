@@ -180,7 +180,7 @@ placed! {
         action: Def<Action>,
         /// Passed to `on_press`.
         value: Option<String>,
-        /// Smaller text under the label, such as why it is disabled.
+        /// Smaller text under the label, such as why it is disabled. Without this or `value`, the action's key.
         detail: Option<String>,
         /// False greys it out.
         enabled: bool = true,

@@ -1,6 +1,6 @@
 //! A pickup's handle.
 
-use pitlane_sim::{Entity, Pickup};
+use pitlane_sim::{BikeId, Entity, Pickup};
 
 use crate::declare::handle::{Class, PickupId};
 use crate::declare::{Access, Holder, Ret, Section};
@@ -14,6 +14,16 @@ pub(super) fn section() -> Section {
     read(&mut api, "position", "Its centre.", |pickup| pickup.position);
     read(&mut api, "item", "The id of the item that it holds.", |pickup| pickup.item.clone());
     read(&mut api, "active", "False from when it is taken until it is back.", Pickup::is_active);
+    read(&mut api, "phase", "Where it is in its life.", |pickup| pickup.phase);
+    read(&mut api, "count", "How many of its thing are left in it.", |pickup| pickup.count);
+    read(&mut api, "owner", "The only bike that may take it, if it is personal.", |pickup| pickup.owner);
+    read(&mut api, "collector", "The bike that it is reserved for or flying to.", |pickup| pickup.collector);
+    api.function(
+        Access::Write,
+        "release(bike)",
+        "Lets a deferred pickup be taken: by anyone, or only by `bike`, to which it flies. False when it is not waiting.",
+        |cx: Cx, id: PickupId, bike: Option<BikeId>| Ok(cx.world_mut().release(id.0, bike)),
+    );
     api.field("state", "This mod's lasting data for this pickup.", |cx: Cx, id: PickupId| {
         cx.vm.state_of(cx, Entity::Pickup(id.0))
     });

@@ -6,6 +6,7 @@ use glam::Vec3;
 use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Color, Icon, Shape};
 
 use crate::assets::ModelFile;
+use crate::declare::handle::AnyPickup;
 use crate::declare::record::declare as record;
 use crate::declare::{Int, Num, Tags};
 use crate::registry::unknown_id;
@@ -109,6 +110,8 @@ record! {
         interact: bool = false,
         /// Asks to be put back on the road.
         rescue: bool = false,
+        /// Asks for a pickup. The simulation checks distance, owner, distribution and room, 20 times a second at most.
+        claim: Option<AnyPickup>,
         /// A slot to select.
         select: Option<Int<1, 4>>,
         /// The actions that are held down, by id.
@@ -127,6 +130,7 @@ impl Input {
             fire: input.fire,
             interact: input.interact,
             rescue: input.rescue,
+            claim: input.claim.map(AnyPickup),
             select: input.select.map(|slot| Int(slot as u32 + 1)),
             actions: Some(held.map(|action| (action.id().to_owned(), true)).collect()),
         }
@@ -147,6 +151,7 @@ impl Input {
             fire: self.fire,
             interact: self.interact,
             rescue: self.rescue,
+            claim: self.claim.map(|pickup| pickup.0),
             select: self.select.map(|slot| slot.0 as usize - 1),
             actions,
             command: input.command.take(),

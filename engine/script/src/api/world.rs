@@ -1,12 +1,14 @@
 //! `world`: time, what is where, and putting things in.
 
 use glam::Vec3;
-use pitlane_sim::{BikeId, BodyKind, Data, Def, Item, MAX_BODIES, MAX_PICKUPS, MAX_TIMERS, PickupKind, Timer, seconds};
+use pitlane_sim::{
+    BikeId, BodyKind, Data, Def, Dropping, Item, MAX_BODIES, MAX_PICKUPS, MAX_TIMERS, PickupKind, Timer, seconds,
+};
 
 use crate::declare::Access::{Read, Write};
 use crate::declare::handle::{BodyId, PickupId};
 use crate::declare::record::declare as record;
-use crate::declare::{Holder, Num, Seconds, Section};
+use crate::declare::{Holder, Int, Num, Seconds, Section};
 use crate::fault::Checked;
 use crate::host::Cx;
 use crate::registry::unknown_id;
@@ -32,6 +34,14 @@ record! {
         position: Vec3,
         /// The item that it holds, instead of one from its pool.
         item: Option<Def<Item>>,
+        /// How many of its thing it holds.
+        count: Int<1, 1_000_000> = 1,
+        /// Makes it personal: only this bike sees it or may take it.
+        owner: Option<BikeId>,
+        /// It is thrown from here, and settles at `position` 0.3 s later. Nothing takes it before that.
+        from: Option<Vec3>,
+        /// Seconds until it appears.
+        delay: Seconds = 0,
         /// Whether it comes back after being taken, as a track's pickups do.
         respawns: bool = false,
     }
@@ -110,11 +120,12 @@ fn queries(api: &mut Section) {
     api.function(
         Read,
         "pickups_near(position, radius, kind)",
-        "The pickups within a radius, active or not, of any kind or of one, nearest first.",
+        "The pickups that lie, or lay before they flew, within a radius, active or not, of any kind or of one, nearest first.",
         |cx: Cx, position: Vec3, radius: Num<0>, kind: Option<Def<PickupKind>>| {
             let world = cx.world();
-            let pickups = world.pickups.iter().filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
-            Ok(nearest(cx, position, radius, pickups.map(|pickup| (pickup.position, PickupId(pickup.id)))))
+            let pickups = world.pickups.near(position, radius.f32() + 0.01).inspect(|_| cx.charge(1));
+ let pickups = pickups.filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
+            Ok(nearest(cx, position, radius, pickups.map(|pickup| (pickup.home, PickupId(pickup.id)))))
         },
     );
     api.function(
@@ -154,7 +165,9 @@ fn spawn(cx: Cx, kind: Def<BodyKind>, options: Spawn) -> Checked<BodyId> {
 }
 
 fn drop(cx: Cx, kind: Def<PickupKind>, options: Drop) -> Checked<PickupId> {
-    let id = cx.sim().drop_pickup(kind, options.position, options.item, options.respawns);
+    let Drop { position, item, count, owner, from, delay, respawns } = options;
+    let how = Dropping { position, item, count: count.0, owner, thrown_from: from, delay: delay.ticks(), respawns };
+    let id = cx.sim().drop_pickup(kind, &how);
     id.map(PickupId).ok_or_else(|| full(MAX_PICKUPS, "pickups"))
 }
 

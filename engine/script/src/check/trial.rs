@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pitlane_sim::{BikeId, Command, Control, Input, Terrain};
+use pitlane_sim::{BikeId, Command, Control, Dropping, Input, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::mods::ENTRY;
@@ -80,7 +80,7 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
     }
     for kind in catalog.pickups.iter().filter(|kind| is_due(kind.id(), kind.index(), 40)) {
         let position = sim.world().bike(player).position;
-        sim.drop_pickup(kind.clone(), position, None, false);
+        sim.drop_pickup(kind.clone(), &Dropping::at(position));
     }
     sim.settle();
     let pressed = catalog.actions.iter().find(|action| is_due(action.id(), action.index(), 80));

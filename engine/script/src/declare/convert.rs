@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use mlua::{Function, Table, Value};
-use pitlane_sim::{Color, Data, Phase, PickupMode, Shape, Sound, Stacking};
+use pitlane_sim::{
+    Color, Data, Departure, Phase, PickupMode, PickupPhase, Refusal as RefusalCode, Shape, Sound, Stacking,
+};
 
 use super::{Ty, handle};
 use crate::fault::{Checked, Refusal};
@@ -334,4 +336,4 @@ macro_rules! choice {
 }
 pub(crate) use choice;
 
-choice!(Shape, Sound, Stacking, PickupMode, Phase);
+choice!(Shape, Sound, Stacking, PickupMode, Phase, PickupPhase, Departure, RefusalCode);

@@ -107,3 +107,25 @@ impl Arg for Entity {
         value.as_userdata().and_then(entity_of).ok_or_else(|| expected("a handle", value))
     }
 }
+
+/// A pickup that may have gone.
+#[derive(Clone, Copy)]
+pub(crate) struct AnyPickup(pub(crate) u32);
+
+impl Typed for AnyPickup {
+    fn ty() -> Ty {
+        PickupId::ty()
+    }
+}
+
+impl Arg for AnyPickup {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        value.as_userdata().and_then(id_in::<PICKUP>).map(Self).ok_or_else(|| expected("a pickup", value))
+    }
+}
+
+impl Ret for AnyPickup {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        handle(cx, Entity::Pickup(self.0))
+    }
+}

@@ -110,6 +110,22 @@ impl Arg for Verdict {
     }
 }
 
+/// How many fit: any number but NaN, rounded down.
+pub(crate) struct Room(pub(crate) u32);
+
+impl Typed for Room {
+    fn ty() -> Ty {
+        f64::ty()
+    }
+}
+
+impl Arg for Room {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        let number = value.as_number().or(value.as_integer().map(|x| x as f64)).filter(|x| !x.is_nan());
+        number.map(|x| Self(x as u32)).ok_or_else(|| super::expected("it to return how many fit", value))
+    }
+}
+
 /// A record that a hook may change. The changes count only when the hook succeeds and all of them are valid.
 pub(crate) struct Editable<T>(pub(crate) RefCell<T>);
 

@@ -8,6 +8,7 @@ mod generated;
 mod inspect;
 mod limits;
 mod loading;
+mod pickups;
 mod reload;
 
 use std::path::{Path, PathBuf};

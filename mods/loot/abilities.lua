@@ -1,0 +1,46 @@
+-- The vacuum, and a pod that widens the magnet.
+
+local spent = define.effect("vacuum", { name = "Vacuum", duration = 5, params = { radius = 14 } })
+
+define.action("vacuum", {
+  name = "Vacuum",
+  key = "V",
+  button = "left_bumper",
+  on_press = function(bike)
+    if not bike:has(spent) and bike:vacuum(params(spent).radius) > 0 then
+      bike:apply(spent)
+      fx.sound("whoosh", { position = bike.position, pitch = 0.7 })
+    end
+  end,
+  -- Bots keep it for what no magnet takes.
+  ai = function(bike)
+    return world.tick % 30 == 0 and #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
+  end,
+})
+
+local magnet = define.effect("magnet", {
+  name = "Magnet",
+  look = { shape = "ring", color = "#ff5a78", glow = 1 },
+  duration = 12,
+  stats = { magnet = 2 },
+})
+
+define.pickup("magnet", {
+  name = "Magnet",
+  look = { shape = "ring", color = "#ff5a78", ring = true, glow = 0.7 },
+  radius = 1.9,
+  respawn = 20,
+  on_collect = function(bike)
+    bike:apply(magnet)
+  end,
+})
+
+on.draw(function(bike)
+  for id, label in pairs({ [spent] = "VACUUM BACK IN", [magnet] = "MAGNET" }) do
+    local left = bike:remaining(id)
+    if left > 0 then
+      local color = id == magnet and "#ff5a78" or "#aabcd6"
+      hud.gauge({ label = label, text = ("%.1f s"):format(left), value = left / 12, icon = "ring", color = color })
+    end
+  end
+end)

@@ -1,0 +1,107 @@
+-- Need or greed. A party drop is "deferred", so the engine holds it, grey, until this releases it to the winner.
+
+local bag = require("bag")
+local things = require("things")
+
+local NEED, GREED = 2, 1
+
+---@class Vote
+---@field pickup Pickup
+---@field party Bike[]
+---@field ends number
+---@field choices table<Bike, integer>
+
+---@param bike Bike
+---@return Vote? vote The first that this bike has still to answer.
+local function open_vote(bike)
+  for _, vote in ipairs(state.votes) do
+    if vote.pickup.valid and table.find(vote.party, bike) and not vote.choices[bike] then
+      return vote
+    end
+  end
+  return nil
+end
+
+---Defines the button for one answer.
+---@param name string
+---@param choice integer
+---@param def ActionDef
+---@return string id
+local function answer(name, choice, def)
+  def.on_press = function(bike)
+    local vote = open_vote(bike)
+    if vote then
+      vote.choices[bike] = choice
+    end
+  end
+  -- A bot thinks for a moment, and needs only what it lacks.
+  def.ai = function(bike)
+    local vote = state.votes[1] and open_vote(bike)
+    if not vote or world.tick % 60 ~= 0 then
+      return false
+    end
+    return (bag.contents(bike)[vote.pickup.kind] and GREED or NEED) == choice
+  end
+  return define.action(name, def)
+end
+
+local need = answer("need", NEED, { name = "Need", key = "N", button = "north", params = { seconds = 6, range = 80 } })
+local greed = answer("greed", GREED, { name = "Greed", key = "G", button = "east" })
+
+---Need beats greed, and a roll decides between equals. Silence is greed, and a bike without room is passed over.
+---@param vote Vote
+local function settle(vote)
+  local winner, best = nil, 0
+  for _, bike in ipairs(vote.party) do
+    local bid = (vote.choices[bike] or GREED) + math.random()
+    if bid > best and not bike.retired and bag.room(bike, vote.pickup) > 0 then
+      winner, best = bike, bid
+    end
+  end
+  vote.pickup:release(winner)
+  if winner then
+    local thing = things.BY_ID[vote.pickup.kind]
+    hud.feed(("%s won the %s"):format(winner.name, thing.name:lower()), { color = thing.color })
+  end
+end
+
+on.start(function()
+  state.votes = {}
+end)
+
+on.pickup(function(step)
+  if step.phase == "reserved" and not step.bike and step.pickup.valid and things.BY_ID[step.kind] then
+    local party = world.bikes_near(step.pickup.position, params(need).range)
+    table.insert(state.votes, { pickup = step.pickup, party = party, ends = world.time + params(need).seconds, choices = {} })
+  end
+end)
+
+on.tick(function()
+  local vote = state.votes[1]
+  if not vote then
+    return
+  end
+  local waiting = false
+  for _, bike in ipairs(vote.party) do
+    waiting = waiting or not vote.choices[bike]
+  end
+  if not (vote.pickup.valid and waiting and world.time < vote.ends) then
+    table.remove(state.votes, 1)
+    if vote.pickup.valid then
+      settle(vote)
+    end
+  end
+end)
+
+on.draw(function(bike)
+  local vote = open_vote(bike)
+  if not vote then
+    return
+  end
+  local thing, left = things.BY_ID[vote.pickup.kind], (vote.ends - world.time) / params(need).seconds
+  hud.panel({ anchor = "right", x = -26, y = -20, width = 250, height = 116 })
+  hud.text({ anchor = "right", align = "center", x = -151, y = -56, size = 20, text = thing.name, color = thing.color })
+  hud.bar({ anchor = "right", x = -40, y = -32, width = 222, height = 6, value = left, color = thing.color })
+  hud.button({ anchor = "right", x = -156, y = 4, width = 106, height = 44, text = "Need", action = need })
+  hud.button({ anchor = "right", x = -40, y = 4, width = 106, height = 44, text = "Greed", action = greed })
+end)
