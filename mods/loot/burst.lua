@@ -15,7 +15,8 @@ local INTERVAL = 0.05
 ---@return Vector
 local function landing(centre, out)
   local wall = world.raycast(centre, centre + out)
-  local spot = (wall and wall.normal.z < 0.5) and centre + out * (wall.distance / vector.magnitude(out) * 0.7) or centre + out
+  local reach = (wall and wall.normal.z < 0.5) and wall.distance / vector.magnitude(out) * 0.7 or 1
+  local spot = centre + out * reach
   local ground = world.raycast(spot + UP * 2.5, spot - UP * 5)
   return ground and ground.position + UP or centre
 end

@@ -30,7 +30,14 @@ for _, thing in ipairs(things.LIST) do
   local is_gear = thing.stack == 1
   define.pickup(thing.id:sub(#"loot:" + 1), {
     name = thing.name,
-    look = { shape = thing.shape, color = thing.color, size = is_rare and 1.3 or 1, glow = 0.55, beam = is_rare, warn = 3 },
+    look = {
+      shape = thing.shape,
+      color = thing.color,
+      size = is_rare and 1.3 or 1,
+      glow = 0.55,
+      beam = is_rare,
+      warn = 3,
+    },
     mode = thing.mode or "magnet",
     radius = thing.currency and 4 or 3,
     max_radius = 10,

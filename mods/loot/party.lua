@@ -72,7 +72,8 @@ end)
 on.pickup(function(step)
   if step.phase == "reserved" and not step.bike and step.pickup.valid and things.BY_ID[step.kind] then
     local party = world.bikes_near(step.pickup.position, params(need).range)
-    table.insert(state.votes, { pickup = step.pickup, party = party, ends = world.time + params(need).seconds, choices = {} })
+    local ends = world.time + params(need).seconds
+    table.insert(state.votes, { pickup = step.pickup, party = party, ends = ends, choices = {} })
   end
 end)
 

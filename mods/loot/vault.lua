@@ -66,7 +66,8 @@ local vault = define.pickup("vault", {
 local function goal(bike)
   for _, pickup in ipairs(world.pickups_near(bike.position, 300)) do
     local is_loot = things.BY_ID[pickup.kind] and (pickup.owner or bike) == bike
-    if pickup.phase == "idle" and (is_loot and bag.room(bike, pickup) > 0 or pickup.kind == vault and bike.is_player) then
+    local wanted = is_loot and bag.room(bike, pickup) > 0 or pickup.kind == vault and bike.is_player
+    if pickup.phase == "idle" and wanted then
       return pickup
     end
   end

@@ -113,11 +113,11 @@ fn a_new_mod_hears_the_start_and_scatters_its_pickups() {
     let old =
         || script("old", "on.start(function() print('old start') end) on.reload(function() print('old reload') end)");
     let mut game = start([old()]);
-    let boxes = game.world().pickups.len();
+    let boxes = game.world().pickups.iter().count();
     let new = script("new", "define.pickup('pod', { scatter = 3 }) on.start(function() print('new start') end)");
     game.reload(&set([old(), new]), Patience::Cautious);
     assert_eq!(printed(&game), ["old start", "new start", "old reload"]);
-    assert_eq!(game.world().pickups.len(), boxes + 3);
+    assert_eq!(game.world().pickups.iter().count(), boxes + 3);
 }
 
 #[test]

@@ -1,0 +1,36 @@
+//! Races for the benchmarks to run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pitlane_script::{Bundled, Game, Mod, ModSet, Options, Scripts};
+use pitlane_sim::Terrain;
+
+/// The stock game first.
+pub(crate) fn bundled() -> impl Iterator<Item = Mod> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    Bundled::Checkout(root).read().into_iter().map(|read| read.expect("a bundled mod"))
+}
+
+pub(crate) fn script(id: &str, init: &str) -> Mod {
+    let files = [("mod.json", format!("{{\"id\": \"{id}\"}}")), ("init.lua", init.to_owned())];
+    Mod::from_files(Path::new(id), files.map(|(name, text)| (name.to_owned(), text.into_bytes())).into())
+        .expect("a manifest")
+}
+
+pub(crate) fn with_base(mods: impl IntoIterator<Item = Mod>) -> ModSet {
+    ModSet::new(bundled().take(1).chain(mods).collect())
+}
+
+pub(crate) fn lagoon() -> Arc<Terrain> {
+    Arc::new(Terrain::new(bundled().find_map(|base| base.track("lagoon")?.ok()).expect("the stock track")))
+}
+
+/// Eight bikes, for longer than any benchmark runs.
+pub(crate) fn options() -> Options {
+    Options { seed: 1, bikes: Some(8), laps: Some(999), ..Options::default() }
+}
+
+pub(crate) fn start(mods: &ModSet, terrain: &Arc<Terrain>) -> Game {
+    Game::start(Scripts::load(mods), terrain.clone(), &options()).expect("a race")
+}
