@@ -1,6 +1,25 @@
-//! The program carries the bundled mods, so a new file among them must rebuild it.
+//! Names the build by the sources that decide a race, and rebuilds it when the bundled mods that it carries change.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::path::Path;
 
 fn main() {
     println!("cargo::rerun-if-changed=scripts");
     println!("cargo::rerun-if-changed=mods");
+    let mut hasher = DefaultHasher::new();
+    // A package has none of the other crates' sources, and goes by its version and its lock file.
+    for path in ["Cargo.lock", "engine/track/src", "engine/sim/src", "engine/script/src"].map(Path::new) {
+        if path.exists() {
+            println!("cargo::rerun-if-changed={}", path.display());
+            hash(path, &mut hasher);
+        }
+    }
+    println!("cargo::rustc-env=PITLANE_BUILD={}+{:08x}", env!("CARGO_PKG_VERSION"), hasher.finish() as u32);
+}
+
+fn hash(path: &Path, hasher: &mut DefaultHasher) {
+    let mut inside: Vec<_> = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    inside.sort();
+    inside.iter().for_each(|path| hash(path, hasher));
+    hasher.write(std::fs::read_to_string(path).unwrap_or_default().replace('\r', "").as_bytes());
 }

@@ -1,8 +1,10 @@
 //! Runs the real program, as its users do.
 
 mod authoring;
+mod balance;
 mod commands;
 mod lua;
+mod replay;
 mod watch;
 mod window;
 

@@ -48,6 +48,10 @@ pub(crate) enum Command {
     },
     /// Run a race without a window, with the player's bike on autopilot
     Race(RaceArgs),
+    /// Watch a recorded race, or check that it still runs the same
+    Replay(ReplayArgs),
+    /// Run many AI races, and report what each item did
+    Balance(BalanceArgs),
     /// Save a picture of one moment of a race; needs no display
     Shot(ShotArgs),
     /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
@@ -74,6 +78,13 @@ pub(crate) struct ModOptions {
     /// Load just the stock game
     #[arg(long, conflicts_with = "mods")]
     pub(crate) no_mods: bool,
+}
+
+impl ModOptions {
+    /// `None` when every enabled mod is wanted.
+    pub(crate) fn only(&self) -> Option<Vec<PathBuf>> {
+        (self.no_mods || !self.mods.is_empty()).then(|| self.mods.clone())
+    }
 }
 
 #[derive(Args, Clone, Default)]
@@ -107,7 +118,64 @@ pub(crate) struct RaceArgs {
     /// Run in real time, and reload scripts when they are saved
     #[arg(long)]
     pub(crate) watch: bool,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
     /// Print the results as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ReplayArgs {
+    /// From `race --record`, or from the replays folder, where every race in a window is kept
+    pub(crate) file: PathBuf,
+    /// Run it again without a window, and compare its hashes
+    #[arg(long)]
+    pub(crate) verify: bool,
+    /// Open it paused at this moment, in seconds of game time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "verify")]
+    pub(crate) at: Option<f64>,
+    /// Print the verdict as one JSON value; implies --verify
+    #[arg(long, conflicts_with = "at")]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct BalanceArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// How many, with the seeds from --seed on
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), default_value = "100")]
+    pub(crate) races: u32,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Change a param, as in base:mine.damage=30; repeatable
+    #[arg(long = "param", value_name = "ID.KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) params: Vec<(String, String)>,
+    /// Compare with the same races under another value of a setting or a param; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) versus: Vec<(String, String)>,
+    /// Compare with the same races with this mod added; repeatable
+    #[arg(long, value_name = "MOD")]
+    pub(crate) with: Vec<PathBuf>,
+    /// Compare with the same races without this mod; repeatable
+    #[arg(long, value_name = "ID")]
+    pub(crate) without: Vec<String>,
+    /// Race nothing, and make one report of these outputs of `balance --json`
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+    "track", "races", "params", "versus", "with", "without", "seed", "laps", "bikes", "mode", "settings", "mods", "no_mods",
+])]
+    pub(crate) merge: Vec<PathBuf>,
+    /// Also write the report as one page with charts
+    #[arg(long, value_name = "FILE", value_parser = ending("html"))]
+    pub(crate) html: Option<PathBuf>,
+    /// Print the report as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
     #[command(flatten)]

@@ -136,6 +136,15 @@ impl Controls {
         })
     }
 
+    pub(crate) fn is_held(&self, switch: Switch) -> bool {
+        self.held.contains(&switch)
+    }
+
+    /// The left stick, and the right trigger less the left.
+    pub(crate) fn analog(&self) -> [f32; 3] {
+        [self.stick[0], self.stick[1], self.triggers[1] - self.triggers[0]]
+    }
+
     pub(crate) fn click(&mut self, clicks: Clicks) {
         self.clicks = Clicks {
             select: clicks.select.or(self.clicks.select),

@@ -25,7 +25,6 @@ pub(crate) struct Launch {
 
 impl Launch {
     pub(crate) fn new(track: Option<PathBuf>, race: &RaceOptions) -> Self {
-        let only = (race.mods.no_mods || !race.mods.mods.is_empty()).then(|| race.mods.mods.clone());
         let options = Options {
             seed: race.seed.unwrap_or(1),
             mode: race.mode.clone(),
@@ -34,7 +33,7 @@ impl Launch {
             settings: race.settings.clone(),
             from: None,
         };
-        Self { selection: selection(only), track, unsaved: None, options }
+        Self { selection: selection(race.mods.only()), track, unsaved: None, options }
     }
 
     /// A mod that does not load is reported, and the race goes on without it.
@@ -44,7 +43,7 @@ impl Launch {
         Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
     }
 
-    fn course(&self, scripts: &Scripts) -> Outcome<Course> {
+    pub(crate) fn course(&self, scripts: &Scripts) -> Outcome<Course> {
         // When a mod has failed to load, that is why its mode is unknown.
         let mode = scripts.mode(self.options.mode.as_deref());
         let mode =

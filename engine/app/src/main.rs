@@ -1,6 +1,7 @@
 //! The `pitlane` program: its commands, the window, the HUD, sound and file watching.
 
 mod audio;
+mod balance;
 mod bundled;
 mod cli;
 mod commands;
@@ -10,10 +11,13 @@ mod devtools;
 mod editing;
 mod hud;
 mod launch;
+mod markup;
 mod menu;
 mod play;
 mod preferences;
 mod records;
+mod replays;
+mod review;
 mod screen;
 mod spectator;
 mod stored;
@@ -31,6 +35,9 @@ use clap::Parser;
 use crate::cli::{Cli, Command};
 use crate::console::Failure;
 
+/// The version, and a hash of the sources that decide a race.
+const BUILD: &str = env!("PITLANE_BUILD");
+
 fn main() -> ExitCode {
     quieten_mesa();
     let cli = Cli::parse();
@@ -39,6 +46,8 @@ fn main() -> ExitCode {
         Some(Command::Play { track, race }) => commands::play::run(track, race),
         Some(Command::Edit { track, race }) => commands::play::edit(track, &race),
         Some(Command::Race(args)) => commands::race::run(&args),
+        Some(Command::Replay(args)) => commands::replay::run(&args),
+        Some(Command::Balance(args)) => commands::balance::run(&args),
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),
         Some(Command::New(args)) => commands::authoring::new(&args),

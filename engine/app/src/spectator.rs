@@ -1,6 +1,6 @@
 //! What the player sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
 
-use pitlane_render::{Camera, Chase, Particles, Scene, Trails};
+use pitlane_render::{Camera, Chase, Particles, Scene, Trails, View};
 use pitlane_script::Game;
 use pitlane_sim::{BikeId, Cue, Event, World, seconds};
 
@@ -14,6 +14,8 @@ pub(crate) struct Spectator {
     pub(crate) rider: BikeId,
     pub(crate) chase: Chase,
     pub(crate) hud: Hud,
+    /// It takes the place of the chase camera.
+    pub(crate) free: Option<Camera>,
     particles: Particles,
     trails: Trails,
 }
@@ -22,7 +24,23 @@ impl Spectator {
     pub(crate) fn new(world: &World, rider: BikeId) -> Self {
         let mut chase = Chase::default();
         chase.advance(world, rider);
-        Self { rider, chase, hud: Hud::default(), particles: Particles::default(), trails: Trails::default() }
+        Self {
+            rider,
+            chase,
+            hud: Hud::default(),
+            free: None,
+            particles: Particles::default(),
+            trails: Trails::default(),
+        }
+    }
+
+    /// After the race has jumped to another moment.
+    pub(crate) fn cut(&mut self, world: &World, view: View) {
+        let (record, free, steady) = (self.hud.record, self.free, self.chase.steady);
+        *self = Self { free, ..Self::new(world, self.rider) };
+        (self.hud.record, self.chase.steady) = (record, steady);
+        self.chase.set_view(view);
+        self.chase.advance(world, self.rider);
     }
 
     /// Once after each tick.
@@ -46,7 +64,7 @@ impl Spectator {
     }
 
     pub(crate) fn camera(&self, blend: f32) -> Camera {
-        self.chase.camera(blend)
+        self.free.unwrap_or_else(|| self.chase.camera(blend))
     }
 
     pub(crate) fn scene(&self, world: &World, blend: f32) -> Scene {

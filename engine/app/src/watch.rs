@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use pitlane_script::{Game, Patience, Reload, Selection};
+use pitlane_script::{Patience, Reload, Selection, Session};
 
 use pitlane_track::{Course, TrackFile};
 
@@ -123,12 +123,12 @@ impl Reloader {
 
     /// Reloads if files have changed. Returns a line that says what was reloaded, which the terminal gets too. Errors are
     /// among the game's notices.
-    pub(crate) fn poll(&mut self, game: &mut Game) -> Option<String> {
+    pub(crate) fn poll(&mut self, game: &mut Session) -> Option<String> {
         let (mods, track) = (self.poll_mods(game), self.poll_track(game));
         track.or(mods)
     }
 
-    fn poll_track(&mut self, game: &mut Game) -> Option<String> {
+    fn poll_track(&mut self, game: &mut Session) -> Option<String> {
         let course = game.world().terrain.course.clone();
         let (source, paths) = (&course.source, || vec![PathBuf::from(&course.source)]);
         self.track.take_if(|(watched, _)| watched != source);
@@ -147,7 +147,7 @@ impl Reloader {
         Some(line)
     }
 
-    fn poll_mods(&mut self, game: &mut Game) -> Option<String> {
+    fn poll_mods(&mut self, game: &mut Session) -> Option<String> {
         let patience = if self.watch.changed(|| self.selection.watched()) {
             Patience::Cautious
         } else {

@@ -45,6 +45,8 @@ pub enum View {
     Behind,
     /// Circles the bike slowly, and keeps it right of the middle, clear of a menu.
     Showcase,
+    /// From high beside the bike, where the arc of a throw shows.
+    Side,
 }
 
 /// Follows a bike. It is advanced once a tick, so it moves the same at any frame rate.
@@ -88,6 +90,7 @@ impl Chase {
         let pace = if self.steady { 0.7 } else { self.pace };
         let (direction, height, aside) = match self.view {
             View::Ahead => (self.direction, 1.9, 0.0),
+            View::Side => (self.direction, 0.0, 0.0),
             View::Behind => (-self.direction, 1.9, 0.0),
             View::Showcase => {
                 (Quat::from_rotation_z((world.tick as f32 / 400.0).sin() * 0.7 - 0.3) * self.direction, 0.9, -4.5)
@@ -97,13 +100,20 @@ impl Chase {
         let blocked = world.terrain.ray(pivot, arm.normalize(), arm.length() + 0.5);
         let length = blocked.map_or(arm.length(), |hit| (hit.distance - 0.5).max(0.5));
         let tremor = Vec3::from([1, 2, 3].map(|axis| crate::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
-        let camera = Camera {
+        let chasing = Camera {
             eye: pivot + arm.normalize() * length + Vec3::Z * (arm.length() - length) * 0.4 + tremor,
             target: pivot + direction * 5.0 + direction.cross(self.up) * aside - self.up * (height - 0.9)
                 + tremor * 0.5,
             up: self.up,
             fov: (56.0 + 9.0 * pace * pace.max(1.0)).to_radians(),
         };
+        let beside = || Camera {
+            eye: pivot + direction.cross(Vec3::Z) * 17.0 + Vec3::Z * 9.0 - direction * 4.0,
+            target: pivot + direction * 5.0 - Vec3::Z * 2.0,
+            up: Vec3::Z,
+            fov: 1.05,
+        };
+        let camera = if self.view == View::Side { beside() } else { chasing };
         self.views = Some([self.views.filter(|_| !jumped).map_or(camera, |[_, last]| last), camera]);
     }
 

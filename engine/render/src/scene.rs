@@ -159,6 +159,16 @@ impl Scene {
         self.sprites.push(Sprite { position, radius, color: rgb(color).extend(1.0).to_array() });
     }
 
+    /// A line that is equally thick on the screen at any distance. A `dashed` one leaves out every second piece.
+    pub fn add_line(&mut self, points: &[Vec3], color: Color, dashed: bool) {
+        let (eye, paint) = (self.camera.eye, Paint::light(color).opacity(0.95));
+        for (_, pair) in points.windows(2).enumerate().filter(|(index, _)| !dashed || index % 4 < 2) {
+            let across = |at: Vec3| (pair[1] - pair[0]).cross(eye - at).normalize_or_zero() * eye.distance(at) * 0.0035;
+            let corners = [(pair[0], -1.0), (pair[1], -1.0), (pair[1], 1.0), (pair[0], 1.0)];
+            self.ribbons.patch(corners.map(|(at, side)| paint.at(at + across(at) * side, Vec3::ZERO)));
+        }
+    }
+
     /// A model that stands still.
     pub fn add_model(&mut self, look: &Look, position: Vec3, yaw: f32) {
         self.add(look, position, Quat::from_rotation_z(yaw), look.size.unwrap_or(1.0));

@@ -1,11 +1,12 @@
 //! How long the worst mistakes of a script hold up the game, and how long 100 mods take to load.
 
-use std::path::Path;
-use std::sync::Arc;
+mod common;
+
 use std::time::Duration;
 
-use pitlane_script::{Game, Mod, ModSet, Options, Scripts};
-use pitlane_sim::Terrain;
+use pitlane_script::{Game, Options, Scripts};
+
+use self::common::{lagoon, script, timed, with_base};
 
 const MISTAKES: [(&str, &str); 14] = [
     ("endless loop", "on.go(function() while true do end end)"),
@@ -37,29 +38,11 @@ const MISTAKES: [(&str, &str); 14] = [
     ("endless loop while loading", "while true do end"),
 ];
 
-#[expect(clippy::disallowed_types, reason = "a benchmark needs the clock")]
-fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let started = std::time::Instant::now();
-    (work(), started.elapsed())
-}
-
-fn with_base(scripts: impl Iterator<Item = (String, String)>) -> ModSet {
-    let make = |(id, init): (String, String)| {
-        let files = [("mod.json", format!("{{\"id\": \"{id}\"}}")), ("init.lua", init)];
-        Mod::from_files(Path::new(&id), files.map(|(name, text)| (name.to_owned(), text.into_bytes())).into())
-    };
-    let base = Mod::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts"));
-    ModSet::new(scripts.map(make).chain([base]).map(|source| source.expect("the mod is valid")).collect())
-}
-
 fn main() {
-    for (name, script) in MISTAKES {
-        let mods = with_base([("bad".to_owned(), script.to_owned())].into_iter());
+    for (name, init) in MISTAKES {
+        let mods = with_base([script("bad", init)]);
         let (scripts, loading) = timed(|| Scripts::load(&mods));
-        let course =
-            mods.mods().find_map(|source| source.track("lagoon")).and_then(Result::ok).expect("base has its track");
-        let mut game =
-            Game::start(scripts, Arc::new(Terrain::new(course)), &Options::default()).expect("the race starts");
+        let mut game = Game::start(scripts, lagoon(), &Options::default()).expect("the race starts");
         let longest = (0..260).map(|_| timed(|| game.tick(&[])).1).fold(loading, Duration::max);
         assert!(!game.all_errors().is_empty(), "{name} was not reported");
         println!("{name:<32}{longest:>8.0?}");
@@ -67,7 +50,7 @@ fn main() {
     let item =
         "define.item('it', { pools = { ['base:box'] = 1 }, on_use = function(bike) bike:heal(1) end }) on.lap(print)";
     let (scripts, loading) =
-        timed(|| Scripts::load(&with_base((0..100).map(|index| (format!("m{index}"), item.to_owned())))));
+        timed(|| Scripts::load(&with_base((0..100).map(|index| script(&format!("m{index}"), item)))));
     assert_eq!(scripts.mods().count(), 101);
     println!("{:<32}{loading:>8.0?}", "loading 100 small mods");
 }

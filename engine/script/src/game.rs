@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use pitlane_sim::{BikeId, Catalog, Control, Data, Def, Event, Mode, Setup, Terrain, World};
+use pitlane_sim::{BikeId, Catalog, Control, Data, Def, Event, Mode, Setup, Terrain, UseId, World};
 use pitlane_track::{Course, Finding};
 
 use crate::fault::Fault;
@@ -16,13 +16,14 @@ use crate::vm::ModState;
 use crate::{Mod, ModSet, Notice, Report, Widget};
 
 /// State is checked this often, in ticks, so that a mistake in it is reported before a reload would lose something.
-const AUDIT_INTERVAL: u64 = 120;
+const AUDIT_INTERVAL: u64 = 60;
 
 /// Mods that have been run, ready for one race.
 pub struct Scripts(pub(crate) Rc<Host>);
 
 /// The choices for a race that a player makes. What is left out comes from the mode or the track.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Options {
     pub seed: u64,
     pub mode: Option<String>,
@@ -37,6 +38,7 @@ pub struct Options {
 impl Scripts {
     pub fn load(mods: &ModSet) -> Self {
         let host = Host::load(mods);
+        host.registry.borrow_mut().set_params(&mods.params);
         host.finish_loading();
         Self(host)
     }
@@ -144,6 +146,16 @@ impl Game {
         &self.scripts
     }
 
+    /// See `World::shuffle_field`.
+    pub fn shuffle_field(&mut self, seed: u64) {
+        self.scripts.0.sim().world_mut().shuffle_field(seed);
+    }
+
+    /// See `World::make_dud`.
+    pub fn make_dud(&mut self, id: UseId) {
+        self.scripts.0.sim().world_mut().make_dud(id);
+    }
+
     /// What the mods add to the HUD of a bike's rider. It never changes the race.
     pub fn draw(&self, bike: BikeId) -> Vec<Widget> {
         self.scripts.0.draw(bike)
@@ -237,6 +249,13 @@ impl Host {
 }
 
 impl Snapshot {
+    /// Roughly how many bytes it holds.
+    pub(crate) fn weight(&self) -> usize {
+        let world = &self.world;
+        let things = world.bikes.len() * 6000 + world.pickups.iter().count() * 400 + world.bodies().count() * 100;
+        16_000 + things + self.states.values().map(ModState::weight).sum::<usize>()
+    }
+
     pub(crate) fn knows(&self, mod_id: &str) -> bool {
         self.states.contains_key(mod_id)
     }

@@ -119,7 +119,7 @@ impl Hooks for Host {
                 )
             }
             Event::Refuse { bike, pickup, code } => tell!(self, refuse(*bike, AnyPickup(*pickup), *code)),
-            Event::Use { bike, item } => tell!(self, r#use(*bike, *item)),
+            Event::Use { bike, item, .. } => tell!(self, r#use(*bike, *item)),
             Event::Hit { bike, hit } => tell!(self, hit(*bike, hit.into())),
             Event::Ram { bike, by, speed } => tell!(self, ram(*bike, *by, *speed)),
             Event::Wreck { bike, by } => tell!(self, wreck(*bike, *by)),
@@ -127,7 +127,7 @@ impl Hooks for Host {
             Event::Rescue { bike, .. } => tell!(self, rescue(*bike)),
             Event::Lap { bike, lap } => tell!(self, lap(*bike, *lap)),
             Event::Finish { bike } => tell!(self, finish(*bike)),
-            Event::Scrape { .. } | Event::Pad { .. } | Event::Cue(_) => {}
+            Event::Affect { .. } | Event::Roll { .. } | Event::Scrape { .. } | Event::Pad { .. } | Event::Cue(_) => {}
         }
     }
 

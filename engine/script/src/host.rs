@@ -199,7 +199,8 @@ impl Host {
             Some(known) => known.count += 1,
             None => {
                 fault.message.truncate(fault.message.floor_char_boundary(2000));
-                journal.error(Report { hook: hook.map(str::to_owned), ..self.describe(index, fault) });
+                let tick = self.world.get().and_then(|world| Some(world.try_borrow().ok()?.tick));
+                journal.error(Report { hook: hook.map(str::to_owned), tick, ..self.describe(index, fault) });
             }
         }
     }

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use pitlane_track::input::Problem;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Mod;
 
 /// An error or a warning about a mod.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     #[serde(rename = "mod")]
     pub mod_id: String,
@@ -20,6 +20,8 @@ pub struct Report {
     pub hook: Option<String>,
     pub message: String,
     pub count: u64,
+    /// When it first came, if that was in a race.
+    pub tick: Option<u64>,
     /// The file as it can be opened.
     #[serde(skip)]
     pub path: PathBuf,
@@ -36,7 +38,18 @@ impl Report {
             Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().chars().take(160).collect())
         });
         let (mod_id, path) = (source.id().to_owned(), source.root.join(file));
-        Self { mod_id, file: file.to_owned(), line, hook: None, message, count: 1, path, column: None, excerpt }
+        Self {
+            mod_id,
+            file: file.to_owned(),
+            line,
+            hook: None,
+            message,
+            count: 1,
+            tick: None,
+            path,
+            column: None,
+            excerpt,
+        }
     }
 
     /// For a mod whose manifest could not be read, which goes by the name of its folder.
@@ -53,6 +66,7 @@ impl Report {
             hook: None,
             message: problem.message,
             count: 1,
+            tick: None,
             excerpt: None,
         }
     }

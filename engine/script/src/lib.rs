@@ -15,6 +15,7 @@ mod journal;
 mod mods;
 mod registry;
 mod reload;
+mod session;
 mod testing;
 mod vm;
 
@@ -24,7 +25,8 @@ pub use game::{Game, Options, Scripts, Snapshot};
 pub use generate::{definitions, lookup, reference};
 pub use inspect::{HookProfile, ModProfile};
 pub use journal::{Notice, Report};
-pub use mods::{Bundled, Library, Mod, ModInfo, ModSet, Selection, pack};
+pub use mods::{Bundled, Library, Mod, ModInfo, ModSet, Selection, Stamp, pack};
 pub use reload::{Patience, Reload};
+pub use session::{Departure, Mark, MarkKind, Recording, Rehearsal, Session, Trace};
 pub use testing::{TestResult, run_tests};
 pub use vm::show;

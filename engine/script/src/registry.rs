@@ -151,6 +151,14 @@ impl Registry {
         Self { stats: ENGINE_STATS.map(stat).into(), ..Self::default() }
     }
 
+    pub(crate) fn set_params(&mut self, values: &[(String, String, Data)]) {
+        for (id, key, value) in values {
+            if let Some(params) = self.params.get_mut(id) {
+                Rc::make_mut(params).insert(key.clone(), value.clone());
+            }
+        }
+    }
+
     pub(crate) fn pools(&self) -> BTreeSet<&str> {
         let drawn = self.pickups.iter().filter_map(|pickup| pickup.keys.pool.as_deref());
         // A mod may also keep a pool of its own for `world.roll`.

@@ -7,7 +7,7 @@ use pitlane_sim::Terrain;
 use pitlane_track::Course;
 use pitlane_track::input::Problem;
 
-use crate::{Game, Mod, ModSet, Notice, Report, Scripts};
+use crate::{Game, Mod, ModSet, Notice, Report, Scripts, Snapshot};
 
 /// Whether the files may still be in the middle of being saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +29,25 @@ pub enum Reload {
     Postponed,
 }
 
+/// New scripts, and the snapshot that has been restored into them.
+pub(crate) struct Successor(Scripts, Snapshot);
+
 impl Game {
     pub fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload {
+        match self.vet(mods, patience) {
+            Ok((new, outcome)) => {
+                self.adopt(new);
+                outcome
+            }
+            Err(outcome) => outcome,
+        }
+    }
+
+    /// Loads the mods and restores the race into them, unless the old code should run on.
+    pub(crate) fn vet(&mut self, mods: &ModSet, patience: Patience) -> Result<(Successor, Reload), Reload> {
         let empty = self.scripts.mods().find_map(|old| emptied(old, mods));
         if let Some(report) = empty {
-            return if patience == Patience::Cautious { Reload::Postponed } else { self.reject(vec![report]) };
+            return Err(if patience == Patience::Cautious { Reload::Postponed } else { self.reject(vec![report]) });
         }
         let new = Scripts::load(mods);
         // A mod that was not running may fail again without holding up the others.
@@ -45,37 +59,51 @@ impl Game {
         };
         let blamed = |id: &String| new.errors().iter().any(|report| report.mod_id == *id);
         if !new.errors().is_empty() && dropped.iter().any(|id| blamed(id) || !deleted(id)) {
-            return self.reject(new.errors());
+            return Err(self.reject(new.errors()));
         }
         let snapshot = self.snapshot();
-        let Some(removed) = new.0.restore(&snapshot) else { return self.reject(new.errors()) };
+        let Some(removed) = new.0.restore(&snapshot) else { return Err(self.reject(new.errors())) };
         if patience == Patience::Cautious && !(removed.is_empty() && dropped.is_empty()) {
-            return Reload::Postponed;
+            return Err(Reload::Postponed);
         }
+        self.rejected.clear();
         let changed = changed_files(&self.scripts, &new);
+        Ok((Successor(new, snapshot), Reload::Done { changed, removed }))
+    }
+
+    /// Reloads without asking whether it is wise, as a recorded reload is repeated.
+    pub(crate) fn repeat_reload(&mut self, mods: &ModSet) {
+        let (new, snapshot) = (Scripts::load(mods), self.snapshot());
+        if new.0.restore(&snapshot).is_some() {
+            self.adopt(Successor(new, snapshot));
+        }
+    }
+
+    fn adopt(&mut self, Successor(new, snapshot): Successor) {
         self.past = self.all_errors();
         let old = std::mem::replace(&mut self.scripts, new);
-        self.rejected.clear();
         let host = &self.scripts.0;
         host.journal.borrow_mut().unread.splice(..0, old.notices());
         host.welcome(|index| !snapshot.knows(host.mods[index].id()));
-        Reload::Done { changed, removed }
     }
 
     /// Moves the race onto a saved track, or keeps the old one and reports why. Returns whether it moved.
     pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
+        let terrain = self.vet_track(course);
+        terrain.map(|terrain| self.move_onto(terrain)).is_some()
+    }
+
+    pub(crate) fn move_onto(&mut self, terrain: Arc<Terrain>) {
+        self.scripts.0.sim().world_mut().change_terrain(terrain);
+    }
+
+    pub(crate) fn vet_track(&mut self, course: Result<Course, Problem>) -> Option<Arc<Terrain>> {
         let bikes = self.world().bikes.len();
-        self.bad_track = None;
-        match course.and_then(|course| course.check_grid(bikes).map(|()| course)) {
-            Ok(course) => self.scripts.0.sim().world_mut().change_terrain(Arc::new(Terrain::new(course))),
-            Err(problem) => {
-                let report = Report::from(problem);
-                self.scripts.0.journal.borrow_mut().unread.push(Notice::Error(report.clone()));
-                self.past.push(report.clone());
-                self.bad_track = Some(report);
-            }
-        }
-        self.bad_track.is_none()
+        let course = course.and_then(|course| course.check_grid(bikes).map(|()| course));
+        self.bad_track = course.as_ref().err().cloned().map(Report::from);
+        self.scripts.0.journal.borrow_mut().unread.extend(self.bad_track.clone().map(Notice::Error));
+        self.past.extend(self.bad_track.clone());
+        course.ok().map(|course| Arc::new(Terrain::new(course)))
     }
 
     fn reject(&mut self, mut errors: Vec<Report>) -> Reload {

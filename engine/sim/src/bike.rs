@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::pickups::Collector;
 use crate::progress::Progress;
-use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item};
+use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item, UseId};
 
 pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
@@ -34,6 +34,8 @@ pub struct RunningEffect {
     pub effect: Def<Effect>,
     /// The last tick that it runs, or `None` when it has no end.
     pub until: Option<u64>,
+    #[serde(skip)]
+    pub(crate) cause: Option<UseId>,
 }
 
 /// A bike about to join.

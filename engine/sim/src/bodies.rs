@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::{BikeId, BodyKind, DT, Def, Sim, Terrain, World};
+use crate::{BikeId, BodyKind, DT, Def, Sim, Terrain, UseId, World};
 
 pub const MAX_BODIES: usize = 10_000;
 /// A slower impact than this does not bounce, so that a body can come to rest.
@@ -25,6 +25,8 @@ pub struct Body {
     pub touching: Option<Vec3>,
     resting: bool,
     removed: bool,
+    #[serde(skip)]
+    cause: Option<UseId>,
 }
 
 impl Body {
@@ -114,8 +116,20 @@ impl World {
         }
         let (id, born) = (self.next_id(), self.tick);
         let (previous, velocity) = (position, velocity.clamp_length_max(MAX_SPEED));
-        let (touching, resting, removed) = (None, false, false);
-        self.bodies.push(Body { id, kind, position, previous, velocity, owner, born, touching, resting, removed });
+        let (touching, resting, removed, cause) = (None, false, false, self.causes.current);
+        self.bodies.push(Body {
+            id,
+            kind,
+            position,
+            previous,
+            velocity,
+            owner,
+            born,
+            touching,
+            resting,
+            removed,
+            cause,
+        });
         Some(id)
     }
 
@@ -140,7 +154,8 @@ impl Sim<'_> {
     pub(crate) fn step_bodies(self) {
         let count = self.world().bodies.len();
         for index in 0..count {
-            self.step_body(index);
+            let cause = self.world().bodies[index].cause;
+            self.caused_by(cause, || self.step_body(index));
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use crate::{Bike, BikeId, Def, Effect, Event, RunningEffect, Sim, Stacking, World};
+use crate::{Bike, BikeId, Def, Effect, Event, RunningEffect, Sim, Stacking, UseId, World};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hit {
@@ -12,6 +12,8 @@ pub struct Hit {
     pub by: Option<BikeId>,
     pub from: Option<Vec3>,
     pub tags: BTreeSet<String>,
+    /// The simulation fills this in as the hit lands.
+    pub cause: Option<UseId>,
 }
 
 impl Bike {
@@ -32,7 +34,7 @@ impl Bike {
 impl World {
     /// Starts an effect, or refreshes or extends it. `duration` replaces the definition's. A wreck takes none.
     pub fn apply(&mut self, id: BikeId, effect: &Def<Effect>, duration: Option<u64>) -> bool {
-        let now = self.tick;
+        let (now, cause) = (self.tick, self.causes.current);
         let duration = duration.or(effect.duration);
         let bike = self.bike_mut(id);
         if !bike.is_active() {
@@ -40,16 +42,22 @@ impl World {
         }
         match bike.effects.iter_mut().find(|running| running.effect == *effect) {
             Some(running) => {
+                running.cause = cause;
                 running.until = running.until.zip(duration).map(|(until, duration)| match effect.stacking {
                     Stacking::Refresh => until.max(now + duration),
                     Stacking::Extend => until.saturating_add(duration),
                 });
             }
             None => {
-                bike.effects.push(RunningEffect { effect: effect.clone(), until: duration.map(|ticks| now + ticks) });
+                bike.effects.push(RunningEffect {
+                    effect: effect.clone(),
+                    until: duration.map(|ticks| now + ticks),
+                    cause,
+                });
                 bike.sort_effects();
             }
         }
+        self.events.extend(cause.map(|cause| Event::Affect { bike: id, cause }));
         true
     }
 
@@ -88,7 +96,7 @@ impl World {
         if let Some(by) = by.filter(|by| *by != id) {
             self.bike_mut(by).damage_dealt += lost;
         }
-        self.events.push(Event::Hit { bike: id, hit });
+        self.events.push(Event::Hit { bike: id, hit: Hit { cause: self.causes.current, ..hit } });
         if wrecked {
             self.events.push(Event::Wreck { bike: id, by });
         }
@@ -98,10 +106,10 @@ impl World {
 impl Sim<'_> {
     /// Passes a hit through the bike's effects, by priority, and returns whether it landed.
     pub fn hit(self, id: BikeId, mut hit: Hit) -> bool {
-        for effect in self.effects_of(id) {
+        for RunningEffect { effect, cause, .. } in self.effects_of(id) {
             // An earlier hook may have cleared this effect.
             let running = self.world().bike(id).running(&effect).is_some();
-            if running && !self.hooks.filter_hit(&effect, id, &mut hit) {
+            if running && !self.caused_by(cause, || self.hooks.filter_hit(&effect, id, &mut hit)) {
                 return false;
             }
         }
@@ -113,8 +121,8 @@ impl Sim<'_> {
         lands
     }
 
-    pub(crate) fn effects_of(self, id: BikeId) -> Vec<Def<Effect>> {
-        self.world().bike(id).effects.iter().map(|running| running.effect.clone()).collect()
+    pub(crate) fn effects_of(self, id: BikeId) -> Vec<RunningEffect> {
+        self.world().bike(id).effects.clone()
     }
 
     pub(crate) fn expire_effects(self, id: BikeId) {
@@ -124,7 +132,7 @@ impl Sim<'_> {
             world.bike_mut(id).effects.extract_if(.., |running| running.until.is_some_and(|tick| tick <= now)).collect()
         };
         for running in ended {
-            self.hooks.effect_expired(&running.effect, id);
+            self.caused_by(running.cause, || self.hooks.effect_expired(&running.effect, id));
         }
     }
 }

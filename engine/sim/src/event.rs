@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{BikeId, Color, Def, Departure, Hit, Item, PickupKind, PickupPhase, Refusal, named_enum};
+use crate::{BikeId, Color, Def, Departure, Hit, Item, PickupKind, PickupPhase, Refusal, UseId, named_enum};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -39,6 +39,17 @@ pub enum Event {
     },
     Use {
         bike: BikeId,
+        item: Def<Item>,
+        id: UseId,
+    },
+    /// The use of an item has put an effect on a bike.
+    Affect {
+        bike: BikeId,
+        cause: UseId,
+    },
+    /// An item was drawn from a pool.
+    Roll {
+        pool: String,
         item: Def<Item>,
     },
     /// A hit that landed, with the damage that it did.

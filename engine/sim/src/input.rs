@@ -24,7 +24,7 @@ impl Axis {
 }
 
 /// One press of an action with a value, as from a button on the HUD.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub struct Command {
     pub action: String,
     pub value: Option<String>,

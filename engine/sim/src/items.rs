@@ -74,12 +74,13 @@ impl Sim<'_> {
 
     fn fire(self, bike: BikeId, item: &Def<Item>) -> bool {
         let earlier = self.world().events.len();
-        let spent = self.hooks.use_item(item, bike);
+        let Some(id) = self.world_mut().causes.next_use() else { return true };
+        let spent = self.caused_by(Some(id), || self.hooks.use_item(item, bike));
         if spent {
             let mut world = self.world_mut();
             world.tally.entry(item.id().to_owned()).or_default().used += 1;
             // Listeners hear of the use before they hear what it caused.
-            world.events.insert(earlier, Event::Use { bike, item: item.clone() });
+            world.events.insert(earlier, Event::Use { bike, item: item.clone(), id });
         }
         spent
     }

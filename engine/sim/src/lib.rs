@@ -5,6 +5,7 @@ mod asset;
 mod bike;
 mod bodies;
 mod catalog;
+mod cause;
 mod combat;
 mod data;
 mod event;
@@ -33,6 +34,7 @@ pub use catalog::{
     Action, BodyKind, Catalog, Class, Def, Defs, Driver, ENGINE_STATS, Effect, Item, Mode, PickupKind, PickupMode,
     Setting, Stacking, Stat, Timer,
 };
+pub use cause::UseId;
 pub use combat::Hit;
 pub use data::{Data, Entity};
 pub use event::{Cue, Event, Sound};

@@ -1,10 +1,11 @@
 //! The course of a race: the freeze, rounds, places and the end.
 
 use glam::Vec3;
-use pitlane_track::{Pose, yaw_of};
+use pitlane_track::{Pose, Road, yaw_of};
 use serde::Serialize;
 
 use crate::physics::hover_height;
+use crate::rng::Rng;
 use crate::{Bike, BikeId, Def, Event, Mode, World, named_enum, seconds};
 
 named_enum! {
@@ -26,6 +27,14 @@ pub struct Race {
     pub(crate) phase_ends: u64,
     /// Ticks run since the last freeze.
     pub(crate) elapsed: u64,
+}
+
+impl Bike {
+    fn line_up(&mut self, road: Option<&Road>, ground: Pose, distance: f32) {
+        self.home = (ground.position + Vec3::Z * hover_height(self), ground.yaw);
+        self.set_down(self.home.0, ground.yaw);
+        self.start_at(road, distance);
+    }
 }
 
 impl World {
@@ -137,6 +146,28 @@ impl World {
         bike.progress.joined_late = true;
     }
 
+    /// Deals out the classes and the grid places anew, so that over many races neither goes with a bike's id. Teams keep
+    /// their line-up, and an arena its starts.
+    pub fn shuffle_field(&mut self, seed: u64) {
+        let (mut rng, terrain, count) = (Rng(!seed), self.terrain.clone(), self.bikes.len());
+        let mut deal = || {
+            let mut order: Vec<usize> = (0..count).collect();
+            order.sort_by_cached_key(|_| rng.next().to_bits());
+            order
+        };
+        let classes: Vec<_> = deal().into_iter().map(|index| self.bikes[index].class.clone()).collect();
+        for (index, (class, place)) in classes.into_iter().zip(deal()).enumerate() {
+            if self.race.mode.teams.is_none() {
+                self.bikes[index].set_class(class);
+            }
+            if let Some(road) = &terrain.course.road {
+                let (pose, distance) = self.grid_place(place, count);
+                self.bikes[index].line_up(Some(road), pose, distance);
+            }
+        }
+        self.rank();
+    }
+
     pub(crate) fn fill_grid(&mut self, count: usize) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();
@@ -144,10 +175,7 @@ impl World {
             let (pose, distance) = self.grid_place(index, count);
             let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
             let id = self.add_bike(crate::Entrant { pose, is_player: index == 0, team, class: None });
-            let bike = self.bike_mut(id);
-            bike.home.0 += Vec3::Z * hover_height(bike);
-            bike.set_down(bike.home.0, pose.yaw);
-            bike.start_at(road, distance);
+            self.bike_mut(id).line_up(road, pose, distance);
         }
         self.rank();
     }

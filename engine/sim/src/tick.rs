@@ -2,7 +2,8 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 
-use crate::{BikeId, Control, Hooks, Input, Phase, World};
+use crate::world::RunningTimer;
+use crate::{BikeId, Control, Event, Hooks, Input, Phase, World};
 
 /// A world and the scripts that rule it. Hooks may call back into any method, so none holds a borrow across a hook.
 #[derive(Clone, Copy)]
@@ -75,7 +76,8 @@ impl<'a> Sim<'a> {
                 world.heard += 1;
                 event
             };
-            self.hooks.announce(&event);
+            let cause = if let Event::Use { id, .. } = event { Some(id) } else { None };
+            self.caused_by(cause, || self.hooks.announce(&event));
         }
     }
 
@@ -107,8 +109,8 @@ impl<'a> Sim<'a> {
             self.world_mut().bike_mut(id).input = input.clone();
             self.decide_firing(id, &mut input);
         }
-        for effect in self.effects_of(id) {
-            self.hooks.filter_input(&effect, id, &mut input);
+        for running in self.effects_of(id) {
+            self.caused_by(running.cause, || self.hooks.filter_input(&running.effect, id, &mut input));
         }
         self.world_mut().bike_mut(id).input = input;
     }
@@ -158,13 +160,13 @@ impl<'a> Sim<'a> {
 
     fn fire_timers(self) {
         loop {
-            let (timer, data) = {
+            let RunningTimer { timer, data, cause } = {
                 let mut world = self.world_mut();
                 let now = world.tick;
                 let Some(due) = world.timers.first_entry().filter(|entry| entry.key().0 <= now) else { return };
                 due.remove()
             };
-            self.hooks.timer(&timer, data);
+            self.caused_by(cause, || self.hooks.timer(&timer, data));
         }
     }
 }

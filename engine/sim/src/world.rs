@@ -7,11 +7,12 @@ use glam::Vec3;
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::cause::Causes;
 use crate::physics::Physics;
 use crate::rng::Rng;
 use crate::{
     Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Setting,
-    Terrain, Timer,
+    Terrain, Timer, UseId,
 };
 
 pub const MAX_BIKES: usize = 64;
@@ -36,6 +37,14 @@ pub struct ItemTally {
 }
 
 #[derive(Clone, Serialize)]
+pub(crate) struct RunningTimer {
+    pub(crate) timer: Def<Timer>,
+    pub(crate) data: Data,
+    #[serde(skip)]
+    pub(crate) cause: Option<UseId>,
+}
+
+#[derive(Clone, Serialize)]
 pub struct World {
     #[serde(skip)]
     pub catalog: Arc<Catalog>,
@@ -49,6 +58,8 @@ pub struct World {
     /// How many of `events` the scripts have heard.
     #[serde(skip)]
     pub(crate) heard: usize,
+    #[serde(skip)]
+    pub(crate) causes: Causes,
 
     pub tick: u64,
     pub race: Race,
@@ -57,7 +68,7 @@ pub struct World {
     pub(crate) bodies: Vec<Body>,
     pub pickups: Pickups,
     /// By due tick, then id.
-    pub(crate) timers: BTreeMap<(u64, u32), (Def<Timer>, Data)>,
+    pub(crate) timers: BTreeMap<(u64, u32), RunningTimer>,
     /// The settings that differ from their defaults.
     pub settings: BTreeMap<String, Data>,
     pub tally: BTreeMap<String, ItemTally>,
@@ -75,6 +86,7 @@ impl World {
             terrain,
             events: vec![Event::Start],
             heard: 0,
+            causes: Causes::default(),
             tick: 0,
             race: Race {
                 mode: setup.mode,
@@ -191,7 +203,8 @@ impl World {
     pub fn after(&mut self, delay: u64, timer: Def<Timer>, data: Data) -> Option<u32> {
         (self.timers.len() < MAX_TIMERS).then(|| {
             let id = self.next_id();
-            self.timers.insert((self.tick + delay.max(1), id), (timer, data));
+            self.timers
+                .insert((self.tick + delay.max(1), id), RunningTimer { timer, data, cause: self.causes.current });
             id
         })
     }

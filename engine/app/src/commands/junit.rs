@@ -1,7 +1,8 @@
 //! Test results as JUnit XML, which CI systems show.
 
 use pitlane_script::{Report, TestResult};
-use pitlane_track::input::printable;
+
+use crate::markup::escape;
 
 /// `broken` are the errors of mods that did not load.
 pub(super) fn xml(tests: &[(String, TestResult)], broken: &[Report]) -> String {
@@ -29,9 +30,4 @@ pub(super) fn xml(tests: &[(String, TestResult)], broken: &[Report]) -> String {
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"pitlane\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
     )
-}
-
-fn escape(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,11 +2,13 @@
 
 pub(crate) mod api;
 pub(crate) mod authoring;
+pub(crate) mod balance;
 pub(crate) mod check;
 pub(crate) mod import;
 mod junit;
 pub(crate) mod mods;
 pub(crate) mod play;
 pub(crate) mod race;
+pub(crate) mod replay;
 pub(crate) mod shot;
 pub(crate) mod test;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use pitlane_script::{Game, Report};
+use pitlane_script::{Game, Report, Session};
 use pitlane_sim::{Bike, Data, ItemTally, Phase, World, seconds, ticks};
 use serde_json::{Map, Value, json};
 
@@ -10,19 +10,34 @@ use crate::cli::RaceArgs;
 use crate::console::{self, Outcome, clock};
 use crate::launch::Launch;
 use crate::spectator::PLAYER;
-use crate::telemetry;
 use crate::watch::Reloader;
+use crate::{replays, telemetry};
 
 /// How often `--watch` looks for saves between ticks.
 const GLANCE: Duration = Duration::from_millis(4);
 
 /// In ticks.
-const DRAW_INTERVAL: u64 = 60;
+pub(crate) const DRAW_INTERVAL: u64 = 60;
 
 pub(crate) fn run(args: &RaceArgs) -> Outcome {
     let launch = Launch::new(args.track.clone(), &args.race);
     let mut reloader = args.watch.then(|| Reloader::new(&launch.selection));
-    let mut game = launch.start()?;
+    let mut game = Session::new(launch.start()?, &launch.options);
+    if let Some(file) = &args.record {
+        replays::record(&mut game, file, &launch.selection)?;
+    }
+    let mut was_kept = args.record.is_some();
+    let mut tell = |game: &mut Session| {
+        let notices = game.scripts().notices();
+        console::notices(&notices);
+        if let Some(tick) = replays::tick_of_error(&notices) {
+            if !std::mem::replace(&mut was_kept, true) {
+                replays::keep(game, &launch.selection);
+            }
+            replays::point_to(game, tick);
+        }
+    };
+    tell(&mut game);
     if let Some(reloader) = &mut reloader {
         reloader.poll(&mut game);
         console::note("watching the mods and the track; the race runs in real time");
@@ -41,24 +56,29 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
         }
         while let Some(reloader) = &mut reloader {
             reloader.poll(&mut game);
-            console::notices(&game.scripts().notices());
+            tell(&mut game);
             let Some(wait) = Duration::from_secs_f64(seconds(now)).checked_sub(started.elapsed()) else { break };
             std::thread::sleep(wait.min(GLANCE));
         }
-        game.tick(&[]);
+        game.tick(None);
         // Nobody sees the HUD, but its errors should be found.
         if now.is_multiple_of(DRAW_INTERVAL) {
             game.draw(PLAYER);
         }
-        console::notices(&game.scripts().notices());
+        tell(&mut game);
     }
+    let replay = game.replay_file().map(|file| file.display().to_string());
+    let recorded = game.stop_recording();
     let hash = format!("{:016x}", game.hash());
     let errors = closing_errors(&game);
     if args.json {
-        console::json(&results(&game, &hash, &errors, launch.options.seed));
+        let mut results = results(&game, &hash, &errors, launch.options.seed);
+        results["replay"] = json!(replay);
+        console::json(&results);
     } else {
         table(&game.world(), &hash);
     }
+    recorded?;
     console::fail_if(!errors.is_empty())
 }
 

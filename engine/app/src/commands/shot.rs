@@ -36,7 +36,10 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(args.size[0] as f32, args.size[1] as f32) / scale));
     let mut input = RawInput { screen_rect, ..RawInput::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
-    let output = screen.egui.run_ui(input, |ui| _ = spectator.hud(ui, &game, &Default::default(), 1.0));
+    let output = screen.egui.run_ui(input, |ui| {
+        spectator.hud(ui, &game, &Default::default(), 1.0);
+        hud::errors(&hud::Pen::new(ui), &game.open_errors());
+    });
     screen.set_course(&gpu, &game.world().terrain.course, false);
     screen.draw(&gpu, &spectator.scene(&game.world(), 1.0), output, &texture.create_view(&Default::default()));
     let file = args.output.display().to_string();

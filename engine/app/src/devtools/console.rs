@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, ComboBox, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
-use pitlane_script::{Game, Notice};
+use pitlane_script::{Game, Notice, Session};
 use pitlane_track::input::printable;
 
 use crate::hud::{ACCENT, DIM};
@@ -41,7 +41,7 @@ impl Console {
         self.output.drain(..self.output.len().saturating_sub(KEPT_LINES));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Game) {
+    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Session) {
         ScrollArea::vertical()
             .max_height((ui.available_height() - 30.0).max(60.0))
             .auto_shrink(false)
@@ -63,7 +63,7 @@ impl Console {
         self.mod_id = Some(mod_id);
     }
 
-    fn prompt(&mut self, ui: &mut Ui, game: &mut Game, mod_id: &str) {
+    fn prompt(&mut self, ui: &mut Ui, game: &mut Session, mod_id: &str) {
         let id = egui::Id::unique("console line");
         let focused = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key| focused && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -87,7 +87,7 @@ impl Console {
         field.state.store(ui.ctx(), id);
     }
 
-    fn run(&mut self, game: &mut Game, mod_id: &str) {
+    fn run(&mut self, game: &mut Session, mod_id: &str) {
         let line = std::mem::take(&mut self.line);
         self.recalled = 0;
         if line.trim().is_empty() {

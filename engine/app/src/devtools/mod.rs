@@ -4,7 +4,7 @@ mod console;
 mod views;
 
 use egui::{Ui, vec2};
-use pitlane_script::Game;
+use pitlane_script::Session;
 use winit::keyboard::KeyCode;
 
 pub(crate) use self::console::Console;
@@ -61,7 +61,7 @@ impl DevTools {
         real * speed + pitlane_sim::seconds(std::mem::take(&mut self.steps).into())
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui, game: &mut Game) {
+    pub(crate) fn show(&mut self, ui: &Ui, game: &mut Session) {
         let profiling = self.open && self.page == Page::Profiler;
         if profiling != game.is_profiling() {
             game.set_profiling(profiling);

@@ -11,7 +11,7 @@ mod widgets;
 
 pub(crate) use map::Map;
 pub(crate) use overlay::{errors, toast};
-pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, install_style};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, install_style, tint};
 use pitlane_render::Camera;
 use pitlane_script::Game;
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
@@ -33,6 +33,8 @@ pub(crate) struct Hud {
     hurts: Hurts,
     /// The best lap ever on this track, and whether it was set in this race.
     pub(crate) record: Option<(f64, bool)>,
+    /// Points at the foot of the screen that a timeline takes.
+    pub(crate) foot: f32,
 }
 
 /// The scale that makes a window 720 points high, or wide enough if it is narrow.
@@ -66,9 +68,10 @@ impl Hud {
         camera: &Camera,
     ) -> Clicks {
         let drawn = game.draw(rider);
-        let (world, pen) = (game.world(), Pen::new(ui));
+        let (world, mut pen) = (game.world(), Pen::new(ui));
+        pen.screen.max.y -= self.foot;
         let (rider, mut clicks) = (world.bike(rider), Clicks::default());
-        if shows_results(&world, rider) {
+        if shows_results(&world, rider) && self.foot == 0.0 {
             results::show(&pen, &world, rider, self.record);
         } else {
             if !preferences.reduced_motion {
@@ -80,7 +83,6 @@ impl Hud {
                 widgets::show(&pen, &drawn, camera, &preferences.bindings(&world.catalog).collect::<Vec<_>>());
             self.callouts.show(&pen, &world, rider, &drawn, preferences);
         }
-        errors(&pen, &game.open_errors());
         clicks
     }
 }

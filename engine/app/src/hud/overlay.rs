@@ -42,7 +42,13 @@ pub(crate) fn errors(pen: &Pen, errors: &[Report]) {
             Color32::from_rgb(255, 140, 145),
         );
         let times = if report.count > 1 { format!("  ×{}", report.count) } else { String::new() };
-        add(&format!("{}{times}", report.hook.as_deref().unwrap_or_default()), "\n", FontId::proportional(14.0), DIM);
+        let tick = report.tick.map_or_else(String::new, |tick| format!("  tick {tick}"));
+        add(
+            &format!("{}{tick}{times}", report.hook.as_deref().unwrap_or_default()),
+            "\n",
+            FontId::proportional(14.0),
+            DIM,
+        );
         add(&report.message.chars().take(400).collect::<String>(), "\n", FontId::proportional(16.0), WHITE);
         if let Some(excerpt) = &report.excerpt {
             add(&format!("  {excerpt}"), "\n", FontId::monospace(14.0), Color32::from_rgb(255, 214, 140));

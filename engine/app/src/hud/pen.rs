@@ -58,6 +58,7 @@ pub(crate) fn tint(Color([r, g, b]): Color) -> Color32 {
 pub(crate) struct Pen<'a> {
     ui: &'a Ui,
     pub(crate) painter: &'a egui::Painter,
+    /// The room for what it draws.
     pub(crate) screen: Rect,
 }
 

@@ -100,7 +100,10 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &[Binding
 /// `None` for a place in the world that is behind the camera.
 fn point(pen: &Pen, place: &Place, camera: &Camera) -> Option<Pos2> {
     let origin = match place.over {
-        Some(position) => pen.screen.lerp_inside(camera.project(position, pen.screen.aspect_ratio())?.to_array()),
+        Some(position) => {
+            let view = pen.painter.ctx().content_rect();
+            view.lerp_inside(camera.project(position, view.aspect_ratio())?.to_array())
+        }
         None => align(place.anchor).pos_in_rect(&pen.screen),
     };
     Some(origin + vec2(place.offset.x, place.offset.y))

@@ -22,6 +22,7 @@ use crate::stored::Stored;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Choice {
     Resume,
+    Rewind,
     Start,
     /// Another track, mode or setting has been chosen.
     Preview,
@@ -139,6 +140,11 @@ impl Menu {
                 let first = [
                     choose("Resume", "", Choice::Resume),
                     choose("Restart", "", Choice::Start),
+                    choose(
+                        "Rewind",
+                        "Scrub back through the race, and take over from any point. F6 does it too.",
+                        Choice::Rewind,
+                    ),
                     open("New race", "Choose a mode, a track and a bike.", Page::Race),
                 ];
                 (

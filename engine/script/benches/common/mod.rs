@@ -1,5 +1,7 @@
 //! Races for the benchmarks to run.
 
+#![allow(dead_code, reason = "each benchmark uses some of this")]
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -33,4 +35,10 @@ pub(crate) fn options() -> Options {
 
 pub(crate) fn start(mods: &ModSet, terrain: &Arc<Terrain>) -> Game {
     Game::start(Scripts::load(mods), terrain.clone(), &options()).expect("a race")
+}
+
+#[expect(clippy::disallowed_types, reason = "a benchmark needs the clock")]
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, std::time::Duration) {
+    let started = std::time::Instant::now();
+    (work(), started.elapsed())
 }

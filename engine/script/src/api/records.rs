@@ -89,7 +89,7 @@ impl From<&sim::Hit> for Hit {
 
 impl From<Hit> for sim::Hit {
     fn from(hit: Hit) -> Self {
-        Self { damage: hit.damage.0, by: hit.by, from: hit.from, tags: hit.tags.unwrap_or_default().0 }
+        Self { damage: hit.damage.0, by: hit.by, from: hit.from, tags: hit.tags.unwrap_or_default().0, cause: None }
     }
 }
 

@@ -27,7 +27,7 @@ struct Switches {
 pub struct Library(pub PathBuf);
 
 impl Library {
-    pub(super) fn read(&self) -> Vec<Result<Mod, Box<Report>>> {
+    pub(crate) fn read(&self) -> Vec<Result<Mod, Box<Report>>> {
         super::selection::mods_in(&self.0).iter().map(|path| Mod::open(path)).collect()
     }
 

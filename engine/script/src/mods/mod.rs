@@ -7,11 +7,14 @@ mod order;
 mod overview;
 mod packing;
 mod selection;
+mod stamp;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pitlane_sim::Data;
 use pitlane_track::input::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
@@ -20,6 +23,8 @@ pub(crate) use manifest::Manifest;
 pub use overview::ModInfo;
 pub use packing::pack;
 pub use selection::{Bundled, Selection};
+pub use stamp::Stamp;
+pub(crate) use stamp::{digest, is_code};
 
 use crate::Report;
 
@@ -114,11 +119,22 @@ pub struct ModSet {
     refused: Vec<Arc<Mod>>,
     /// Those that the player has disabled, and with a reason those that need one of them.
     pub(crate) idle: Vec<(Arc<Mod>, Option<String>)>,
+    /// Values that replace those of params after every patch: the id, the key and the value.
+    pub(crate) params: Vec<(String, String, Data)>,
 }
 
 impl ModSet {
     pub fn new(mods: Vec<Mod>) -> Self {
         order::arrange(mods, Vec::new())
+    }
+
+    /// Of mods that are in order already.
+    pub(crate) fn of(mods: Vec<Arc<Mod>>) -> Self {
+        Self { mods, ..Self::default() }
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.mods().map(|source| &source.files).eq(other.mods().map(|source| &source.files))
     }
 
     pub fn mods(&self) -> impl Iterator<Item = &Mod> {
@@ -139,6 +155,6 @@ impl ModSet {
             }
         }
         mods.reverse();
-        Self { mods, ..Self::default() }
+        Self::of(mods)
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> ModSet {
             }
         }
     }
-    ModSet { mods: ordered, errors, refused: refused_mods, idle: Vec::new() }
+    ModSet { mods: ordered, errors, refused: refused_mods, ..ModSet::default() }
 }
 
 fn needs(source: &Mod) -> impl Iterator<Item = &String> {

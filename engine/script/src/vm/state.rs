@@ -19,6 +19,18 @@ pub(crate) struct ModState {
 }
 
 impl ModState {
+    /// Roughly how many bytes it holds.
+    pub(crate) fn weight(&self) -> usize {
+        fn of(data: &Data) -> usize {
+            match data {
+                Data::Text(text) => 48 + text.len(),
+                Data::Table(entries) => 48 + entries.iter().map(|(key, value)| of(key) + of(value)).sum::<usize>(),
+                _ => 32,
+            }
+        }
+        self.entities.values().chain([&self.own]).map(of).sum()
+    }
+
     /// `state`, then that of each bike, body and pickup, by name.
     pub(crate) fn into_parts(self) -> Vec<(String, Data)> {
         let entities = self.entities.into_iter().map(|(entity, data)| (crate::declare::handle::describe(entity), data));

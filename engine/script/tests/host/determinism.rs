@@ -26,7 +26,7 @@ on.tick(function() if world.tick >= 200 then state.runaway = world.tick while tr
 on.draw(function(bike) hud.text({ text = tostring(bike.state.gifts) }) end)";
 
 /// Every bundled mod, and the busy one.
-fn everything() -> ModSet {
+pub(crate) fn everything() -> ModSet {
     let bundled = Bundled::Checkout(root()).read().into_iter().map(Result::unwrap);
     ModSet::new(bundled.chain([script("busy", BUSY)]).collect())
 }

@@ -10,6 +10,7 @@ mod limits;
 mod loading;
 mod pickups;
 mod reload;
+mod session;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -82,6 +82,7 @@ impl World {
             flight: (0, Vec3::ZERO),
             was_taken: false,
             on_road,
+            cause: self.causes.current,
         });
         Some(id)
     }
@@ -253,7 +254,7 @@ impl Sim<'_> {
         if let Some(pool) = &kind.pool {
             let own = self.odds(pool, Some(bike));
             if own != self.odds(pool, None) {
-                item = self.world_mut().draw(&own);
+                item = self.world_mut().draw(pool, &own);
             }
         }
         if !item.as_ref().is_none_or(|item| self.hooks.can_gain(item, bike)) {
@@ -274,7 +275,7 @@ impl Sim<'_> {
         if let Some(item) = &item {
             self.grant(bike, item, count);
         }
-        self.hooks.collected(&kind, bike, id, count);
+        self.caused_by(pickup.cause, || self.hooks.collected(&kind, bike, id, count));
         let mut world = self.world_mut();
         if count < pickup.count {
             world.lay_down(id, Phase::Idle);

@@ -15,7 +15,7 @@ pub use life::{Departure, Dropping};
 use serde::Serialize;
 pub use store::Pickups;
 
-use crate::{BikeId, Def, Item, PickupKind, PickupMode, named_enum};
+use crate::{BikeId, Def, Item, PickupKind, PickupMode, UseId, named_enum};
 
 pub const MAX_PICKUPS: usize = 10_000;
 
@@ -64,6 +64,8 @@ pub struct Pickup {
     flight: (u64, Vec3),
     /// Its distance along the road and its offset, when it lies on it.
     pub(crate) on_road: Option<(f32, f32)>,
+    #[serde(skip)]
+    cause: Option<UseId>,
 }
 
 impl Pickup {

@@ -2,7 +2,7 @@
 
 use super::{Departure, Dropping};
 use crate::rng::Rng;
-use crate::{BikeId, Def, Item, Odds, PickupKind, Sim, World};
+use crate::{BikeId, Def, Event, Item, Odds, PickupKind, Sim, World};
 
 impl World {
     /// Places the chosen kinds anew: where the track has them, or scattered from a seed that the track fixes.
@@ -45,13 +45,15 @@ impl World {
         self.catalog.items.iter().filter_map(|item| Some((item.clone(), *item.pools.get(pool)?))).collect()
     }
 
-    pub(super) fn draw(&mut self, odds: &Odds) -> Option<Def<Item>> {
+    pub(super) fn draw(&mut self, pool: &str, odds: &Odds) -> Option<Def<Item>> {
         let mut left = self.random() * odds.iter().map(|(_, weight)| weight).sum::<f64>();
         let drawn = odds.iter().find(|(_, weight)| {
             left -= weight;
             left < 0.0
         });
-        drawn.map(|(item, _)| item.clone())
+        let item = drawn?.0.clone();
+        self.events.push(Event::Roll { pool: pool.to_owned(), item: item.clone() });
+        Some(item)
     }
 }
 
@@ -59,7 +61,7 @@ impl Sim<'_> {
     /// Draws an item from a pool, with the odds that scripts give it.
     pub fn roll(self, pool: &str, collector: Option<BikeId>) -> Option<Def<Item>> {
         let odds = self.odds(pool, collector);
-        self.world_mut().draw(&odds)
+        self.world_mut().draw(pool, &odds)
     }
 
     pub(super) fn odds(self, pool: &str, collector: Option<BikeId>) -> Odds {

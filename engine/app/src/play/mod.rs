@@ -6,8 +6,8 @@ use std::time::{Instant, SystemTime};
 
 use gilrs::Button;
 use pitlane_render::{Scene, View};
-use pitlane_script::Game;
-use pitlane_sim::{Control, Event, Phase, seconds};
+use pitlane_script::Session;
+use pitlane_sim::{Event, Phase, seconds};
 use pitlane_track::Course;
 use winit::keyboard::KeyCode;
 
@@ -16,14 +16,15 @@ use crate::commands::race::closing_errors;
 use crate::console::{self, Failure, Outcome};
 use crate::controls::{Controls, Nav, Signal, Switch};
 use crate::devtools::DevTools;
-use crate::hud;
 use crate::launch::Launch;
 use crate::menu::{Choice, Context, Menu, Page};
 use crate::preferences::Preferences;
 use crate::records::Records;
+use crate::review::{self, Ask, Review};
 use crate::spectator::{PLAYER, Spectator};
 use crate::stored::Stored;
 use crate::watch::Reloader;
+use crate::{hud, replays};
 
 /// After a longer frame than this, the race slows down instead of jumping.
 const LONGEST_FRAME: f64 = 0.25;
@@ -38,7 +39,11 @@ pub(crate) enum Exit {
 pub(crate) struct Play {
     launch: Launch,
     keeps_seed: bool,
-    game: Game,
+    game: Session,
+    /// Whether this race has been given a recording, or an attempt at one.
+    is_kept: bool,
+    /// It takes the place of driving.
+    review: Option<Review>,
     reloader: Reloader,
     spectator: Spectator,
     controls: Controls,
@@ -65,6 +70,20 @@ impl Play {
     pub(crate) fn new(mut launch: Launch, keeps_seed: bool) -> Outcome<Self> {
         let reloader = Reloader::new(&launch.selection);
         let game = start(&mut launch, keeps_seed)?;
+        Ok(Self::with(launch, keeps_seed, reloader, game))
+    }
+
+    /// Plays from the start, or stands still `at` a tick.
+    pub(crate) fn of_replay(launch: Launch, replay: Session, at: Option<u64>, warning: Option<String>) -> Self {
+        let mut play = Self::with(launch.clone(), true, Reloader::new(&launch.selection), replay);
+        play.launch = play.launch_of_track();
+        let review = play.review.insert(Review::new(&mut play.game, true));
+        (review.playing, review.warning) = (at.is_none(), warning);
+        play.ask(Ask::Seek(at.unwrap_or(0)));
+        play
+    }
+
+    fn with(launch: Launch, keeps_seed: bool, reloader: Reloader, game: Session) -> Self {
         let (preferences, records) = (Preferences::load(), Records::load());
         let test_drive = launch.unsaved.as_ref().map(|_| "Test drive: Esc goes back to the editor".to_owned());
         let toast = preferences
@@ -78,6 +97,8 @@ impl Play {
             launch,
             keeps_seed,
             game,
+            is_kept: false,
+            review: None,
             reloader,
             spectator,
             controls: Controls::default(),
@@ -95,7 +116,7 @@ impl Play {
             exit: None,
         };
         play.begin();
-        Ok(play)
+        play
     }
 
     /// Opens the title, with the AI racing behind it.
@@ -123,6 +144,12 @@ impl Play {
             }
             (_, Some(_)) => nav.into_iter().for_each(|nav| self.step_menu(nav)),
             _ if self.typing => {}
+            (Some(switch), _) if self.review.is_some() => Ask::of(switch).into_iter().for_each(|ask| self.ask(ask)),
+            (Some(Switch::Key(KeyCode::F6)), _) => self.choose(Choice::Rewind),
+            (Some(Switch::Key(KeyCode::F7)), _) => {
+                self.choose(Choice::Rewind);
+                self.ask(Ask::Loop);
+            }
             (Some(Switch::Key(KeyCode::Escape | KeyCode::F5) | Switch::Button(Button::Start)), _)
                 if self.launch.unsaved.is_some() =>
             {
@@ -138,6 +165,30 @@ impl Play {
             }
             _ => {}
         }
+    }
+
+    fn ask(&mut self, ask: Ask) {
+        let Some(review) = &mut self.review else { return };
+        match ask {
+            Ask::Leave if review.is_replay => self.menu = Some(Menu::new(Page::Pause)),
+            Ask::Leave | Ask::TakeOver => self.end_review(ask == Ask::TakeOver),
+            _ => review.act(ask, &mut self.game, &mut self.spectator),
+        }
+    }
+
+    /// Drives on from the moment in view, or else from where the race was left.
+    fn end_review(&mut self, from_here: bool) {
+        if self.review.take().is_none() {
+            return;
+        } else if !from_here {
+            self.game.end_rehearsal();
+            self.game.seek(u64::MAX);
+        }
+        self.game.take_over();
+        self.is_fair &= !from_here;
+        (self.spectator.rider, self.spectator.free, self.owed) = (PLAYER, None, 0.0);
+        self.spectator.cut(&self.game.world(), View::Ahead);
+        self.controls.forget_presses();
     }
 
     fn is_finished(&self) -> bool {
@@ -161,10 +212,18 @@ impl Play {
     fn choose(&mut self, choice: Choice) {
         match choice {
             Choice::Resume => self.menu = None,
+            Choice::Rewind => {
+                self.review.get_or_insert_with(|| Review::new(&mut self.game, false));
+                self.menu = None;
+            }
             Choice::Start if self.restart() => self.menu = None,
             Choice::Preview if self.at_title() && self.restart() => self.skip_freeze(),
             Choice::Start | Choice::Preview => {}
-            Choice::Title => self.menu = Some(Menu::new(Page::Title)),
+            Choice::Title => {
+                self.end_review(false);
+                self.close_recording();
+                self.menu = Some(Menu::new(Page::Title));
+            }
             Choice::Edit => self.exit = Some(Exit::Edit),
             Choice::Quit => self.exit = Some(Exit::Quit),
         }
@@ -190,7 +249,13 @@ impl Play {
             self.choose(Choice::Preview);
         }
         let elapsed = self.last_frame.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f64());
-        if self.menu.is_none() || self.at_title() {
+        if let Some(review) = self.review.as_mut().filter(|_| self.menu.is_none()) {
+            let events =
+                review.advance(elapsed.min(LONGEST_FRAME), &self.controls, &mut self.game, &mut self.spectator);
+            audio.iter_mut().for_each(|audio| {
+                audio.play(&self.game.world(), &events, self.spectator.rider, &self.spectator.camera(1.0))
+            });
+        } else if self.menu.is_none() || self.at_title() {
             self.owed += self.tools.game_time(elapsed.min(LONGEST_FRAME));
         }
         let behind = self.controls.looks_behind(&self.game.world().catalog, &self.preferences);
@@ -210,7 +275,8 @@ impl Play {
         if let Some(audio) = audio {
             audio.volume = self.preferences.volume;
             let (world, camera) = (self.game.world(), self.spectator.camera(1.0));
-            audio.hum((self.menu.is_none() && !self.tools.paused).then_some((&world, &camera)));
+            let is_moving = self.review.as_ref().map_or(!self.tools.paused, |review| review.playing);
+            audio.hum((self.menu.is_none() && is_moving).then_some((&world, &camera)));
             if std::mem::take(&mut self.stepped) {
                 audio.click();
             }
@@ -218,11 +284,19 @@ impl Play {
         let notices = self.game.scripts().notices();
         console::notices(&notices);
         self.tools.console.hear(&notices);
+        if let Some(tick) = replays::tick_of_error(&notices).filter(|_| self.review.is_none()) {
+            replays::point_to(&mut self.game, tick);
+            let name = self.game.replay_file().map(|file| format!("This race is recorded in {}", file.display()));
+            self.toast = name.map(|text| (text, Instant::now())).or(self.toast.take());
+        }
     }
 
     fn tick(&mut self, audio: Option<&mut Audio>) {
         let input = self.controls.take(&self.game.world().catalog, &self.preferences);
-        let events = self.game.tick(&[if self.at_title() { Control::Auto } else { Control::Manual(input) }]);
+        let events = self.game.tick((!self.at_title()).then_some(input));
+        if !self.at_title() && !std::mem::replace(&mut self.is_kept, true) {
+            replays::keep(&mut self.game, &self.launch.selection);
+        }
         let world = self.game.world();
         self.spectator.observe(&world, &events);
         if let Some(audio) = audio.filter(|_| self.menu.is_none()) {
@@ -240,10 +314,16 @@ impl Play {
     pub(crate) fn ui(&mut self, ui: &mut egui::Ui) {
         if self.menu.is_some() {
             self.use_menu(|menu, cx| menu.show(ui, cx));
-            hud::errors(&hud::Pen::new(ui), &self.game.open_errors());
+        } else if let Some(review) = &self.review {
+            let ask = review.show(ui, &self.game, &mut self.spectator);
+            if self.spectator.free.is_none() && self.game.rehearsal().is_none() {
+                self.spectator.hud(ui, &self.game, &self.preferences, self.blend());
+            }
+            ask.into_iter().for_each(|ask| self.ask(ask));
         } else {
             self.controls.click(self.spectator.hud(ui, &self.game, &self.preferences, self.blend()));
         }
+        hud::errors(&hud::Pen::new(ui), &self.game.open_errors());
         self.tools.show(ui, &mut self.game);
         self.typing = ui.ctx().text_edit_focused();
         // A long message stays for long enough to be read.
@@ -257,7 +337,9 @@ impl Play {
     }
 
     pub(crate) fn scene(&self) -> Scene {
-        self.spectator.scene(&self.game.world(), self.blend())
+        let mut scene = self.spectator.scene(&self.game.world(), self.blend());
+        review::draw_traces(&mut scene, &self.game);
+        scene
     }
 
     pub(crate) fn course(&self) -> Arc<Course> {
@@ -287,8 +369,12 @@ impl Play {
         console::fail_if(!closing_errors(&self.game).is_empty() || self.had_errors)
     }
 
+    fn close_recording(&mut self) {
+        self.game.stop_recording().unwrap_or_else(console::warning);
+    }
+
     fn blend(&self) -> f32 {
-        (self.owed / seconds(1)) as f32
+        self.review.as_ref().map_or((self.owed / seconds(1)) as f32, Review::blend)
     }
 
     /// When the new race cannot start, the old one stays, and the menu says why.
@@ -300,7 +386,8 @@ impl Play {
         match start(&mut self.launch, self.keeps_seed) {
             Ok(game) => {
                 self.had_errors |= !self.game.all_errors().is_empty();
-                self.game = game;
+                self.close_recording();
+                (self.game, self.is_kept, self.review) = (game, false, None);
                 self.begin();
                 return true;
             }
@@ -317,59 +404,21 @@ impl Play {
     }
 }
 
-fn start(launch: &mut Launch, keeps_seed: bool) -> Outcome<Game> {
+impl Drop for Play {
+    fn drop(&mut self) {
+        // After a panic the race cannot be read, and the file is whole up to its last second.
+        if !std::thread::panicking() {
+            self.close_recording();
+        }
+    }
+}
+
+fn start(launch: &mut Launch, keeps_seed: bool) -> Outcome<Session> {
     if !keeps_seed {
         launch.options.seed = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |now| u64::from(now.subsec_nanos()));
     }
-    launch.start()
+    Ok(Session::new(launch.start()?, &launch.options).rewindable())
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn press(play: &mut Play, buttons: &[Button]) {
-        for (button, down) in buttons.iter().flat_map(|button| [(button, true), (button, false)]) {
-            play.signal(Signal::Switch(Switch::Button(*button), down));
-        }
-    }
-
-    fn play() -> Play {
-        Play::new(Launch::new(None, &Default::default()), true).ok().unwrap()
-    }
-
-    #[test]
-    fn a_gamepad_alone_goes_from_the_title_to_a_chosen_race_and_pauses_it() {
-        use Button::*;
-        let mut play = play().with_title();
-        press(&mut play, &[South, DPadDown, DPadDown, DPadRight, DPadDown, DPadRight, DPadUp, DPadUp, DPadUp, South]);
-        assert!(play.menu.is_none());
-        assert_eq!((&*play.course().name, play.game.world().tick), ("Mesa", 0));
-        assert_eq!(play.game.world().bikes[1].driver.id(), "base:ace");
-        press(&mut play, &[Start]);
-        assert!(play.menu.is_some());
-        press(&mut play, &[East]);
-        assert!(play.menu.is_none());
-    }
-
-    #[test]
-    fn the_camera_the_hud_and_the_frame_rate_never_change_the_race() {
-        let hash = |frame: usize, watched: bool| {
-            let (mut play, egui) = (play(), egui::Context::default());
-            hud::install_style(&egui);
-            play.signal(Signal::Trigger(Button::RightTrigger2, 1.0));
-            play.signal(Signal::Switch(Switch::Button(Button::RightThumb), watched));
-            play.preferences.reduced_motion = watched;
-            for _ in 0..420 / frame {
-                (play.owed, play.last_frame) = (seconds(frame as u64) + 0.001, None);
-                play.advance(None);
-                if watched {
-                    egui.run_ui(Default::default(), |ui| play.ui(ui)).textures_delta.clear();
-                    play.scene();
-                }
-            }
-            (play.game.world().tick, play.game.hash())
-        };
-        assert_eq!(hash(1, false), hash(7, true));
-    }
-}
+mod tests;

@@ -1,0 +1,204 @@
+//! Runs one AI race and counts what happens in it.
+//!
+//! Places before and after a use would mislead, since stragglers can only gain and leaders only lose. So a few uses of
+//! each item are run again from a snapshot as duds, and the two futures are compared.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pitlane_script::{Game, ModSet, Options, Scripts, Snapshot};
+use pitlane_sim::{BikeId, Def, Event, Item, Phase, Terrain, UseId, World, seconds};
+
+use super::Race;
+use super::figures::{CLASSES, FIELD, GRID, ITEMS, SOURCES};
+use crate::commands::race::patience;
+
+/// How long after a use its effect is measured, in ticks.
+pub(super) const HORIZON: u64 = 480;
+/// How many of a race's uses of one item are run again.
+const TRIALS: usize = 4;
+const SNAPSHOT_INTERVAL: u64 = 60;
+/// Of each source in one race, for the map.
+const MAX_HITS: usize = 200;
+
+/// A use that is run again.
+struct Trial {
+    /// The lowest draws are kept, which makes a fair sample.
+    draw: u64,
+    id: UseId,
+    bike: BikeId,
+    tick: u64,
+    start: Rc<Snapshot>,
+    /// The tick at which it was judged, and the bike's `standing` then.
+    outcome: Option<(u64, [f64; 2])>,
+}
+
+#[derive(Default)]
+struct Observer {
+    race: Race,
+    uses: BTreeMap<UseId, (BikeId, Def<Item>)>,
+    /// The uses that have reached their user (true), or another bike.
+    landed: BTreeSet<(UseId, bool)>,
+    /// By the item's index: how often it has been picked up, and for how many ticks held.
+    holds: BTreeMap<usize, (u32, u32)>,
+    held: BTreeMap<(BikeId, usize), usize>,
+    trials: BTreeMap<usize, Vec<Trial>>,
+}
+
+pub(crate) fn race(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options) -> Result<Race, String> {
+    let mut game = Game::start(Scripts::load(mods), terrain.clone(), options)?;
+    game.shuffle_field(options.seed);
+    let grid: Vec<u32> = game.world().bikes.iter().map(|bike| bike.place).collect();
+    let mut observer = Observer { race: Race { seed: options.seed, ..Race::default() }, ..Observer::default() };
+    let mut start = Rc::new(game.snapshot());
+    while game.world().race.phase != Phase::Over && seconds(game.world().tick) < patience(&game.world()) {
+        let events = game.tick(&[]);
+        events.iter().for_each(|event| observer.hear(&game.world(), event, &start));
+        observer.watch_slots(&game.world());
+        observer.judge(&game.world(), HORIZON);
+        if game.world().tick.is_multiple_of(SNAPSHOT_INTERVAL) {
+            start = Rc::new(game.snapshot());
+            game.scripts().notices();
+        }
+    }
+    observer.judge(&game.world(), 0);
+    observer.race.errors = game.all_errors();
+    observer.race.errors.retain(|report| report.tick.is_some());
+    observer.run_trials(&game.world(), mods);
+    Ok(observer.finish(&game.world(), &grid))
+}
+
+/// Higher is better: the place negated, and the metres ahead of the average rival.
+fn standing(world: &World, id: BikeId) -> [f64; 2] {
+    let (bike, rivals) = (world.bike(id), world.bikes.iter().filter(|other| other.id != id));
+    let lead = rivals.map(|other| bike.distance - other.distance).sum::<f64>() / (world.bikes.len() - 1).max(1) as f64;
+    [-f64::from(bike.place), lead]
+}
+
+impl Observer {
+    fn hear(&mut self, world: &World, event: &Event, start: &Rc<Snapshot>) {
+        match event {
+            Event::Roll { pool, item } => {
+                let weights = || world.catalog.items.iter().filter_map(|other| Some((other, *other.pools.get(pool)?)));
+                let total = weights().map(|(_, weight)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
+                for (other, weight) in weights() {
+                    self.race.add(ITEMS, other.id(), "draws", 1);
+                    self.race.add(ITEMS, other.id(), "expected", weight / total);
+                }
+                self.race.add(ITEMS, item.id(), "draws", u8::from(!item.pools.contains_key(pool)));
+                self.race.add(ITEMS, item.id(), "rolled", 1);
+            }
+            Event::Use { bike, item, id } => {
+                self.race.add(ITEMS, item.id(), "uses", 1);
+                self.uses.insert(*id, (*bike, item.clone()));
+                let draw =
+                    xxhash_rust::xxh3::xxh3_64_with_seed(&(self.uses.len() as u64).to_le_bytes(), self.race.seed);
+                let trials = self.trials.entry(item.index()).or_default();
+                trials.push(Trial {
+                    draw,
+                    id: *id,
+                    bike: *bike,
+                    tick: world.tick,
+                    start: start.clone(),
+                    outcome: None,
+                });
+                trials.sort_by_key(|trial| trial.draw);
+                trials.truncate(TRIALS);
+            }
+            Event::Affect { bike, cause } if self.uses.get(cause).is_some_and(|(user, _)| user != bike) => {
+                self.land(*cause, false)
+            }
+            Event::Hit { bike, hit } => {
+                let used = hit.cause.and_then(|cause| Some((cause, self.uses.get(&cause)?.clone())));
+                let source = match used {
+                    Some((cause, (user, item))) => {
+                        self.land(cause, user == *bike);
+                        self.race.add(ITEMS, item.id(), "damage", if user == *bike { 0.0 } else { hit.damage });
+                        item.id().to_owned()
+                    }
+                    None if hit.tags.is_empty() => "untagged".to_owned(),
+                    None => hit.tags.iter().map(String::as_str).collect::<Vec<_>>().join(", "),
+                };
+                self.race.add(SOURCES, &source, "hits", 1);
+                self.race.add(SOURCES, &source, "damage", hit.damage);
+                let (places, at) = (self.race.hits.entry(source).or_default(), world.bike(*bike).position);
+                places.extend((places.len() < MAX_HITS).then_some([at.x.round() as i32, at.y.round() as i32]));
+            }
+            _ => {}
+        }
+    }
+
+    fn land(&mut self, cause: UseId, on_user: bool) {
+        if self.landed.insert((cause, on_user)) {
+            self.race.add(ITEMS, self.uses[&cause].1.id(), if on_user { "backfired" } else { "landed" }, 1);
+        }
+    }
+
+    fn watch_slots(&mut self, world: &World) {
+        for (bike, (slot, stack)) in
+            world.bikes.iter().flat_map(|bike| bike.slots.iter().enumerate().map(move |slot| (bike, slot)))
+        {
+            match stack.as_ref().filter(|_| bike.finish_time.is_none()).map(|stack| stack.item.index()) {
+                Some(item) => {
+                    let (times, ticks) = self.holds.entry(item).or_default();
+                    (*times, *ticks) =
+                        (*times + u32::from(self.held.insert((bike.id, slot), item) != Some(item)), *ticks + 1);
+                }
+                None => _ = self.held.remove(&(bike.id, slot)),
+            }
+        }
+    }
+
+    fn judge(&mut self, world: &World, age: u64) {
+        for trial in self.trials.values_mut().flatten().filter(|trial| world.tick >= trial.tick + age) {
+            trial.outcome.get_or_insert_with(|| (world.tick, standing(world, trial.bike)));
+        }
+    }
+
+    fn run_trials(&mut self, world: &World, mods: &ModSet) {
+        let gain = |trial: &Trial| {
+            let ((end, real), mut twin) = (trial.outcome?, Game::restore(Scripts::load(mods), &trial.start)?);
+            twin.make_dud(trial.id);
+            while twin.world().tick < end {
+                twin.tick(&[]);
+            }
+            let dud = standing(&twin.world(), trial.bike);
+            Some([real[0] - dud[0], real[1] - dud[1]])
+        };
+        for (item, trials) in &self.trials {
+            let id = world.catalog.items[*item].id();
+            // Each stands for its share of the race's uses.
+            let share = self.race.count(ITEMS, id, "uses") / trials.len() as f64;
+            for [places, metres] in trials.iter().filter_map(gain) {
+                self.race.add(ITEMS, id, "places", places * share);
+                self.race.add(ITEMS, id, "metres", metres * share);
+            }
+        }
+    }
+
+    fn finish(self, world: &World, grid: &[u32]) -> Race {
+        let mut race = Race { finished: world.race.phase == Phase::Over, ..self.race };
+        for item in world.catalog.items.iter() {
+            let (times, ticks) = self.holds.get(&item.index()).copied().unwrap_or_default();
+            race.add(ITEMS, item.id(), "holds", times);
+            race.add(ITEMS, item.id(), "held", seconds(ticks.into()));
+        }
+        for (bike, start) in world.bikes.iter().zip(grid) {
+            for (table, row) in [(CLASSES, bike.class.id()), (GRID, &start.to_string()), (FIELD, "all")] {
+                race.add(table, row, "starts", 1);
+                race.add(table, row, "wins", u8::from(bike.place == 1));
+                race.add(table, row, "place", bike.place);
+                race.add(table, row, "wrecks", bike.wrecks);
+                race.add(table, row, "rescues", bike.rescues);
+                race.add(table, row, "laps", bike.lap_times.len() as u32);
+                race.add(table, row, "time", bike.lap_times.last().copied().unwrap_or(0.0));
+            }
+        }
+        for row in race.counts.values_mut().flat_map(BTreeMap::values_mut) {
+            row.values_mut().for_each(|count| *count = (*count * 1e6).round() / 1e6);
+            row.retain(|_, count| *count != 0.0);
+        }
+        race
+    }
+}

@@ -1,0 +1,83 @@
+//! `pitlane replay`.
+
+use pitlane_script::{Departure, Recording, Session};
+use pitlane_sim::{seconds, ticks};
+use serde_json::json;
+
+use super::race::{DRAW_INTERVAL, closing_errors};
+use crate::BUILD;
+use crate::cli::ReplayArgs;
+use crate::console::{self, Outcome, clock};
+use crate::launch::{Launch, selection};
+use crate::play::Play;
+use crate::spectator::PLAYER;
+use crate::window::Display;
+
+pub(crate) fn run(args: &ReplayArgs) -> Outcome {
+    let (recording, file) = (Recording::open(&args.file)?, args.file.display());
+    let selection = selection(Some(args.mods.only().unwrap_or_else(|| recording.find_mods(&selection(None)))));
+    let (here, cut_short) = (selection.gather(), recording.cut_short);
+    here.errors().iter().for_each(console::report);
+    if cut_short {
+        console::error(format_args!("{file}: the replay is damaged: its end is missing; what is left of it is played"));
+    } else if recording.unfinished {
+        console::warning(format_args!("{file}: the game stopped while recording, so the last second may be missing"));
+    }
+    let other_build = (recording.build() != BUILD)
+        .then(|| format!("it was recorded by Pitlane {}, and this is {BUILD}", recording.build()));
+    let (session, mut differences) = recording.start(&here)?;
+    differences.splice(..0, other_build);
+    differences.iter().for_each(|difference| console::warning(format_args!("{file}: {difference}")));
+
+    let explain = |why: &String| console::note(format_args!("{why}, so this is `pitlane replay --verify`"));
+    let display = (!args.verify && !args.json).then(|| Display::open().inspect_err(explain).ok()).flatten();
+    // A window needs this run too, for its timeline.
+    let mut session = if display.is_some() { session.rewindable() } else { session };
+    run_through(&mut session);
+    let (errors, departure) = (closing_errors(&session), session.departure());
+    let verdict = departure.map(describe);
+
+    if let Some(display) = display {
+        verdict.iter().for_each(|verdict| console::warning(format_args!("{file}: {verdict}")));
+        let warning =
+            Some(verdict.into_iter().chain(differences).collect::<Vec<_>>().join("; ")).filter(|_| departure.is_some());
+        let launch = Launch { selection, track: None, unsaved: None, options: session.options().clone() };
+        return display.run(Some(Play::of_replay(launch, session, args.at.map(ticks), warning)), None);
+    }
+    let (ticks, hash) = (session.now(), format!("{:016x}", session.hash()));
+    if args.json {
+        console::json(&json!({
+            "matches": departure.is_none(), "ticks": ticks, "hash": hash, "departure": departure,
+            "differences": differences, "errors": errors,
+        }));
+    } else if departure.is_none() {
+        console::result(format_args!("{file}: every hash matches: {ticks} ticks, hash {hash}"));
+    }
+    verdict.map_or(Ok(()), |verdict| Err(format!("{file}: {verdict}")))?;
+    console::fail_if(cut_short || !errors.is_empty() || !here.errors().is_empty())
+}
+
+fn run_through(session: &mut Session) {
+    loop {
+        let notices = session.scripts().notices();
+        console::notices(&notices);
+        crate::replays::tick_of_error(&notices)
+            .inspect(|tick| console::note(format_args!("note: that was tick {tick}")));
+        let now = session.now();
+        if session.step().is_none() {
+            return;
+        } else if now.is_multiple_of(DRAW_INTERVAL) {
+            session.draw(PLAYER);
+        }
+    }
+}
+
+fn describe(Departure { matched, tick }: Departure) -> String {
+    match matched {
+        None => format!("the run departs from the recording from the start: the hash of tick {tick} differs"),
+        Some(matched) => format!(
+            "the run departs from the recording between tick {matched} and tick {tick} ({})",
+            clock(seconds(tick))
+        ),
+    }
+}

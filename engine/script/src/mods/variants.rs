@@ -1,0 +1,55 @@
+//! A set of mods with one thing changed, to compare with the set as it is.
+
+use pitlane_sim::Data;
+use pitlane_track::input::did_you_mean;
+
+use super::{BASE, ModSet};
+use crate::Scripts;
+use crate::registry::unknown_id;
+
+impl ModSet {
+    /// Less a mod, and those that need it.
+    pub fn without(mut self, id: &str) -> Result<Self, String> {
+        if id == BASE {
+            return Err("`base` is the stock game, and is always on".into());
+        } else if self.mods().all(|source| source.id() != id) {
+            return Err(format!(
+                "`{id}` is not among the loaded mods{}",
+                did_you_mean(id, self.mods().map(|source| source.id()))
+            ));
+        }
+        let mut gone = vec![id.to_owned()];
+        self.mods.retain(|source| {
+            let goes = gone.iter().any(|id| source.id() == id || source.manifest.depends.contains_key(id));
+            gone.extend(goes.then(|| source.id().to_owned()));
+            !goes
+        });
+        Ok(self)
+    }
+
+    /// With a param such as "base:mine.damage" set to a value as it is typed on a command line.
+    pub fn with_param(mut self, name: &str, text: &str) -> Result<Self, String> {
+        let (id, key) = name.split_once('.').ok_or("a param is named as in base:mine.damage")?;
+        let scripts = Scripts::load(&self);
+        let all = &scripts.0.registry.borrow().params;
+        let params = all.get(id).ok_or_else(|| unknown_id("definition", id, all.keys()))?;
+        let value = match params.get(key) {
+            None if params.is_empty() => Err(format!("`{id}` has no params")),
+            None => {
+                let keys: Vec<&str> = params.keys().map(String::as_str).collect();
+                Err(format!("`{id}` has no param `{key}` (it has {}){}", keys.join(", "), did_you_mean(key, &keys)))
+            }
+            Some(Data::Number(_)) => {
+                let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+                number.map(Data::Number).ok_or(format!("expected a number, got `{text}`"))
+            }
+            Some(Data::Bool(_)) => {
+                text.parse().map(Data::Bool).map_err(|_| format!("expected true or false, got `{text}`"))
+            }
+            Some(Data::Text(_)) => Ok(Data::text(text)),
+            Some(_) => Err("it is a table or a vector; change it with a mod that patches it".into()),
+        }?;
+        self.params.push((id.to_owned(), key.to_owned(), value));
+        Ok(self)
+    }
+}

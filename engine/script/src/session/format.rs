@@ -1,0 +1,119 @@
+//! The replay file: gzip over lines of JSON, a `Header` and then `Entry`s. It only ever grows, so a crash leaves all but
+//! the last second. docs/formats.md describes it.
+
+use std::path::Path;
+
+use pitlane_sim::{Axis, Command, Input};
+use pitlane_track::input::Problem;
+use pitlane_track::{Course, TrackFile};
+use serde::{Deserialize, Serialize};
+
+use crate::{Options, Stamp};
+
+pub(super) const VERSION: u64 = 1;
+pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) pitlane_replay: u64,
+    pub(super) build: String,
+    pub(super) options: Options,
+    pub(super) mods: Vec<Stamp>,
+    pub(super) track: Track,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Entry {
+    Ticks(Vec<Held>),
+    /// Of the state after the ticks so far.
+    Hash(String),
+    /// The text of a file that a reload changed, from before or after it.
+    File(String),
+    Reload(Vec<Stamp>),
+    Track(Track),
+    Console {
+        mod_id: String,
+        line: String,
+    },
+    /// The race was rewound to this tick and this many reloads, tracks and console lines, and taken over.
+    Cut {
+        tick: u64,
+        changes: usize,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Track {
+    file: String,
+    text: String,
+}
+
+impl Track {
+    pub(super) fn of(course: &Course) -> Self {
+        let file = Path::new(&course.source).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { file, text: course.file.to_json() }
+    }
+
+    pub(super) fn course(&self) -> Result<Course, Problem> {
+        Course::new(&self.file, TrackFile::parse(&self.file, self.text.as_bytes())?)
+    }
+}
+
+/// One input for some ticks: throttle, brake, steer and pitch in thousandths, or none for the autopilot.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Held(pub(super) u8, Option<[i16; 4]>, Buttons);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Buttons {
+    #[serde(skip_serializing_if = "is_default")]
+    fire: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    interact: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    rescue: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    claim: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    select: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    actions: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    command: Option<Command>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Held {
+    pub(super) fn new(ticks: u8, input: &Option<Input>) -> Self {
+        let Some(Input { throttle, brake, steer, pitch, fire, interact, rescue, claim, select, actions, command }) =
+            input.clone()
+        else {
+            return Self(ticks, None, Buttons::default());
+        };
+        let axes = [throttle, brake, steer, pitch].map(|axis| (axis.get() * 1000.0).round() as i16);
+        let select = select.and_then(|slot| slot.try_into().ok());
+        Self(ticks, Some(axes), Buttons { fire, interact, rescue, claim, select, actions, command })
+    }
+
+    pub(super) fn input(&self) -> Option<Input> {
+        let [throttle, brake, steer, pitch] = self.1?.map(|axis| Axis::new(f64::from(axis) / 1000.0));
+        let Buttons { fire, interact, rescue, claim, select, actions, command } = self.2.clone();
+        Some(Input {
+            throttle,
+            brake,
+            steer,
+            pitch,
+            fire,
+            interact,
+            rescue,
+            claim,
+            select: select.map(usize::from),
+            actions,
+            command,
+        })
+    }
+}

@@ -1,0 +1,264 @@
+//! A race that remembers what went into it, so that it can be rewound, run again with new code, and recorded.
+//! It is live until `review` is called, and then moves along its tape until `take_over`.
+
+mod format;
+mod history;
+mod recorder;
+mod recording;
+mod rehearsal;
+mod tape;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use pitlane_sim::{Control, Event, Input, Terrain};
+use pitlane_track::Course;
+use pitlane_track::input::Problem;
+
+use self::history::History;
+pub use self::history::{Mark, MarkKind};
+use self::recorder::Recorder;
+pub use self::recording::Recording;
+pub use self::rehearsal::{Rehearsal, Trace};
+use self::tape::{Change, Tape};
+use crate::{Game, ModSet, Options, Patience, Reload, Scripts};
+
+/// In ticks.
+const HASH_INTERVAL: u64 = 60;
+
+pub struct Session {
+    game: Game,
+    history: History,
+    /// How many of the tape's changes the game has had.
+    applied: usize,
+    review: Option<Review>,
+    recorder: Option<Recorder>,
+    departure: Option<Departure>,
+}
+
+/// A save cannot change what is on the tape, so the newest code and track wait here.
+struct Review {
+    mods: ModSet,
+    terrain: Arc<Terrain>,
+    rehearsal: Option<Rehearsal>,
+}
+
+/// Where a run first differed from its tape.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Departure {
+    /// The last tick whose hash matched.
+    pub matched: Option<u64>,
+    /// The first whose hash did not.
+    pub tick: u64,
+}
+
+impl Deref for Session {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl Session {
+    /// `game` has just been started with these options.
+    pub fn new(game: Game, options: &Options) -> Self {
+        let mods = ModSet::of(game.scripts.0.mods.clone());
+        let tape = Tape::new(options.clone(), game.world().terrain.clone(), mods);
+        Self::on_tape(game, tape)
+    }
+
+    fn on_tape(game: Game, tape: Tape) -> Self {
+        let history = History::new(tape);
+        let mut session = Self { game, history, applied: 0, review: None, recorder: None, departure: None };
+        session.check_hash();
+        session
+    }
+
+    /// Keeps what `seek` and `marks` need. It must come before the first tick.
+    pub fn rewindable(mut self) -> Self {
+        self.history.keep_keyframe(&self.game);
+        self
+    }
+
+    pub fn now(&self) -> u64 {
+        self.world().tick
+    }
+
+    /// The last tick on the tape.
+    pub fn end(&self) -> u64 {
+        self.history.tape.end
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.history.tape.options
+    }
+
+    pub fn departure(&self) -> Option<Departure> {
+        self.departure
+    }
+
+    /// Runs a new tick with the player's input, or on autopilot. A review is taken over first.
+    pub fn tick(&mut self, input: Option<Input>) -> Vec<Event> {
+        self.take_over();
+        self.history.tape.push(input);
+        let events = self.step().unwrap_or_default();
+        if self.now().is_multiple_of(HASH_INTERVAL) {
+            self.write_down();
+        }
+        events
+    }
+
+    /// Runs the tape's next tick. `None` at its end.
+    pub fn step(&mut self) -> Option<Vec<Event>> {
+        let tick = self.now() + 1;
+        if tick > self.end() {
+            return None;
+        }
+        let (is_new, unread) = (tick > self.history.seen, self.game.scripts.0.journal.borrow().unread.len());
+        self.apply_due();
+        let events = self.game.tick(&[self.history.tape.input(tick).clone().map_or(Control::Auto, Control::Manual)]);
+        if tick.is_multiple_of(HASH_INTERVAL) || self.history.tape.hashes.contains_key(&tick) {
+            self.check_hash();
+        }
+        if is_new {
+            self.history.note(&self.game, &events);
+        } else {
+            // What the scripts said has been heard before.
+            self.game.scripts.0.journal.borrow_mut().unread.truncate(unread);
+        }
+        Some(events)
+    }
+
+    fn check_hash(&mut self) {
+        let (tick, hash, hashes) = (self.now(), self.game.hash(), &mut self.history.tape.hashes);
+        if *hashes.entry(tick).or_insert(hash) != hash {
+            self.departure
+                .get_or_insert(Departure { matched: hashes.range(..tick).next_back().map(|(at, _)| *at), tick });
+        }
+    }
+
+    fn apply_due(&mut self) {
+        while let Some((_, change)) =
+            self.history.tape.changes.get(self.applied).filter(|(after, _)| *after <= self.now())
+        {
+            match change {
+                Change::Mods(mods) => self.game.repeat_reload(mods),
+                Change::Track(terrain) => self.game.move_onto(terrain.clone()),
+                Change::Console { mod_id, line } => _ = self.game.console(mod_id, line),
+            }
+            self.applied += 1;
+        }
+    }
+
+    /// Puts a change on the tape that the game has just had.
+    fn made(&mut self, change: Change) {
+        let now = self.now();
+        self.history.tape.changes.push((now, change));
+        self.applied += 1;
+        self.write_down();
+    }
+
+    pub fn review(&mut self) {
+        self.reviewing();
+    }
+
+    fn reviewing(&mut self) -> &mut Review {
+        let tape = &self.history.tape;
+        self.review.get_or_insert_with(|| Review {
+            mods: tape.mods_after(tape.changes.len()).clone(),
+            terrain: tape.last_terrain().clone(),
+            rehearsal: None,
+        })
+    }
+
+    /// Starts a review if none is under way.
+    pub fn seek(&mut self, tick: u64) {
+        self.review();
+        let tick = tick.min(self.end());
+        if self.history.keyframe(tick).is_some_and(|(at, _)| !(at..=tick).contains(&self.now())) {
+            self.restore(tick);
+        }
+        while self.now() < tick && self.step().is_some() {}
+    }
+
+    /// Goes to the last keyframe at or before a tick, in fresh VMs.
+    fn restore(&mut self, tick: u64) {
+        let Some((at, snapshot)) = self.history.keyframe(tick) else { return };
+        let applied = self.history.tape.changes_before(at);
+        let scripts = Scripts::load(self.history.tape.mods_after(applied));
+        let Some(game) = Game::restore(scripts, &snapshot) else { return };
+        let old = std::mem::replace(&mut self.game, game);
+        self.game.scripts.0.journal.borrow_mut().unread = old.scripts.notices();
+        let mut errors = old.scripts.errors();
+        errors.retain(|report| !old.past.iter().any(|known| known.is_same_fault(report)));
+        (self.game.past, self.game.rejected, self.game.bad_track) =
+            ([old.past, errors].concat(), old.rejected, old.bad_track);
+        self.applied = applied;
+    }
+
+    /// Makes this moment the end of the tape, and goes on from it with the newest code and track.
+    pub fn take_over(&mut self) {
+        let Some(review) = self.review.take() else { return };
+        let now = self.now();
+        if now == self.end() {
+            self.apply_due();
+        }
+        // A loop has left the recorded tape at its start.
+        let branch = review.rehearsal.map(|rehearsal| rehearsal.from.min(now));
+        let (branch, kept) = branch.map_or((now, self.applied), |tick| (tick, self.history.tape.changes_before(tick)));
+        self.recorder.iter_mut().for_each(|recorder| recorder.cut(branch, kept));
+        self.history.cut(now, self.applied);
+        if !review.mods.is_same_as(self.history.tape.mods_after(self.applied)) {
+            self.game.repeat_reload(&review.mods);
+            self.made(Change::Mods(review.mods));
+        }
+        self.use_terrain(review.terrain);
+        self.write_down();
+    }
+
+    fn use_terrain(&mut self, terrain: Arc<Terrain>) {
+        if let Some(review) = &mut self.review {
+            review.terrain = terrain;
+        } else if !Arc::ptr_eq(&terrain, self.history.tape.last_terrain()) {
+            self.game.move_onto(terrain.clone());
+            self.made(Change::Track(terrain));
+        }
+    }
+
+    /// In a review, the new code runs in the loop if there is one, and otherwise waits for `take_over`.
+    pub fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload {
+        let Some(review) = &mut self.review else {
+            let outcome = self.game.reload(mods, patience);
+            if matches!(outcome, Reload::Done { .. }) {
+                self.made(Change::Mods(mods.clone()));
+            }
+            return outcome;
+        };
+        match self.game.vet(mods, patience) {
+            Ok((_, outcome)) => {
+                review.mods = mods.clone();
+                self.rehearse_again();
+                outcome
+            }
+            Err(outcome) => outcome,
+        }
+    }
+
+    /// Returns whether the track can be raced. In a review it waits for `take_over`.
+    pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
+        self.game.vet_track(course).map(|terrain| self.use_terrain(terrain)).is_some()
+    }
+
+    /// In a review, whatever the line changes is undone.
+    pub fn console(&mut self, mod_id: &str, line: &str) -> Result<String, String> {
+        let (shown, now) = (self.game.console(mod_id, line), self.now());
+        if self.review.is_some() {
+            self.restore(now);
+            self.seek(now);
+        } else {
+            self.made(Change::Console { mod_id: mod_id.to_owned(), line: line.to_owned() });
+        }
+        shown
+    }
+}

@@ -1,0 +1,180 @@
+//! Writes a session's tape to a file as it grows.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use pitlane_track::input::Problem;
+use serde::Serialize;
+
+use super::format::{Entry, GZIP_MAGIC, Header, Held, Track, VERSION};
+use super::tape::{Change, Tape};
+use super::{HASH_INTERVAL, Session};
+use crate::mods::{digest, is_code};
+use crate::{Mod, ModSet, Stamp};
+
+pub(super) struct Recorder {
+    path: PathBuf,
+    file: File,
+    /// It is emptied into the file with one write, so that a killed game leaves whole entries.
+    packer: GzEncoder<Vec<u8>>,
+    /// The mods' folders and zips on the command line.
+    named: Vec<PathBuf>,
+    /// How far the file has got: the tick, and the number of changes.
+    written: (u64, usize),
+    /// The digests of the texts that it holds.
+    texts: BTreeSet<String>,
+    failure: Option<std::io::Error>,
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
+    Problem::new(path.display(), format!("cannot be written: {error}"))
+}
+
+impl Session {
+    /// Records the race so far and from now on. `named` are the mods as the command line gave them.
+    pub fn record(&mut self, path: &Path, build: &str, named: &[PathBuf]) -> Result<(), Problem> {
+        let mut start = [0; 2];
+        if path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start != GZIP_MAGIC
+        {
+            return Err(Problem::new(path.display(), "this file is not a replay, so it is not overwritten"));
+        }
+        let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
+        let mut recorder = Recorder {
+            path: path.to_owned(),
+            file: file.map_err(|error| unwritable(path, &error))?,
+            packer: GzEncoder::new(Vec::new(), Compression::best()),
+            named: named.to_vec(),
+            written: (0, 0),
+            texts: BTreeSet::new(),
+            failure: None,
+        };
+        let tape = &self.history.tape;
+        let (options, mods, track) =
+            (tape.options.clone(), recorder.stamps(&tape.mods), Track::of(&tape.terrain.course));
+        recorder.line(&Header { pitlane_replay: VERSION, build: build.to_owned(), options, mods, track });
+        recorder.hash(tape);
+        self.recorder = Some(recorder);
+        self.write_down();
+        Ok(())
+    }
+
+    pub fn replay_file(&self) -> Option<&Path> {
+        Some(&self.recorder.as_ref()?.path)
+    }
+
+    /// Brings the file up to date.
+    pub fn write_down(&mut self) {
+        let is_branch = self.rehearsal().is_some();
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !is_branch) {
+            recorder.catch_up(&self.history.tape);
+            let flushed = recorder.packer.flush();
+            recorder.empty(flushed);
+        }
+    }
+
+    /// Ends the recording with the last tick's hash, and says whether all of it was written.
+    pub fn stop_recording(&mut self) -> Result<(), Problem> {
+        self.end_rehearsal();
+        self.write_down();
+        let (now, tape) = (self.now(), &self.history.tape);
+        let is_unchanged = now == tape.end && tape.changes_before(now) == tape.changes.len();
+        let Some(mut recorder) = self.recorder.take() else { return Ok(()) };
+        if is_unchanged {
+            recorder.line(&Entry::Hash(format!("{:016x}", self.hash())));
+        }
+        let finished = recorder.packer.try_finish();
+        recorder.empty(finished);
+        recorder.failure.map_or(Ok(()), |error| Err(unwritable(&recorder.path, &error)))
+    }
+}
+
+impl Recorder {
+    pub(super) fn cut(&mut self, tick: u64, changes: usize) {
+        if tick < self.written.0 || changes < self.written.1 {
+            self.written = (tick.min(self.written.0), changes.min(self.written.1));
+            self.line(&Entry::Cut { tick: self.written.0, changes: self.written.1 });
+        }
+    }
+
+    fn catch_up(&mut self, tape: &Tape) {
+        loop {
+            let (tick, changes) = self.written;
+            let next_change = tape.changes.get(changes);
+            if let Some((_, change)) = next_change.filter(|(after, _)| *after <= tick) {
+                self.change(change, tape.mods_after(changes));
+                self.written.1 += 1;
+            } else if tick < tape.end {
+                let to =
+                    (tick + 1).next_multiple_of(HASH_INTERVAL).min(next_change.map_or(tape.end, |(after, _)| *after));
+                let inputs: Vec<_> = (tick + 1..=to).map(|tick| tape.input(tick)).collect();
+                self.line(&Entry::Ticks(
+                    inputs.chunk_by(|a, b| a == b).map(|run| Held::new(run.len() as u8, run[0])).collect(),
+                ));
+                self.written.0 = to;
+                self.hash(tape);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn hash(&mut self, tape: &Tape) {
+        if let Some(hash) = tape.hashes.get(&self.written.0) {
+            self.line(&Entry::Hash(format!("{hash:016x}")));
+        }
+    }
+
+    fn change(&mut self, change: &Change, before: &ModSet) {
+        let entry = match change {
+            Change::Mods(after) => {
+                // Neither text may be on disk by the time that the replay is watched.
+                self.keep_texts(before, after);
+                self.keep_texts(after, before);
+                Entry::Reload(self.stamps(after))
+            }
+            Change::Track(terrain) => Entry::Track(Track::of(&terrain.course)),
+            Change::Console { mod_id, line } => Entry::Console { mod_id: mod_id.clone(), line: line.clone() },
+        };
+        self.line(&entry);
+    }
+
+    /// Writes the code of `mods` that `other` lacks.
+    fn keep_texts(&mut self, mods: &ModSet, other: &ModSet) {
+        for source in mods.mods() {
+            let twin = other.mods().find(|twin| twin.id() == source.id());
+            let is_own = |file: &&String| {
+                is_code(file) && twin.is_none_or(|twin| twin.files.get(*file) != source.files.get(*file))
+            };
+            for text in source.files.keys().filter(is_own).filter_map(|file| source.text(file)) {
+                if self.texts.insert(digest(&text)) {
+                    self.line(&Entry::File(text));
+                }
+            }
+        }
+    }
+
+    fn stamps(&self, mods: &ModSet) -> Vec<Stamp> {
+        let path = |source: &Mod| {
+            self.named.iter().find(|path| path.to_str().is_some() && path.exists() && source.is_named_by(path)).cloned()
+        };
+        mods.mods().map(|source| Stamp { path: path(source), ..source.stamp() }).collect()
+    }
+
+    fn line(&mut self, value: &impl Serialize) {
+        let written = serde_json::to_string(value).map_err(Into::into).and_then(|json| writeln!(self.packer, "{json}"));
+        self.failure = self.failure.take().or(written.err());
+    }
+
+    fn empty(&mut self, packed: std::io::Result<()>) {
+        let bytes = std::mem::take(self.packer.get_mut());
+        if self.failure.is_none() {
+            self.failure = packed.and_then(|()| self.file.write_all(&bytes)).err();
+        }
+    }
+}
