@@ -910,7 +910,7 @@ function body:remove() end
 ---@field state table<any, any> # This mod's lasting data for this pickup.
 local pickup = {}
 
----Lets a deferred pickup be taken: by anyone, or only by `bike`, to which it flies. False when it is not waiting.
+---Lets a deferred pickup be taken, now or once it has settled: by anyone, or only by `bike`, which becomes its owner and to which it flies from any distance. False when it was released before, or is another bike's.
 ---@param bike? Bike
 ---@return boolean
 function pickup:release(bike) end

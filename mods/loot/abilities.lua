@@ -39,8 +39,8 @@ on.draw(function(bike)
   for id, label in pairs({ [spent] = "VACUUM BACK IN", [magnet] = "MAGNET" }) do
     local left = bike:remaining(id)
     if left > 0 then
-      local color = id == magnet and "#ff5a78" or "#aabcd6"
-      hud.gauge({ label = label, text = ("%.1f s"):format(left), value = left / 12, icon = "ring", color = color })
+      local color, full = id == magnet and "#ff5a78" or "#aabcd6", id == magnet and 12 or 5
+      hud.gauge({ label = label, text = ("%.1f s"):format(left), value = left / full, icon = "ring", color = color })
     end
   end
 end)

@@ -52,7 +52,9 @@ function bag.add(bike, id, count)
   counts[id] = (counts[id] or 0) + count
   bike.state.bag = counts
   bike.state.worth = (bike.state.worth or 0) + thing.value * count
-  bike:report("loot", bike.state.worth)
+  if race.mode ~= "loot:vault" then
+    bike:report("loot", bike.state.worth)
+  end
   if thing.currency and wallet then
     wallet.pay(bike, count)
   end

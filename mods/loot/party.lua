@@ -61,7 +61,8 @@ local function settle(vote)
   vote.pickup:release(winner)
   if winner then
     local thing = things.BY_ID[vote.pickup.kind]
-    hud.feed(("%s won the %s"):format(winner.name, thing.name:lower()), { color = thing.color })
+    local bid = best >= NEED and "Need" or "Greed"
+    hud.feed(("%s won the %s with %s"):format(winner.name, thing.name:lower(), bid), { color = thing.color })
   end
 end
 
@@ -100,9 +101,10 @@ on.draw(function(bike)
     return
   end
   local thing, left = things.BY_ID[vote.pickup.kind], (vote.ends - world.time) / params(need).seconds
-  hud.panel({ anchor = "right", x = -26, y = -20, width = 250, height = 116 })
+  hud.panel({ anchor = "right", x = -26, y = -10, width = 250, height = 136 })
   hud.text({ anchor = "right", align = "center", x = -151, y = -56, size = 20, text = thing.name, color = thing.color })
   hud.bar({ anchor = "right", x = -40, y = -32, width = 222, height = 6, value = left, color = thing.color })
   hud.button({ anchor = "right", x = -156, y = 4, width = 106, height = 44, text = "Need", action = need })
   hud.button({ anchor = "right", x = -40, y = 4, width = 106, height = 44, text = "Greed", action = greed })
+  hud.text({ anchor = "right", align = "center", x = -151, y = 42, size = 13, text = "Need beats Greed; ties roll" })
 end)

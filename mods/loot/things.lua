@@ -18,7 +18,7 @@
 ---@type table<string, Rarity>
 local RARITY = {
   junk = { rank = 0, color = "#a09888" },
-  common = { rank = 1, color = "#e8f0ff" },
+  common = { rank = 1, color = "#aebcd4" },
   rare = { rank = 2, color = "#38a0ff" },
   epic = { rank = 3, color = "#d050ff" },
   quest = { rank = 4, color = "#40ff90" },
@@ -31,7 +31,7 @@ local LIST = {
   { id = "loot:rust", name = "Rust", shape = "cog", rarity = RARITY.junk, stack = 10, value = 0 },
   { id = "loot:alloy", name = "Alloy", shape = "cog", rarity = RARITY.common, stack = 10, value = 2 },
   { id = "loot:dust", name = "Stardust", shape = "star", rarity = RARITY.common, stack = 10, value = 5,
-    mode = "vacuum" },
+    mode = "vacuum", color = "#7df5e6" },
   { id = "loot:cell", name = "Power cell", shape = "cylinder", rarity = RARITY.rare, stack = 5, value = 10 },
   { id = "loot:turbine", name = "Turbine", shape = "cone", rarity = RARITY.rare, stack = 1, value = 20 },
   { id = "loot:core", name = "Reactor core", shape = "gem", rarity = RARITY.epic, stack = 1, value = 50,

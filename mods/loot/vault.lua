@@ -48,14 +48,15 @@ end
 
 local vault = define.pickup("vault", {
   name = "Open the vault",
-  look = { shape = "box", color = "#ffc420", size = 3.2, glow = 0.35, beam = true },
+  look = { shape = "box", color = "#ffc420", size = 3.2, glow = 0.8, opacity = 0.55, beam = true },
   mode = "interact",
   radius = 11,
   can_collect = function(bike)
     return bike.is_player
   end,
   on_collect = function(_, pickup)
-    fx.blast({ position = pickup.position, color = "#ffc420", radius = 3 })
+    fx.blast({ position = pickup.position, color = "#ffc420", radius = 5 })
+    fx.burst({ position = pickup.position, color = "#ffe690", count = 160, speed = 22, size = 0.35, lifetime = 1.2 })
     fx.sound("blast", { position = pickup.position, pitch = 1.6 })
     state.treasure = burst(pickup.position, params(mode).radius, contents())
   end,
@@ -86,6 +87,25 @@ define.driver("looter", {
   end,
 })
 
+---@param pickup Pickup
+---@return boolean
+local function is_wanted(pickup)
+  for _, bike in ipairs(world.bikes) do
+    if pickup.phase ~= "idle" or ((pickup.owner or bike) == bike and bag.room(bike, pickup) > 0) then
+      return true
+    end
+  end
+  return false
+end
+
+-- A track without a vault gets one.
+on.start(function()
+  if race.mode == mode and #world.pickups_near(vector.zero, 1e6, vault) == 0 then
+    local middle = track.length > 0 and track.at(40).position or vector.zero
+    world.drop(vault, { position = middle + vec(0, 0, 2) })
+  end
+end)
+
 on.tick(function()
   if race.mode ~= mode or race.phase ~= "running" then
     return
@@ -93,19 +113,36 @@ on.tick(function()
   for _, bike in ipairs(world.bikes) do
     bike:set_score(bike.state.worth or 0)
   end
+  local is_done = state.treasure ~= nil
   for index = #(state.treasure or {}), 1, -1 do
     if not state.treasure[index].valid then
       table.remove(state.treasure, index)
+    elseif is_done then
+      is_done = not is_wanted(state.treasure[index])
     end
   end
-  if (state.treasure and #state.treasure == 0) or race.time > params(mode).time_limit then
+  if is_done or race.time > params(mode).time_limit then
     race.finish()
   end
 end)
 
-on.draw(function()
+---Where a rider should go next, once few drops are left.
+---@param bike Bike
+---@return string
+local function pointer(bike)
+  local pickup = #state.treasure <= 5 and goal(bike)
+  if not pickup then
+    return ""
+  end
+  local way = pickup.position - bike.position
+  local ahead, right = vector.dot(way, bike.forward), vector.dot(way, bike.right)
+  return math.abs(ahead) > math.abs(right) and (ahead > 0 and "  ↑" or "  ↓") or (right > 0 and "  →" or "  ←")
+end
+
+on.draw(function(bike)
   if race.mode == mode then
-    local text = state.treasure and #state.treasure .. " DROPS LEFT" or "DRIVE TO THE VAULT"
+    local left = state.treasure and #state.treasure
+    local text = left and left .. (left == 1 and " DROP LEFT" or " DROPS LEFT") .. pointer(bike) or "OPEN THE VAULT"
     hud.panel({ anchor = "top", y = 22, width = 250, height = 42 })
     hud.text({ anchor = "top", y = 31, size = 20, text = text, color = "#ffc420" })
   end

@@ -3,8 +3,8 @@
 local gauges = require("gauges")
 
 local bots_collect = define.setting("bots_collect", {
-  name = "Pods",
-  description = "Bots collect them too",
+  name = "Bots take pods",
+  description = "Whether bots collect pods, as players do.",
   default = false,
 })
 

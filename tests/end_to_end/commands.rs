@@ -176,7 +176,7 @@ fn a_failing_hook_is_in_the_results_and_the_race_goes_on() {
     desk.write_mod("m", "print('\\27[31mred')\non.tick(function() error('boom') end)");
     let finished = desk.run("race --mod m --seconds 10 --json").exits(1);
     assert!(finished.stderr.starts_with("[m] \\u{1b}[31mred\n") && finished.stderr.matches("boom").count() == 2);
-    let wanted = serde_json::json!([{"mod": "m", "file": "init.lua", "line": 2, "hook": "on.tick", "message": "boom", "count": 600}]);
+    let wanted = serde_json::json!([{"mod": "m", "file": "init.lua", "line": 2, "hook": "on.tick", "message": "boom", "count": 600, "tick": 1}]);
     assert_eq!(finished.json()["errors"], wanted);
 }
 

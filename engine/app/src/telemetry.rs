@@ -40,7 +40,11 @@ pub(crate) fn summary(world: &World) -> Option<String> {
     let mut parts = vec![format!("{} of {} drops collected", drops.granted.pickups, drops.spawned.pickups)];
     parts.push(format!("{} lost", drops.despawned.values().map(|amount| amount.pickups).sum::<u64>()));
     parts.extend(time.map(|ticks| format!("floor cleared in {:.1} s", seconds(ticks))));
-    let refusals: Vec<String> = drops.refusals.iter().map(|(code, count)| format!("{} {count}", code.name())).collect();
+    let refusals: Vec<String> = drops
+        .refusals
+        .iter()
+        .map(|(code, count)| format!("{} {count}", code.name().to_lowercase().replace('_', " ")))
+        .collect();
     parts.extend((!refusals.is_empty()).then(|| format!("refused: {}", refusals.join(", "))));
     (drops.spawned.pickups > 0).then(|| parts.join("  ·  "))
 }

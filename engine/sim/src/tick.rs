@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefCell, RefMut};
 
 use crate::world::RunningTimer;
-use crate::{BikeId, Control, Event, Hooks, Input, Phase, World};
+use crate::{BikeId, Control, Event, Hooks, Input, MAX_ACTIONS, Phase, World};
 
 /// A world and the scripts that rule it. Hooks may call back into any method, so none holds a borrow across a hook.
 #[derive(Clone, Copy)]
@@ -92,7 +92,11 @@ impl<'a> Sim<'a> {
         };
         let mut input = match control {
             _ if !active => Input::default(),
-            Control::Manual(input) | Control::Assisted(input) if !finished => input.clone(),
+            Control::Manual(input) | Control::Assisted(input) if !finished => {
+                // A replay of a race with other mods may hold down actions that this one lacks.
+                let defined = u64::MAX.unbounded_shr((MAX_ACTIONS - self.world().catalog.actions.len()) as u32);
+                Input { actions: input.actions & defined, ..input.clone() }
+            }
             _ if frozen => Input::default(),
             _ => {
                 let (mut input, driver) = {

@@ -130,3 +130,9 @@ test("the vault holds a personal seal for each player, among its forty drops", f
   t:equal({ #world.pickups_near(first.position, 100), #seals }, { 40, 2 })
   t:equal({ [seals[1].owner] = true, [seals[2].owner] = true }, { [first] = true, [second] = true })
 end)
+
+test("the mode ends when no bag has room for what is left, and any track gets a vault", function(t)
+  t:start({ track = { arena = { 90, 90 } }, mode = "loot:vault", bikes = 3, settings = { ["loot:bag_slots"] = 1 } })
+  t:run(45)
+  t:equal({ race.phase, #state.treasure > 0 }, { "over", true })
+end)

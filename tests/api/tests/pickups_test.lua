@@ -138,6 +138,14 @@ test("a deferred drop waits until it is released, and then flies to its winner",
   t:equal(state.got, { { "party", 2, 1 } })
 end)
 
+test("a deferred drop can be released before it has settled, but not to a bike that may not have it", function(t)
+  local owner, other = t:bike(), t:bike({ position = at(60) })
+  local pickup = world.drop(party, { position = at(30), from = at(40), delay = 0.5, owner = owner })
+  t:equal({ pickup:release(other), pickup:release(owner) }, { false, true })
+  t:run(2)
+  t:equal(state.got, { { "party", 1, 1 } })
+end)
+
 test("a claim is checked for distance, owner and room", function(t)
   local bike, other = t:bike(), t:bike({ position = at(60) })
   t:equal(claim(t, bike, world.drop(manual, { position = at(3.1) })), "TOO_FAR")

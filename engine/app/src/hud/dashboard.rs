@@ -21,7 +21,9 @@ pub(super) fn show(pen: &Pen, world: &World, player: &Bike, preferences: &Prefer
         standings(pen, world, player, area.left_top() + vec2(0.0, 84.0));
     } else {
         standings(pen, world, player, area.left_top());
-        pen.text(area.right_top(), Align2::RIGHT_TOP, &clock(world.race_time()), 26.0, WHITE);
+        let plate = Align2::RIGHT_TOP.anchor_size(area.right_top(), vec2(136.0, 40.0));
+        pen.plate(plate, PLATE, Stroke::NONE);
+        pen.text(plate.center(), Align2::CENTER_CENTER, &clock(world.race_time()), 26.0, WHITE);
     }
     hull(pen, player, Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), HULL_SIZE));
     let speed = Align2::RIGHT_BOTTOM.anchor_size(area.right_bottom(), vec2(170.0, HULL_SIZE.y));
@@ -89,7 +91,10 @@ fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
     let bikes = world.standings();
     let first = (player.place as usize).saturating_sub(LISTED / 2 + 1).min(bikes.len().saturating_sub(LISTED));
     for (row, bike) in bikes.iter().skip(first).take(LISTED).enumerate() {
-        let rect = Rect::from_min_size(corner + vec2(-4.0, row as f32 * 24.0), vec2(128.0, 21.0));
+        let rect = Rect::from_min_size(
+            corner + vec2(-4.0, row as f32 * 24.0),
+            vec2(if world.race.mode.laps { 128.0 } else { 170.0 }, 21.0),
+        );
         pen.plate(
             rect,
             if bike.id == player.id { Color32::from_rgba_premultiplied(8, 70, 104, 215) } else { PLATE },
@@ -99,6 +104,16 @@ fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
         let color = if bike.is_active() { WHITE } else { DANGER };
         pen.text(rect.left_center() + vec2(26.0, 0.0), Align2::RIGHT_CENTER, &bike.place.to_string(), 13.0, DIM);
         pen.fitted(rect.left_center() + vec2(34.0, 0.0), Align2::LEFT_CENTER, &bike.name, 14.0, color, 90.0);
+        if !world.race.mode.laps {
+            pen.fitted(
+                rect.right_center() - vec2(8.0, 0.0),
+                Align2::RIGHT_CENTER,
+                &format!("{:.0}", bike.score),
+                14.0,
+                AMBER,
+                44.0,
+            );
+        }
     }
 }
 
@@ -165,6 +180,14 @@ fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
 
 fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
     let map = Map::draw(pen, &world.terrain.course, rect);
+    let beacons = world.pickups.near(player.position, 300.0).take(500).filter(|pickup| pickup.kind.look.beam);
+    for pickup in beacons.filter(|pickup| pickup.is_active() && pickup.is_for(player.id)) {
+        pen.painter.rect_filled(
+            Rect::from_center_size(map.place(pickup.home.truncate()), vec2(5.0, 5.0)),
+            0.0,
+            tint(pickup.kind.look.color),
+        );
+    }
     for bike in world.bikes.iter().rev().filter(|bike| bike.is_active()) {
         let (radius, edge) = if bike.id == player.id { (5.5, WHITE) } else { (4.0, Color32::BLACK) };
         pen.painter.circle(map.place(bike.position.truncate()), radius, tint(bike.color()), Stroke::new(1.5, edge));

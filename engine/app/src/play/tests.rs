@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn press(play: &mut Play, buttons: &[Button]) {

@@ -21,7 +21,8 @@ pub(super) fn section() -> Section {
     api.function(
         Access::Write,
         "release(bike)",
-        "Lets a deferred pickup be taken: by anyone, or only by `bike`, to which it flies. False when it is not waiting.",
+        "Lets a deferred pickup be taken, now or once it has settled: by anyone, or only by `bike`, which becomes its \
+         owner and to which it flies from any distance. False when it was released before, or is another bike's.",
         |cx: Cx, id: PickupId, bike: Option<BikeId>| Ok(cx.world_mut().release(id.0, bike)),
     );
     api.field("state", "This mod's lasting data for this pickup.", |cx: Cx, id: PickupId| {

@@ -64,6 +64,7 @@ impl fmt::Display for Ty {
         match self {
             Self::Nothing => f.write_str("nil"),
             Self::Named(name) | Self::Bounded(name, ..) | Self::Choice(name, _) => f.write_str(name),
+            Self::Optional(inner) if matches!(**inner, Self::Function(..)) => write!(f, "({inner})?"),
             Self::Optional(inner) => write!(f, "{inner}?"),
             Self::OrFile(inner) => write!(f, "{inner}|string"),
             Self::List(inner) => write!(f, "{inner}[]"),

@@ -54,7 +54,7 @@ fn a_runaway_hook_is_stopped_and_stays_off() {
 #[test]
 fn a_mod_that_outgrows_its_memory_or_state_is_switched_off() {
     says(&fault_in_tick("local s = 'x' while true do s = s .. s end"), "64 MiB");
-    says(&fault_in_tick("state[world.tick] = ('x'):rep(2^20) .. world.tick"), "64 MiB");
+    says(&fault_in_tick("state[world.tick] = ('x'):rep(2^21) .. world.tick"), "64 MiB");
     says(&fault_in_tick("for i = 1, 1000 do state[#state + 1] = i end"), "100000 values");
 }
 

@@ -81,6 +81,7 @@ impl World {
             thrown: how.thrown_from,
             flight: (0, Vec3::ZERO),
             was_taken: false,
+            released: None,
             on_road,
             cause: self.causes.current,
         });
@@ -128,6 +129,7 @@ impl World {
         match self.pickups.get_mut(id).zip(back_at) {
             Some((pickup, tick)) => {
                 (pickup.phase, pickup.since, pickup.count, pickup.collector) = (Phase::Waiting, tick, 0, None);
+                pickup.released = None;
                 (pickup.position, pickup.previous) = (pickup.home, pickup.home);
                 self.pickups.schedule(id);
             }
@@ -180,18 +182,29 @@ impl World {
         gone
     }
 
-    /// Lets a deferred pickup be taken: by anyone, or by one bike, to which it then flies. False when it was not held.
+    /// Lets a deferred pickup be taken, now or once it has settled: by anyone, or by one bike, to which it then flies.
+    /// False when it has been released already, or is another bike's.
     pub fn release(&mut self, id: u32, to: Option<BikeId>) -> bool {
-        let Some(pickup) = self.pickups.get_mut(id).filter(|pickup| pickup.is_held()) else { return false };
-        pickup.owner = to.or(pickup.owner);
-        self.enter(id, Phase::Idle, None);
-        to.into_iter().for_each(|bike| self.bike_mut(bike).collector.wanted.push_front(id));
+        let waits = |pickup: &&mut Pickup| {
+            pickup.kind.mode == PickupMode::Deferred
+                && pickup.released.is_none()
+                && to.is_none_or(|to| pickup.is_for(to))
+        };
+        let Some(pickup) = self.pickups.get_mut(id).filter(waits) else { return false };
+        (pickup.owner, pickup.released) = (to.or(pickup.owner), Some(to));
+        if pickup.is_held() {
+            self.settle(id);
+        }
         true
     }
 
     fn settle(&mut self, id: u32) {
-        let is_deferred = self.pickup(id).is_some_and(|pickup| pickup.kind.mode == PickupMode::Deferred);
-        self.lay_down(id, if is_deferred { Phase::Reserved } else { Phase::Idle });
+        let Some((mode, released)) = self.pickup(id).map(|pickup| (pickup.kind.mode, pickup.released)) else { return };
+        self.lay_down(
+            id,
+            if mode == PickupMode::Deferred && released.is_none() { Phase::Reserved } else { Phase::Idle },
+        );
+        released.flatten().into_iter().for_each(|bike| self.bike_mut(bike).collector.wanted.push_front(id));
     }
 
     fn move_thrown(&mut self) {

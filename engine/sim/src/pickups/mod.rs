@@ -58,6 +58,8 @@ pub struct Pickup {
     full: u32,
     /// From then on it rolls its item anew each time that it appears.
     was_taken: bool,
+    /// Once a deferred one has been released: to whom.
+    released: Option<Option<BikeId>>,
     /// Where it is thrown from as it appears.
     thrown: Option<Vec3>,
     /// The tick at which it set off to its collector, and where it was from there when it began to move.
