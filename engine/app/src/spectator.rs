@@ -64,7 +64,9 @@ impl Spectator {
     }
 
     pub(crate) fn camera(&self, blend: f32) -> Camera {
-        self.free.unwrap_or_else(|| self.chase.camera(blend))
+        // A timeline would cover the bike.
+        let (camera, lift) = (self.chase.camera(blend), self.hud.foot / 70.0);
+        self.free.unwrap_or(Camera { target: camera.target - camera.up * lift, ..camera })
     }
 
     pub(crate) fn scene(&self, world: &World, blend: f32) -> Scene {

@@ -2,25 +2,84 @@
 
 mod common;
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use std::sync::Arc;
+
+use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use pitlane_script::{Game, ModSet, Scripts};
 use pitlane_sim::Terrain;
+use pitlane_track::{Course, TrackFile};
 
-use self::common::{lagoon, script, start, with_base};
+use self::common::{bundled, lagoon, script, start, swarm, with_base};
 
-/// Each sample runs this many ticks of the same race, from the same moment.
-const TICKS: u64 = 600;
-
-fn bench(criterion: &mut Criterion, name: &str, mods: &ModSet, terrain: &std::sync::Arc<Terrain>) {
-    let mut game = start(mods, terrain);
-    (0..240).for_each(|_| _ = game.tick(&[]));
-    assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
-    let snapshot = game.snapshot();
-    let restore = || Game::restore(Scripts::load(mods), &snapshot).expect("the stock game");
-    let mut group = criterion.benchmark_group("600 ticks");
-    group.sample_size(20).throughput(Throughput::Elements(TICKS)).bench_function(name, |bencher| {
-        bencher.iter_batched_ref(restore, |game| (0..TICKS).for_each(|_| _ = game.tick(&[])), BatchSize::PerIteration);
+/// Each sample runs the same ticks of the same race, from just after the start.
+fn bench(criterion: &mut Criterion, ticks: u64, name: &str, mods: &ModSet, terrain: &Arc<Terrain>) {
+    let mut snapshot = None;
+    criterion.benchmark_group(format!("{ticks} ticks")).sample_size(20).bench_function(name, |bencher| {
+        let snapshot = snapshot.get_or_insert_with(|| {
+            let mut game = start(mods, terrain);
+            (0..240).for_each(|_| _ = game.tick(&[]));
+            assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
+            game.snapshot()
+        });
+        let restore = || Game::restore(Scripts::load(mods), snapshot).expect("the stock game");
+        bencher.iter_batched_ref(restore, |game| (0..ticks).for_each(|_| _ = game.tick(&[])), BatchSize::PerIteration);
     });
+}
+
+fn races(criterion: &mut Criterion) {
+    bench(criterion, 6000, "stock", &with_base([]), &lagoon());
+    bench(criterion, 6000, "every bundled mod", &ModSet::new(bundled().collect()), &lagoon());
+}
+
+fn bodies(criterion: &mut Criterion) {
+    for count in [0, 500, 5000] {
+        bench(criterion, 100, &format!("{count} bodies"), &with_base([swarm(count)]), &lagoon());
+    }
+}
+
+fn idle_mods(criterion: &mut Criterion) {
+    let idle = "local body = define.body('it', { on_tick = function(self) self:remove() end })
+      define.effect('it', { on_hit = function() return false end })
+      define.item('it', { on_use = function(bike) world.spawn(body, { position = bike.eye }) end, ai = function() return true end })";
+    for count in [0, 1, 10, 100] {
+        let mods = with_base((0..count).map(|index| script(&format!("m{index}"), idle)));
+        bench(criterion, 600, &format!("{count} idle mods"), &mods, &lagoon());
+    }
+}
+
+fn roads(criterion: &mut Criterion) {
+    for kilometres in [5, 50] {
+        let (count, radius) = (kilometres * 20, f64::from(kilometres) * 159.0);
+        let point = |index: u32| (f64::from(index) / f64::from(count) * std::f64::consts::TAU).sin_cos();
+        let points: Vec<_> =
+            (0..count).map(point).map(|(y, x)| serde_json::json!({ "at": [x * radius, y * radius, 0] })).collect();
+        let text = serde_json::json!({ "road": points }).to_string();
+        let build = || {
+            Arc::new(Terrain::new(
+                Course::new("", TrackFile::parse("", text.as_bytes()).expect("a track")).expect("a road"),
+            ))
+        };
+        criterion
+            .benchmark_group("building")
+            .sample_size(10)
+            .bench_function(format!("{kilometres} km"), |bencher| bencher.iter(build));
+        bench(criterion, 600, &format!("{kilometres} km"), &with_base([]), &build());
+    }
+}
+
+/// A tick of the empty hooks has as many calls as the bare loop has, and one bike on the grid.
+fn hooks(criterion: &mut Criterion) {
+    const CALLS: usize = 10_000;
+    let lua = mlua::Lua::new();
+    let function: mlua::Function = lua.load("return function() end").eval().expect("a function");
+    let bare = || (0..CALLS).for_each(|_| function.call::<()>(0.1).expect("nothing"));
+    criterion.bench_function("10000 calls/bare mlua", |bencher| bencher.iter(bare));
+
+    let mods = with_base([script("empty", &format!("for _ = 1, {CALLS} do on.tick(function() end) end"))]);
+    let options = pitlane_script::Options { bikes: Some(1), ..common::options() };
+    let mut game = Game::start(Scripts::load(&mods), lagoon(), &options).expect("a race");
+    criterion.bench_function("10000 calls/empty hooks", |bencher| bencher.iter(|| game.tick(&[])));
+    assert!(game.all_errors().is_empty());
 }
 
 /// They lie on both verges all round the lap, just out of reach.
@@ -35,9 +94,9 @@ fn drops(criterion: &mut Criterion) {
                end
              end)"
         );
-        bench(criterion, &format!("{count} drops"), &with_base([script("drops", &init)]), &lagoon());
+        bench(criterion, 600, &format!("{count} drops"), &with_base([script("drops", &init)]), &lagoon());
     }
 }
 
-criterion_group!(benches, drops);
+criterion_group!(benches, races, bodies, drops, idle_mods, roads, hooks);
 criterion_main!(benches);

@@ -45,8 +45,9 @@ pub(crate) fn page(study: &Study, figures: &Figures) -> String {
         body += &[
             section(&titled("Where bikes were hit"), &charts::hit_map(&study.track, setup)),
             items,
-            pair(classes, grid),
-            pair(sources, field),
+            classes,
+            pair(grid, sources),
+            field,
         ]
         .concat();
     }

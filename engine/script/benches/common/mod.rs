@@ -42,3 +42,8 @@ pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, std::time::Duration) {
     let started = std::time::Instant::now();
     (work(), started.elapsed())
 }
+
+/// Bodies that each chase a bike, 4 m above it, with a limit to how fast they turn.
+pub(crate) fn swarm(count: u32) -> Mod {
+    script("swarm", &include_str!("swarm.lua").replace("COUNT = 5000", &format!("COUNT = {count}")))
+}

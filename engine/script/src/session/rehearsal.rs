@@ -102,11 +102,13 @@ impl Session {
         }
     }
 
-    /// The errors that have not been mended. In a loop, those from anywhere in it.
+    /// The errors that have not been mended. In a review, those up to this moment, or from anywhere in the loop.
     pub fn open_errors(&self) -> Vec<Report> {
-        match self.rehearsal() {
-            Some(rehearsal) if self.game.rejected.is_empty() => rehearsal.errors.clone(),
-            _ => self.game.open_errors(),
+        let is_past = |report: &Report| report.tick.is_some_and(|tick| tick <= self.now());
+        match self.review.as_ref().filter(|_| self.game.rejected.is_empty()).map(|review| &review.rehearsal) {
+            Some(Some(rehearsal)) => rehearsal.errors.clone(),
+            Some(None) => self.all_errors().into_iter().filter(is_past).collect(),
+            None => self.game.open_errors(),
         }
     }
 }
