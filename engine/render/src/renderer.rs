@@ -141,7 +141,8 @@ impl Renderer {
         }
     }
 
-    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &wgpu::TextureView) {
+    /// Returns how many draw calls the scene's models took. The rest of a frame takes as many with any scene.
+    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &wgpu::TextureView) -> usize {
         let size = [target.texture().width(), target.texture().height()];
         let frame = self.frame(scene, size[0] as f32 / size[1] as f32);
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
@@ -162,17 +163,20 @@ impl Renderer {
         let targets =
             self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
 
-        let models = |pass: &mut wgpu::RenderPass, clear: bool| {
+        let mut calls = 0;
+        let mut models = |pass: &mut wgpu::RenderPass, clear: bool| {
             pass.set_vertex_buffer(0, self.shapes.slice(..));
             for (vertices, batch) in
                 self.shape_ranges.iter().zip(&batches).filter(|(_, batch)| !batch[usize::from(clear)].is_empty())
             {
                 pass.draw(vertices.clone(), batch[usize::from(clear)].clone());
+                calls += 1;
             }
             for (id, batch) in &asset_batches {
                 let (vertices, count) = &self.assets[id];
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.draw(0..*count, batch[usize::from(clear)].clone());
+                calls += 1;
             }
         };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -221,6 +225,7 @@ impl Renderer {
         }
         gpu.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
+        calls
     }
 
     fn draw_chunks(&self, pass: &mut wgpu::RenderPass, layer: Layer, clip_from_world: Mat4, eye: Vec3) {

@@ -7,16 +7,15 @@ use std::sync::Arc;
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use pitlane_script::{Game, ModSet, Scripts};
 use pitlane_sim::Terrain;
-use pitlane_track::{Course, TrackFile};
 
-use self::common::{bundled, lagoon, script, start, swarm, with_base};
+use self::common::{bundled, idle, lagoon, litter, ring, script, start, swarm, with_base};
 
 /// Each sample runs the same ticks of the same race, from just after the start.
-fn bench(criterion: &mut Criterion, ticks: u64, name: &str, mods: &ModSet, terrain: &Arc<Terrain>) {
+fn bench(criterion: &mut Criterion, ticks: u64, name: &str, mods: &ModSet, terrain: impl Fn() -> Arc<Terrain>) {
     let mut snapshot = None;
     criterion.benchmark_group(format!("{ticks} ticks")).sample_size(20).bench_function(name, |bencher| {
         let snapshot = snapshot.get_or_insert_with(|| {
-            let mut game = start(mods, terrain);
+            let mut game = start(mods, &terrain());
             (0..240).for_each(|_| _ = game.tick(&[]));
             assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
             game.snapshot()
@@ -27,43 +26,31 @@ fn bench(criterion: &mut Criterion, ticks: u64, name: &str, mods: &ModSet, terra
 }
 
 fn races(criterion: &mut Criterion) {
-    bench(criterion, 6000, "stock", &with_base([]), &lagoon());
-    bench(criterion, 6000, "every bundled mod", &ModSet::new(bundled().collect()), &lagoon());
+    bench(criterion, 6000, "stock", &with_base([]), lagoon);
+    bench(criterion, 6000, "every bundled mod", &ModSet::new(bundled().collect()), lagoon);
 }
 
 fn bodies(criterion: &mut Criterion) {
     for count in [0, 500, 5000] {
-        bench(criterion, 100, &format!("{count} bodies"), &with_base([swarm(count)]), &lagoon());
+        bench(criterion, 100, &format!("{count} bodies"), &with_base([swarm(count)]), lagoon);
     }
 }
 
 fn idle_mods(criterion: &mut Criterion) {
-    let idle = "local body = define.body('it', { on_tick = function(self) self:remove() end })
-      define.effect('it', { on_hit = function() return false end })
-      define.item('it', { on_use = function(bike) world.spawn(body, { position = bike.eye }) end, ai = function() return true end })";
     for count in [0, 1, 10, 100] {
-        let mods = with_base((0..count).map(|index| script(&format!("m{index}"), idle)));
-        bench(criterion, 600, &format!("{count} idle mods"), &mods, &lagoon());
+        let mods = with_base(idle(count));
+        bench(criterion, 600, &format!("{count} idle mods"), &mods, lagoon);
     }
 }
 
 fn roads(criterion: &mut Criterion) {
     for kilometres in [5, 50] {
-        let (count, radius) = (kilometres * 20, f64::from(kilometres) * 159.0);
-        let point = |index: u32| (f64::from(index) / f64::from(count) * std::f64::consts::TAU).sin_cos();
-        let points: Vec<_> =
-            (0..count).map(point).map(|(y, x)| serde_json::json!({ "at": [x * radius, y * radius, 0] })).collect();
-        let text = serde_json::json!({ "road": points }).to_string();
-        let build = || {
-            Arc::new(Terrain::new(
-                Course::new("", TrackFile::parse("", text.as_bytes()).expect("a track")).expect("a road"),
-            ))
-        };
+        let build = || ring(kilometres);
         criterion
             .benchmark_group("building")
             .sample_size(10)
             .bench_function(format!("{kilometres} km"), |bencher| bencher.iter(build));
-        bench(criterion, 600, &format!("{kilometres} km"), &with_base([]), &build());
+        bench(criterion, 600, &format!("{kilometres} km"), &with_base([]), build);
     }
 }
 
@@ -82,19 +69,9 @@ fn hooks(criterion: &mut Criterion) {
     assert!(game.all_errors().is_empty());
 }
 
-/// They lie on both verges all round the lap, just out of reach.
 fn drops(criterion: &mut Criterion) {
     for count in [100, 1000, 9980] {
-        let init = format!(
-            "local coin = define.pickup('coin', {{ mode = 'magnet', radius = 2, lifetime = 600 }})
-             on.tick(function()
-               for i = world.tick * 100 - 99, math.min(world.tick * 100, {count}) do
-                 local at = track.at(i / {count} * track.length)
-                 world.drop(coin, {{ position = at.position + at.right * (i % 2 * 2 - 1) * (at.width / 2 + 3 + i % 7) }})
-               end
-             end)"
-        );
-        bench(criterion, 600, &format!("{count} drops"), &with_base([script("drops", &init)]), &lagoon());
+        bench(criterion, 600, &format!("{count} drops"), &with_base([litter(count)]), lagoon);
     }
 }
 

@@ -28,6 +28,13 @@ impl Meter {
         self.0.set(self.0.get().saturating_sub(units.min(1 << 40) as i64));
     }
 
+    pub(crate) fn free<T>(&self, work: impl FnOnce() -> T) -> T {
+        let left = self.0.replace(LOAD_BUDGET);
+        let result = work();
+        self.0.set(left);
+        result
+    }
+
     pub(crate) fn is_spent(&self) -> bool {
         self.0.get() < 0
     }

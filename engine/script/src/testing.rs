@@ -10,7 +10,7 @@ use pitlane_sim::{BikeId, Command, Control, Cue, Event, Noise, Setup, Terrain, W
 use pitlane_track::{Course, TrackFile};
 
 use crate::call::LOAD_BUDGET;
-use crate::declare::handle::{Handle, TEST};
+use crate::declare::handle::Class;
 use crate::fault::{Fault, Location};
 use crate::host::{Cx, Host};
 use crate::{ModSet, Notice, Report};
@@ -107,10 +107,8 @@ fn run_case(host: &Host, id: &str, case: &Case) {
 
     let run = || -> Result<(), Fault> {
         let lua = Cx::new(host, &vm).lua();
-        let made = lua
-            .create_thread(case.body.clone())
-            .and_then(|thread| Ok((thread, lua.create_any_userdata(Handle::<TEST>(0))?)));
-        let (thread, tester) = made.map_err(|error| vm.fault(&error))?;
+        let (thread, tester) =
+            (lua.create_thread(case.body.clone()).map_err(|error| vm.fault(&error))?, Class::Test.handle(0));
         for _ in 0..MAX_STEPS {
             if !thread.is_resumable() || !host.journal.borrow().errors.is_empty() {
                 return Ok(());

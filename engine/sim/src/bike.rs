@@ -6,6 +6,7 @@ use glam::Vec3;
 use pitlane_track::{Pose, heading};
 use serde::Serialize;
 
+use crate::catalog::EngineStat;
 use crate::pickups::Collector;
 use crate::progress::Progress;
 use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item, UseId};
@@ -141,13 +142,20 @@ impl Bike {
 
     /// The class's value, or else `default`, times every running effect's multiplier.
     pub fn stat(&self, id: &str, default: f64) -> f64 {
-        let base = self.class.stats.get(id).copied().unwrap_or(default);
+        let base = self.class.stats.get(id).unwrap_or(default);
         let multipliers = self.effects.iter().filter_map(|running| running.effect.stats.get(id));
         multipliers.fold(base, |value, multiplier| (value * multiplier).min(1e9))
     }
 
+    pub(crate) fn engine_stat(&self, stat: EngineStat) -> f32 {
+        self.effects
+            .iter()
+            .fold(self.class.stats.of(stat), |value, running| (value * running.effect.stats.of(stat)).min(1e9))
+            as f32
+    }
+
     pub fn scale(&self) -> f32 {
-        (self.stat("scale", 1.0) as f32).clamp(0.2, 5.0)
+        self.engine_stat(EngineStat::Scale).clamp(0.2, 5.0)
     }
 
     pub fn running(&self, effect: &Def<Effect>) -> Option<&RunningEffect> {

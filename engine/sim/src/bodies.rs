@@ -106,7 +106,10 @@ impl World {
     }
 
     fn body_index(&self, id: u32) -> Option<usize> {
-        self.bodies.binary_search_by_key(&id, |body| body.id).ok().filter(|index| !self.bodies[*index].removed)
+        let stepping = Some(self.stepping).filter(|index| self.bodies.get(*index).is_some_and(|body| body.id == id));
+        stepping
+            .or_else(|| self.bodies.binary_search_by_key(&id, |body| body.id).ok())
+            .filter(|index| !self.bodies[*index].removed)
     }
 
     /// The body first moves in the next tick. Returns its id, or `None` at the limit.
@@ -163,7 +166,8 @@ impl Sim<'_> {
     fn step_body(self, index: usize) {
         let alive = || !self.world().bodies[index].removed;
         let (id, kind, age) = {
-            let world = self.world();
+            let mut world = self.world_mut();
+            world.stepping = index;
             let body = &world.bodies[index];
             if body.removed || body.born == world.tick {
                 return;

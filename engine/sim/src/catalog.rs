@@ -11,6 +11,38 @@ use crate::{Data, Look, named_enum};
 /// The stats that the tick itself reads.
 pub const ENGINE_STATS: [&str; 6] = ["thrust", "top_speed", "grip", "turn", "scale", "magnet"];
 
+/// In the order of `ENGINE_STATS`.
+#[derive(Clone, Copy)]
+pub(crate) enum EngineStat {
+    Thrust,
+    TopSpeed,
+    Grip,
+    Turn,
+    Scale,
+    Magnet,
+}
+
+/// Values or multipliers by the id of the stat. The engine's are also kept where it finds them without a search.
+#[derive(Debug)]
+pub struct Stats {
+    by_id: BTreeMap<String, f64>,
+    engine: [f64; ENGINE_STATS.len()],
+}
+
+impl Stats {
+    pub fn new(by_id: BTreeMap<String, f64>) -> Self {
+        Self { engine: ENGINE_STATS.map(|id| by_id.get(id).copied().unwrap_or(1.0)), by_id }
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<f64> {
+        self.by_id.get(id).copied()
+    }
+
+    pub(crate) fn of(&self, stat: EngineStat) -> f64 {
+        self.engine[stat as usize]
+    }
+}
+
 /// A shared definition. Two are equal when their ids are, so one survives a reload by its id.
 #[derive(Debug)]
 pub struct Def<T>(Arc<Entry<T>>);
@@ -50,7 +82,7 @@ impl<T> Deref for Def<T> {
 
 impl<T> PartialEq for Def<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        Arc::ptr_eq(&self.0, &other.0) || self.id() == other.id()
     }
 }
 
@@ -179,7 +211,7 @@ pub struct Effect {
     pub duration: Option<u64>,
     pub stacking: Stacking,
     pub priority: f64,
-    pub stats: BTreeMap<String, f64>,
+    pub stats: Stats,
 }
 
 #[derive(Debug)]
@@ -197,7 +229,13 @@ pub struct Class {
     pub hover_height: f32,
     pub mass: f32,
     /// The engine's stats, and any of a mod's that this class sets.
-    pub stats: BTreeMap<String, f64>,
+    pub stats: Stats,
+}
+
+impl Class {
+    pub fn top_speed(&self) -> f32 {
+        self.stats.of(EngineStat::TopSpeed) as f32
+    }
 }
 
 #[derive(Debug)]

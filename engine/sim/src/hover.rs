@@ -5,6 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 use pitlane_track::{Course, heading};
 
+use crate::catalog::EngineStat;
 use crate::physics::{hover_height, radius};
 use crate::{Bike, DT, Event, Phase, Terrain, World};
 
@@ -22,7 +23,7 @@ const PAD_SPEED: f32 = 1.45;
 
 /// The yaw rate at full lock. It falls off with speed, which is why corners need braking.
 pub(crate) fn turn_rate(bike: &Bike, speed: f32) -> f32 {
-    bike.stat("turn", 0.0).min(20.0) as f32 * (1.0 - 0.25 * (speed / 30.0).min(1.2))
+    bike.engine_stat(EngineStat::Turn).min(20.0) * (1.0 - 0.25 * (speed / 30.0).min(1.2))
 }
 
 pub(crate) fn wrap_angle(angle: f32) -> f32 {
@@ -39,7 +40,7 @@ impl World {
             }
         }
         let before: Vec<Vec3> = self.bikes.iter().map(|bike| bike.velocity).collect();
-        self.physics.step(&mut self.bikes);
+        self.physics.step(&mut self.bikes, &self.terrain);
         self.announce_impacts(&before);
         self.cross_pads();
     }
@@ -78,7 +79,7 @@ impl World {
             let on = pads.iter().position(|pad| pad.position.distance(ground) < Course::PAD_RADIUS);
             if let Some(index) = on.filter(|_| on != bike.pad) {
                 let along = heading(pads[index].yaw).reject_from_normalized(bike.up).normalize_or_zero();
-                let wanted = bike.class.stats["top_speed"] as f32 * PAD_SPEED;
+                let wanted = bike.class.top_speed() * PAD_SPEED;
                 bike.velocity += along * (wanted - bike.velocity.dot(along)).clamp(0.0, wanted / 2.0);
                 self.events.push(Event::Pad { bike: bike.id });
             }
@@ -119,7 +120,7 @@ fn handle(bike: &mut Bike, terrain: &Terrain, gravity: f32) {
     rise += lift.max(-gravity * DOWNFORCE) * DT;
 
     // Grip turns sideways speed into forward speed, less a little that is scrubbed off. A spinning bike just slides.
-    let grip = if bike.spin.abs() > 2.0 { 0.3 } else { bike.stat("grip", 0.0) as f32 };
+    let grip = if bike.spin.abs() > 2.0 { 0.3 } else { bike.engine_stat(EngineStat::Grip) };
     let held = across * (1.0 - (grip * DT).min(1.0));
     if along > across.abs() * 0.5 {
         along = (along * along + 0.85 * (across * across - held * held)).sqrt();
@@ -132,9 +133,9 @@ fn handle(bike: &mut Bike, terrain: &Terrain, gravity: f32) {
 /// The forward speed a tick later. The throttle sets the speed that the bike settles at.
 fn accelerate(bike: &Bike, speed: f32, slope: f32) -> f32 {
     let (throttle, brake) = (bike.input.throttle.f32().max(0.0), bike.input.brake.f32().max(0.0));
-    let top = bike.stat("top_speed", 0.0) as f32;
+    let top = bike.engine_stat(EngineStat::TopSpeed);
     let target = top * throttle;
-    let thrust = bike.stat("thrust", 0.0) as f32;
+    let thrust = bike.engine_stat(EngineStat::Thrust);
     let mut speed = if speed < target && throttle > 0.0 {
         let share = speed.max(0.0) / target.max(0.01);
         (speed + (thrust * throttle.sqrt() * (1.0 - share * share * share * share) - 0.3 * slope) * DT).min(target)

@@ -32,7 +32,7 @@ pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
 pub use bodies::{Body, MAX_BODIES};
 pub use catalog::{
     Action, BodyKind, Catalog, Class, Def, Defs, Driver, ENGINE_STATS, Effect, Item, Mode, PickupKind, PickupMode,
-    Setting, Stacking, Stat, Timer,
+    Setting, Stacking, Stat, Stats, Timer,
 };
 pub use cause::UseId;
 pub use combat::Hit;

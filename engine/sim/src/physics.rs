@@ -3,6 +3,8 @@
 use glam::Vec3;
 use rapier3d::prelude::*;
 
+use crate::bodies::first_contact;
+use crate::terrain::CLEARANCE;
 use crate::{Bike, DT, Terrain};
 
 const RADIUS: f32 = 0.9;
@@ -17,7 +19,7 @@ impl Physics {
     pub(crate) fn new(terrain: &Terrain) -> Self {
         let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..PhysicsWorld::default() };
         world.integration_parameters.dt = DT;
-        if let Some(mesh) = &terrain.mesh {
+        for mesh in &terrain.pieces {
             let track = ColliderBuilder::new(mesh.clone()).friction(0.0).restitution(0.15);
             world.insert_collider(track.restitution_combine_rule(CoefficientCombineRule::Min), None);
         }
@@ -31,13 +33,21 @@ impl Physics {
     }
 
     /// Moves the bikes by their velocities, and changes both where they collide.
-    pub(crate) fn step(&mut self, bikes: &mut [Bike]) {
+    pub(crate) fn step(&mut self, bikes: &mut [Bike], terrain: &Terrain) {
+        bikes.iter_mut().for_each(|bike| bike.velocity = bike.velocity.clamp_length_max(MAX_SPEED));
+        // In most ticks nothing is about to touch, and there is nothing for rapier to solve.
+        if all_clear(bikes, terrain) {
+            bikes
+                .iter_mut()
+                .for_each(|bike| (bike.previous, bike.position) = (bike.position, bike.position + bike.velocity * DT));
+            return;
+        }
         for (bike, &(body, collider)) in bikes.iter().zip(&self.balls) {
             let body = &mut self.world.bodies[body];
             if body.translation() != bike.position {
                 body.set_translation(bike.position, true);
             }
-            body.set_linvel(bike.velocity.clamp_length_max(MAX_SPEED), true);
+            body.set_linvel(bike.velocity, true);
 
             // Wrecks still lie on the track, and other bikes pass through them.
             let others = if bike.is_active() { Group::ALL } else { !Group::GROUP_2 };
@@ -57,6 +67,16 @@ impl Physics {
             (bike.previous, bike.position, bike.velocity) = (bike.position, body.translation(), body.linvel());
         }
     }
+}
+
+fn all_clear(bikes: &[Bike], terrain: &Terrain) -> bool {
+    let radii: Vec<f32> = bikes.iter().map(radius).collect();
+    let passes = |a: usize, b: usize| {
+        let (apart, closing) = (bikes[a].position - bikes[b].position, bikes[a].velocity - bikes[b].velocity);
+        first_contact(apart, apart + closing * DT, radii[a] + radii[b] + CLEARANCE).is_none()
+    };
+    (0..bikes.len()).all(|a| (0..a).all(|b| passes(a, b)))
+        && bikes.iter().zip(radii).all(|(bike, radius)| terrain.is_clear(bike.position, bike.velocity * DT, radius))
 }
 
 pub(crate) fn radius(bike: &Bike) -> f32 {

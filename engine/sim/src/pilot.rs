@@ -3,6 +3,7 @@
 use glam::Vec3;
 use pitlane_track::{Road, heading, yaw_of};
 
+use crate::catalog::EngineStat;
 use crate::hover::{turn_rate, wrap_angle};
 use crate::line::{Line, MARGIN};
 use crate::{Axis, Bike, Input, World};
@@ -130,7 +131,7 @@ impl World {
 fn corner_speed(bike: &Bike, road: &Road, line: &Line) -> f32 {
     let speed = bike.velocity.length();
     let brake = bike.class.brake.max(1.0) * 0.8;
-    let grip = (bike.stat("grip", 0.0) as f32 / 4.0).clamp(0.6, 1.0);
+    let grip = (bike.engine_stat(EngineStat::Grip) / 4.0).clamp(0.6, 1.0);
     let rate = turn_rate(bike, speed) * bike.driver.cornering * grip;
     let first = road.locate(bike.progress.along).0;
     let steps = ((speed * speed / (2.0 * brake) + 8.0) / road.spacing()).min(200.0) as usize;
@@ -144,7 +145,7 @@ fn corner_speed(bike: &Bike, road: &Road, line: &Line) -> f32 {
 /// The controls for a yaw rate, positive to the left, and a speed limit.
 fn controls(bike: &Bike, yaw_rate: f32, limit: f32) -> Input {
     let speed = bike.velocity.dot(bike.forward());
-    let top = (bike.stat("top_speed", 0.0) as f32).max(0.1);
+    let top = bike.engine_stat(EngineStat::TopSpeed).max(0.1);
     Input {
         throttle: Axis::new(limit / top),
         brake: Axis::new(((speed - limit) / 2.0).max(0.0)),

@@ -4,6 +4,7 @@ use glam::Vec3;
 use pitlane_track::{Projection, Road, yaw_of};
 use serde::Serialize;
 
+use crate::catalog::EngineStat;
 use crate::physics::hover_height;
 use crate::{Bike, BikeId, DT, Event, Phase, World, ticks};
 
@@ -65,8 +66,8 @@ impl World {
             let bike = &mut self.bikes[id.index()];
             let moved = bike.position.distance(bike.progress.anchor) > STUCK_RADIUS;
             // A bike that a mod has slowed to a halt is not stuck.
-            let trying =
-                bike.input.throttle.get() * bike.stat("top_speed", 0.0) > 4.0 && bike.stat("thrust", 0.0) > 2.0;
+            let trying = bike.input.throttle.f32() * bike.engine_stat(EngineStat::TopSpeed) > 4.0
+                && bike.engine_stat(EngineStat::Thrust) > 2.0;
             if moved || !trying {
                 (bike.progress.anchor, bike.progress.stuck_ticks) = (bike.position, 0);
             } else {
@@ -130,7 +131,7 @@ impl World {
     pub(crate) fn put_back(&mut self, id: BikeId) {
         let terrain = self.terrain.clone();
         let bike = self.bike(id);
-        let (before, speed) = (bike.distance, bike.class.stats["top_speed"].max(10.0));
+        let (before, speed) = (bike.distance, f64::from(bike.class.top_speed()).max(10.0));
         let (position, yaw) = match &terrain.course.road {
             None => bike.home,
             Some(road) => {

@@ -5,15 +5,24 @@ use std::sync::Arc;
 use glam::Vec3;
 use pitlane_track::Course;
 use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, SharedShape, TriMeshFlags};
 
 use crate::line::Line;
 
+/// Things that stay this far apart do not touch, whatever the rounding.
+pub(crate) const CLEARANCE: f32 = 0.02;
+
+/// In triangles. Smoothing the edges of one huge mesh takes far longer than in step with its size.
+const PIECE: usize = 12_000;
+
 pub struct Terrain {
     pub course: Arc<Course>,
     /// `None` when the whole road is a gap.
     pub(crate) mesh: Option<SharedShape>,
+    /// The same triangles as rapier needs them, with no bump at the edges between them.
+    pub(crate) pieces: Vec<SharedShape>,
     pub(crate) line: Option<Line>,
     /// Below this height, things have fallen out of the world.
     pub(crate) abyss: f32,
@@ -34,9 +43,23 @@ impl Terrain {
         let course = course.into();
         let solids = course.solids();
         let abyss = solids.vertices.iter().map(|vertex| vertex.z).fold(0.0, f32::min) - 100.0;
-        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
-        let mesh = SharedShape::trimesh_with_flags(solids.vertices, solids.triangles, flags).ok();
-        Self { line: course.road.as_ref().map(Line::new), course, mesh, abyss }
+        let piece = |triangles: &[[u32; 3]]| {
+            let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+            let corners = triangles.iter().flatten().map(|index| solids.vertices[*index as usize]).collect();
+            SharedShape::trimesh_with_flags(
+                corners,
+                (0..triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect(),
+                flags,
+            )
+            .ok()
+        };
+        let pieces: Vec<SharedShape> = solids.triangles.chunks(PIECE).filter_map(piece).collect();
+        let mesh = if pieces.len() > 1 {
+            SharedShape::trimesh(solids.vertices, solids.triangles).ok()
+        } else {
+            pieces.first().cloned()
+        };
+        Self { line: course.road.as_ref().map(Line::new), course, mesh, pieces, abyss }
     }
 
     /// `direction` has length 1.
@@ -58,9 +81,21 @@ impl Terrain {
         length <= 2.0 * MARGIN || self.ray(from + direction * MARGIN, direction, length - 2.0 * MARGIN).is_none()
     }
 
+    /// Whether a ball surely touches nothing on its way along `motion`. It is far quicker than a sweep, and may say no in vain.
+    pub(crate) fn is_clear(&self, from: Vec3, motion: Vec3, radius: f32) -> bool {
+        let Some(mesh) = self.mesh.as_ref().and_then(|mesh| mesh.as_trimesh()) else { return true };
+        let (to, radius) = (from + motion, radius + CLEARANCE);
+        mesh.bvh().intersect_aabb(&Aabb::new(from.min(to) - radius, from.max(to) + radius)).all(|index| {
+            let triangle = mesh.triangle(index);
+            let normal = (triangle.b - triangle.a).cross(triangle.c - triangle.a);
+            let [start, end] = [from, to].map(|point| (point - triangle.a).dot(normal));
+            start * end > 0.0 && (start * start).min(end * end) > radius * radius * normal.length_squared()
+        })
+    }
+
     /// Moves a ball along `motion` until it touches.
     pub(crate) fn sweep(&self, from: Vec3, motion: Vec3, radius: f32) -> Option<Contact> {
-        let mesh = self.mesh.as_ref()?;
+        let mesh = self.mesh.as_ref().filter(|_| !self.is_clear(from, motion, radius))?;
         let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..Default::default() };
         let start = Pose::from_translation(from);
         let hit =

@@ -66,6 +66,9 @@ pub struct World {
     pub bikes: Vec<Bike>,
     /// By id. Removed ones stay until the tick ends; `bodies()` leaves them out.
     pub(crate) bodies: Vec<Body>,
+    /// The index of the body whose hooks ran last, which is the one that scripts mostly ask about.
+    #[serde(skip)]
+    pub(crate) stepping: usize,
     pub pickups: Pickups,
     /// By due tick, then id.
     pub(crate) timers: BTreeMap<(u64, u32), RunningTimer>,
@@ -98,6 +101,7 @@ impl World {
             },
             bikes: Vec::new(),
             bodies: Vec::new(),
+            stepping: 0,
             pickups: Pickups::default(),
             timers: BTreeMap::new(),
             settings: setup.settings,

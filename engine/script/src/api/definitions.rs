@@ -251,7 +251,7 @@ impl Definition for EffectDef {
             duration: self.duration.map(Num::ticks),
             stacking: self.stacking,
             priority: self.priority,
-            stats: numbers(&self.stats),
+            stats: sim::Stats::new(numbers(&self.stats)),
         }
     }
 
@@ -324,7 +324,9 @@ impl Definition for BikeDef {
             brake: self.brake.f32(),
             hover_height: self.hover_height.f32().max(0.3),
             mass: self.mass.f32(),
-            stats: ENGINE_STATS.map(str::to_owned).into_iter().zip(own).chain(numbers(&self.stats)).collect(),
+            stats: sim::Stats::new(
+                ENGINE_STATS.map(str::to_owned).into_iter().zip(own).chain(numbers(&self.stats)).collect(),
+            ),
         }
     }
 

@@ -14,7 +14,6 @@ use crate::vm::{from_data, host_function};
 pub(crate) const LOG_BURST: f64 = 1000.0;
 const LOG_LINES_A_SECOND: f64 = 100.0;
 const MAX_LINE: usize = 4096;
-const PARAMS: &str = "params of ";
 
 pub(super) fn section() -> Section {
     let mut api = Section::new("Globals", Holder::Globals, "Beside Lua's own, less files, clocks and coroutines.");
@@ -68,14 +67,13 @@ pub(super) fn section() -> Section {
 
 /// The same table each time, so that one kept in a file-level local still sees later patches.
 fn params(cx: Cx, id: String) -> Checked<Table> {
-    let key = format!("{PARAMS}{id}");
-    if let Some(table) = cx.vm.cache.borrow().get(&key) {
+    if let Some(table) = cx.vm.params.borrow().get(&id) {
         return Ok(table.clone());
     }
     let registry = cx.host.registry.borrow();
     let values = registry.params.get(&id).ok_or_else(|| unknown_id("definition", &id, registry.params.keys()))?;
     let (table, metatable) = (cx.lua().create_table()?, locked_metatable(cx)?);
-    let context = key.clone();
+    let context = format!("params of {id}");
     let missing = move |_: Cx, (table, key): (Table, Value)| {
         let mut known: Vec<String> = table.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
         known.sort();
@@ -83,15 +81,14 @@ fn params(cx: Cx, id: String) -> Checked<Table> {
     };
     metatable.set("__index", host_function(cx, missing)?)?;
     table.set_metatable(Some(metatable))?;
-    cx.vm.cache.borrow_mut().insert(key, table.clone());
+    cx.vm.params.borrow_mut().insert(id.clone(), table.clone());
     refresh_params_of(cx, &id, values)?;
     Ok(table)
 }
 
 /// Brings up to date the params that this VM read before other mods patched them.
 pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
-    let ids: Vec<String> =
-        cx.vm.cache.borrow().keys().filter_map(|key| Some(key.strip_prefix(PARAMS)?.to_owned())).collect();
+    let ids: Vec<String> = cx.vm.params.borrow().keys().cloned().collect();
     let registry = cx.host.registry.borrow();
     ids.iter()
         .filter_map(|id| registry.params.get_key_value(id))
@@ -99,7 +96,7 @@ pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
 }
 
 pub(super) fn refresh_params_of(cx: Cx, id: &str, values: &Params) -> Checked<()> {
-    let Some(table) = cx.vm.cache.borrow().get(&format!("{PARAMS}{id}")).cloned() else { return Ok(()) };
+    let Some(table) = cx.vm.params.borrow().get(id).cloned() else { return Ok(()) };
     table.set_readonly(false);
     for (key, value) in values {
         table.raw_set(key.as_str(), from_data(cx, value)?)?;

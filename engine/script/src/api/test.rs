@@ -14,7 +14,7 @@ use pitlane_track::{Course, Pose, TrackFile};
 use super::records::Input;
 use crate::Widget;
 use crate::declare::Access::{Read, Test};
-use crate::declare::handle::{self, Handle};
+use crate::declare::handle;
 use crate::declare::record::declare as record;
 use crate::declare::{Arg, Holder, Int, Num, Section, Ty, Typed, expected};
 use crate::fault::{Checked, Location};
@@ -34,8 +34,7 @@ impl Typed for Tester {
 
 impl Arg for Tester {
     fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
-        let is_tester = value.as_userdata().is_some_and(mlua::AnyUserData::is::<Handle<{ handle::TEST }>>);
-        is_tester.then_some(Self).ok_or_else(|| expected("the test's `t`", value))
+        handle::Class::Test.id_in(value).map(|_| Self).ok_or_else(|| expected("the test's `t`", value))
     }
 }
 
@@ -263,7 +262,6 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
     };
     *cx.world_mut() = World::new(catalog, terrain, setup);
     for vm in cx.host.vms() {
-        vm.handles.clear()?;
         vm.restore(Cx::new(cx.host, &vm), &ModState::default())?;
     }
     run(cx)?.controls = vec![Control::Auto; bikes];

@@ -1,14 +1,14 @@
 //! Installs the declared API in a VM.
 
-use mlua::{AnyUserData, Function, MultiValue, Table, UserDataFields, UserDataMethods, Value};
+use mlua::{Function, LightUserData, MultiValue, Table, Value};
 use pitlane_track::input::did_you_mean;
 
-use super::handle::{self, Class, Handle};
-use super::{Access, Call, Holder, Member, Section};
+use super::handle::{self, Class};
+use super::{Access, Call, Holder, Member, Section, quick};
 use crate::api;
 use crate::fault::{Checked, Refusal};
 use crate::host::Cx;
-use crate::vm::{host_function, with_host};
+use crate::vm::host_function;
 
 /// It does not exist until the race does.
 const RACING_ONLY: &str = "world";
@@ -24,13 +24,10 @@ pub(crate) fn install(cx: Cx) -> mlua::Result<()> {
             Holder::Globals => add_functions(cx, section, &globals)?,
             Holder::Table if section.name == RACING_ONLY => {}
             Holder::Table => globals.raw_set(section.name, table(cx, section)?)?,
-            Holder::Handle(Class::Bike, _) => register::<{ handle::BIKE }>(cx, section)?,
-            Holder::Handle(Class::Body, _) => register::<{ handle::BODY }>(cx, section)?,
-            Holder::Handle(Class::Pickup, _) => register::<{ handle::PICKUP }>(cx, section)?,
-            Holder::Handle(Class::Test, _) => register::<{ handle::TEST }>(cx, section)?,
+            Holder::Handle(..) => {}
         }
     }
-    Ok(())
+    install_handles(cx)
 }
 
 pub(crate) fn start_racing(cx: Cx) -> mlua::Result<()> {
@@ -57,14 +54,10 @@ fn add_functions(cx: Cx, section: &'static Section, to: &Table) -> mlua::Result<
 fn table(cx: Cx, section: &'static Section) -> mlua::Result<Table> {
     let table = cx.lua().create_table()?;
     add_functions(cx, section, &table)?;
-    let read = move |cx: Cx, (_, key): (Value, Value)| match find(section, &key) {
-        Some(member) => invoke(cx, member, &[]),
-        None => Err(unknown(section, &key)),
-    };
+    let read = host_function(cx, move |cx: Cx, (_, key): (Value, Value)| read(cx, section, &key, &[]))?;
+    let read = quick::index(cx, read, vec![members(cx, section)?])?;
     let write = move |_: Cx, (_, key): (Value, Value)| Checked::<()>::Err(read_only(section, &key));
-    let metatable = cx
-        .lua()
-        .create_table_from([("__index", host_function(cx, read)?), ("__newindex", host_function(cx, write)?)])?;
+    let metatable = cx.lua().create_table_from([("__index", read), ("__newindex", host_function(cx, write)?)])?;
     metatable.set("__metatable", "locked")?;
     table.set_metatable(Some(metatable))?;
     table.set_readonly(true);
@@ -72,25 +65,42 @@ fn table(cx: Cx, section: &'static Section) -> mlua::Result<Table> {
     Ok(table)
 }
 
-fn register<const CLASS: u8>(cx: Cx, section: &'static Section) -> mlua::Result<()> {
-    let methods = cx.lua().create_table()?;
-    add_functions(cx, section, &methods)?;
-    let unknown = host_function(cx, move |_, (_, key): (Value, Value)| Checked::<()>::Err(unknown(section, &key)))?;
-    methods.set_metatable(Some(cx.lua().create_table_from([("__index", unknown)])?))?;
-    cx.lua().register_userdata_type::<Handle<CLASS>>(|class| {
-        for member in section.members.iter().filter(|member| member.is_field) {
-            let get = move |cx: Cx, this: AnyUserData| invoke(cx, member, &[Value::UserData(this)]);
-            class.add_field_function_get(member.name, with_host(cx, get));
-        }
-        class.add_meta_field("__index", methods);
-        class.add_meta_field("__type", section.name);
-        class.add_meta_function("__newindex", move |_, (_, key): (Value, Value)| -> mlua::Result<()> {
-            Err(read_only(section, &key).into())
-        });
-        class.add_meta_function("__tostring", move |_, this: AnyUserData| {
-            Ok(handle::entity_of(&this).map_or_else(|| section.name.to_owned(), handle::describe))
-        });
-    })
+/// What `quick::index` looks keys up in.
+fn members(cx: Cx, section: &'static Section) -> mlua::Result<Table> {
+    let members = cx.lua().create_table()?;
+    for member in section.members.iter().filter(|member| member.is_field) {
+        members.raw_set(member.name, quick::field(member))?;
+    }
+    Ok(members)
+}
+
+fn read(cx: Cx, section: &'static Section, key: &Value, this: &[Value]) -> Checked<Value> {
+    invoke(cx, find(section, key).ok_or_else(|| unknown(section, key))?, this)
+}
+
+fn section_of(class: Class) -> &'static Section {
+    let is_it = |section: &&Section| matches!(section.holder, Holder::Handle(own, _) if own == class);
+    api::sections().iter().find(is_it).expect("each class is declared")
+}
+
+/// All handles share one metatable.
+fn install_handles(cx: Cx) -> mlua::Result<()> {
+    let with_methods =
+        |section| members(cx, section).and_then(|table| add_functions(cx, section, &table).map(|()| table));
+    let classes = Class::ALL.into_iter().map(section_of).map(with_methods).collect::<mlua::Result<_>>()?;
+    let class = |this: &Value| Class::of(this).map_or(Class::Test, |(class, _)| class);
+    let read = move |cx: Cx, (this, key): (Value, Value)| read(cx, section_of(class(&this)), &key, &[this]);
+    let write = move |_: Cx, (this, key): (Value, Value)| Checked::<()>::Err(read_only(section_of(class(&this)), &key));
+    let name = |_: Cx, this: Value| Ok(handle::entity_of(&this).map_or_else(|| "Test".to_owned(), handle::describe));
+    let metatable = cx.lua().create_table_from([
+        ("__index", quick::index(cx, host_function(cx, read)?, classes)?),
+        ("__newindex", host_function(cx, write)?),
+        ("__tostring", host_function(cx, name)?),
+    ])?;
+    metatable.set("__type", "handle")?;
+    metatable.set("__metatable", "locked")?;
+    cx.lua().set_type_metatable::<LightUserData>(Some(metatable));
+    Ok(())
 }
 
 fn function(cx: Cx, section: &'static Section, member: &'static Member) -> mlua::Result<Option<Function>> {
@@ -105,7 +115,7 @@ fn function(cx: Cx, section: &'static Section, member: &'static Member) -> mlua:
     };
     Ok(Some(match &member.call {
         Call::Field(_) | Call::Builtin(None) => return Ok(None),
-        Call::Function(_) => host_function(cx, checked)?,
+        Call::Function(_) => quick::function(cx, host_function(cx, checked)?, member)?,
         Call::Yielding(_) => {
             let yielding: Function = cx.vm.cache.borrow()["prelude"].get("yielding")?;
             yielding.call(host_function(cx, checked)?)?
@@ -117,7 +127,8 @@ fn function(cx: Cx, section: &'static Section, member: &'static Member) -> mlua:
     }))
 }
 
-fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
+#[inline]
+pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
     let run = || {
         cx.charge(CALL_COST);
         member.access.check(cx)?;
@@ -140,9 +151,7 @@ fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
 fn punctuation(cx: Cx, section: &Section, member: &Member, first: &Value) -> Option<String> {
     let (path, name) = (&member.path, member.name);
     match section.holder {
-        Holder::Handle(..)
-            if first.as_userdata().is_none_or(|data| data.type_name().is_ok_and(|class| class != section.name)) =>
-        {
+        Holder::Handle(class, _) if class.id_in(first).is_none() => {
             Some(format!("`{name}` is a method; call it with a colon, as in {path}(...)"))
         }
         Holder::Table

@@ -51,7 +51,7 @@ pub(crate) fn expected(what: impl std::fmt::Display, got: &Value) -> Refusal {
         Value::Number(value) => value.to_string(),
         Value::String(text) => format!("the string {:?}", text.to_string_lossy().chars().take(60).collect::<String>()),
         Value::Vector(v) => format!("vec({}, {}, {})", v.x(), v.y(), v.z()),
-        Value::UserData(data) => handle::entity_of(data).map_or_else(|| "a userdata".to_owned(), handle::describe),
+        Value::LightUserData(_) => handle::entity_of(got).map_or_else(|| "a userdata".to_owned(), handle::describe),
         other => format!("a {}", other.type_name()),
     };
     format!("expected {what}, got {got}").into()
@@ -274,9 +274,7 @@ impl<T: Arg> Arg for Vec<T> {
 impl<T: Ret> Ret for Vec<T> {
     fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
         cx.charge(self.len());
-        let table = cx.lua().create_table_with_capacity(self.len(), 0)?;
-        self.iter().try_for_each(|item| table.raw_push(item.to_lua(cx)?))?;
-        Ok(Value::Table(table))
+        cx.vm.list(self.iter().map(|item| item.to_lua(cx)).collect::<mlua::Result<_>>()?)
     }
 }
 
@@ -295,7 +293,8 @@ impl<T: Arg> Arg for BTreeMap<String, T> {
             let value = T::from_lua(cx, &value).map_err(|refusal| refusal.within(format_args!("`{key}`")))?;
             Ok((key, value))
         };
-        Table::from_lua(cx, value)?.pairs().map(entry).collect()
+        let table = Table::from_lua(cx, value)?;
+        if table.is_empty() { Ok(Self::new()) } else { table.pairs().map(entry).collect() }
     }
 }
 

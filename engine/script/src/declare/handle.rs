@@ -1,6 +1,7 @@
-//! Handles: userdata that hold only an id, and read the live world each time they are used.
+//! Handles: light userdata that hold only a class and an id, and read the live world each time they are used. They cost
+//! no memory, and two for one entity are the same value.
 
-use mlua::{AnyUserData, Value};
+use mlua::{LightUserData, Value};
 use pitlane_sim::{BikeId, Entity};
 
 use super::{Arg, Ret, Ty, Typed, expected};
@@ -15,22 +16,34 @@ pub(crate) enum Class {
     Test,
 }
 
-/// Each class is a Rust type of its own, which gives it a metatable of its own.
-pub(crate) struct Handle<const CLASS: u8>(pub(crate) u32);
+impl Class {
+    pub(crate) const ALL: [Self; 4] = [Self::Bike, Self::Body, Self::Pickup, Self::Test];
 
-pub(crate) const BIKE: u8 = Class::Bike as u8;
-pub(crate) const BODY: u8 = Class::Body as u8;
-pub(crate) const PICKUP: u8 = Class::Pickup as u8;
-pub(crate) const TEST: u8 = Class::Test as u8;
+    pub(crate) fn handle(self, id: u32) -> Value {
+        Value::LightUserData(LightUserData(std::ptr::without_provenance_mut((id as usize) << 2 | self as usize)))
+    }
 
-fn id_in<const CLASS: u8>(data: &AnyUserData) -> Option<u32> {
-    data.borrow_scoped(|handle: &Handle<CLASS>| handle.0).ok()
+    pub(crate) fn of(value: &Value) -> Option<(Self, u32)> {
+        let Value::LightUserData(LightUserData(bits)) = value else { return None };
+        Some((Self::of_bits(bits.addr()), (bits.addr() >> 2) as u32))
+    }
+
+    pub(super) fn of_bits(bits: usize) -> Self {
+        Self::ALL[bits & 3]
+    }
+
+    pub(crate) fn id_in(self, value: &Value) -> Option<u32> {
+        Self::of(value).filter(|(class, _)| *class == self).map(|(_, id)| id)
+    }
 }
 
-pub(crate) fn entity_of(data: &AnyUserData) -> Option<Entity> {
-    (id_in::<BIKE>(data).map(|id| Entity::Bike(BikeId(id))))
-        .or_else(|| id_in::<BODY>(data).map(Entity::Body))
-        .or_else(|| id_in::<PICKUP>(data).map(Entity::Pickup))
+pub(crate) fn entity_of(value: &Value) -> Option<Entity> {
+    match Class::of(value)? {
+        (Class::Bike, id) => Some(Entity::Bike(BikeId(id))),
+        (Class::Body, id) => Some(Entity::Body(id)),
+        (Class::Pickup, id) => Some(Entity::Pickup(id)),
+        (Class::Test, _) => None,
+    }
 }
 
 pub(crate) fn describe(entity: Entity) -> String {
@@ -41,19 +54,12 @@ pub(crate) fn describe(entity: Entity) -> String {
     }
 }
 
-/// The one handle that this VM has for an entity.
-pub(crate) fn handle(cx: Cx, entity: Entity) -> mlua::Result<Value> {
-    let known: Value = cx.vm.handles.raw_get(entity.id())?;
-    if !known.is_nil() {
-        return Ok(known);
+pub(crate) fn handle(entity: Entity) -> Value {
+    match entity {
+        Entity::Bike(BikeId(id)) => Class::Bike.handle(id),
+        Entity::Body(id) => Class::Body.handle(id),
+        Entity::Pickup(id) => Class::Pickup.handle(id),
     }
-    let data = match entity {
-        Entity::Bike(BikeId(id)) => cx.lua().create_any_userdata(Handle::<BIKE>(id)),
-        Entity::Body(id) => cx.lua().create_any_userdata(Handle::<BODY>(id)),
-        Entity::Pickup(id) => cx.lua().create_any_userdata(Handle::<PICKUP>(id)),
-    }?;
-    cx.vm.handles.raw_set(entity.id(), &data)?;
-    Ok(Value::UserData(data))
 }
 
 /// A body that still exists.
@@ -74,7 +80,7 @@ macro_rules! handle_type {
 
         impl Arg for $type {
             fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-                let id = value.as_userdata().and_then(id_in::<$class>).ok_or_else(|| expected($what, value))?;
+                let id = Class::$class.id_in(value).ok_or_else(|| expected($what, value))?;
                 if !cx.world().exists($entity(id)) {
                     let gone = describe($entity(id));
                     return Err(format!("{gone} no longer exists; on a dead handle only `id` and `valid` work").into());
@@ -84,16 +90,16 @@ macro_rules! handle_type {
         }
 
         impl Ret for $type {
-            fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-                handle(cx, $entity(self.0))
+            fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
+                Ok(Class::$class.handle(self.0))
             }
         }
     };
 }
 
-handle_type!(BikeId, "Bike", "a bike", BIKE, |id| Entity::Bike(BikeId(id)));
-handle_type!(BodyId, "Body", "a body", BODY, Entity::Body);
-handle_type!(PickupId, "Pickup", "a pickup", PICKUP, Entity::Pickup);
+handle_type!(BikeId, "Bike", "a bike", Bike, |id| Entity::Bike(BikeId(id)));
+handle_type!(BodyId, "Body", "a body", Body, Entity::Body);
+handle_type!(PickupId, "Pickup", "a pickup", Pickup, Entity::Pickup);
 
 /// Any handle, alive or dead.
 impl Typed for Entity {
@@ -104,7 +110,7 @@ impl Typed for Entity {
 
 impl Arg for Entity {
     fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
-        value.as_userdata().and_then(entity_of).ok_or_else(|| expected("a handle", value))
+        entity_of(value).ok_or_else(|| expected("a handle", value))
     }
 }
 
@@ -120,12 +126,12 @@ impl Typed for AnyPickup {
 
 impl Arg for AnyPickup {
     fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
-        value.as_userdata().and_then(id_in::<PICKUP>).map(Self).ok_or_else(|| expected("a pickup", value))
+        Class::Pickup.id_in(value).map(Self).ok_or_else(|| expected("a pickup", value))
     }
 }
 
 impl Ret for AnyPickup {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-        handle(cx, Entity::Pickup(self.0))
+    fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
+        Ok(Class::Pickup.handle(self.0))
     }
 }

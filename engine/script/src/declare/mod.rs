@@ -5,6 +5,7 @@ pub(crate) mod bind;
 mod convert;
 pub(crate) mod handle;
 pub(crate) mod hook;
+mod quick;
 pub(crate) mod record;
 mod types;
 

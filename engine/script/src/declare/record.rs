@@ -1,6 +1,6 @@
 //! Tables with a fixed set of keys: definitions, options, and what hooks are given.
 
-use mlua::{IntoLua, Table, Value};
+use mlua::{IntoLua, MultiValue, Table, Value};
 use pitlane_track::input::did_you_mean;
 
 use super::{Arg, expected};
@@ -45,22 +45,20 @@ macro_rules! record {
             // The `for` defers these bounds, so a record gets whichever directions all of its keys support.
             impl Arg for $name where $(for<'a> $type: Arg,)* {
                 fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-                    let table = support::table_of(value, KEYS)?;
-                    Ok(Self {$($key: support::read(cx, table, stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?)?,)*})
+                    let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
+                    Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?)?,)*})
                 }
 
                 fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
-                    let table = support::table_of(value, KEYS)?;
-                    Ok(Self {$($key: support::read(cx, table, stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})
+                    let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
+                    Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})
                 }
             }
 
             impl Ret for $name where $(for<'a> $type: Ret,)* {
                 fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-                    let table = cx.lua().create_table_with_capacity(0, KEYS.len())?;
-                    $(table.raw_set(stringify!($key), self.$key.to_lua(cx)?)?;)*
-                    table.set_metatable(Some(support::strict(cx, stringify!($name), KEYS)?))?;
-                    Ok(Value::Table(table))
+                    let values = mlua::MultiValue::from_vec(vec![$(self.$key.to_lua(cx)?),*]);
+                    cx.vm.make_record(cx, stringify!($name), KEYS, values)
                 }
             }
         };
@@ -70,21 +68,19 @@ pub(crate) use record as declare;
 
 pub(crate) const NO_DEFAULT: Option<bool> = None;
 
-/// Refuses anything but a table whose keys are all among `keys`.
-pub(crate) fn table_of<'a>(value: &'a Value, keys: &[&str]) -> Checked<&'a Table> {
+/// The value of each key. It refuses anything but a table whose keys are all among `keys`.
+pub(crate) fn values_of(
+    cx: Cx,
+    name: &'static str,
+    keys: &'static [&'static str],
+    value: &Value,
+) -> Checked<MultiValue> {
     let table = value.as_table().ok_or_else(|| expected(format_args!("a table of {}", keys.join(", ")), value))?;
-    let mut unknown = None;
-    let walk = table.for_each(|key: Value, _: Value| {
-        if key.as_string().is_some_and(|key| keys.iter().any(|known| key == known)) {
-            return Ok(());
-        }
-        unknown = Some(key);
-        Err(mlua::Error::StackError)
-    });
-    match unknown {
-        Some(key) => Err(unknown_key(&key, keys)),
-        None => Ok(walk.map(|()| table)?),
-    }
+    cx.vm.read_record(cx, name, keys, table)?.ok_or_else(|| {
+        let is_known = |key: &Value| key.as_string().is_some_and(|key| keys.iter().any(|known| key == known));
+        let unknown = table.pairs::<Value, Value>().flatten().map(|(key, _)| key).find(|key| !is_known(key));
+        unknown_key(&unknown.unwrap_or_default(), keys)
+    })
 }
 
 pub(crate) fn unknown_key<S: AsRef<str>>(key: &Value, keys: &[S]) -> Refusal {
@@ -102,13 +98,13 @@ pub(crate) fn unknown_key<S: AsRef<str>>(key: &Value, keys: &[S]) -> Refusal {
 /// Reads one key. When it is absent, what is being patched stays, or else the default applies.
 pub(crate) fn read<T: Arg + Clone>(
     cx: Cx,
-    table: &Table,
+    value: Option<Value>,
     key: &'static str,
     old: Option<&T>,
     default: Option<impl IntoLua>,
 ) -> Checked<T> {
     let cx = Cx { reading: (cx.reading.0, key), ..cx };
-    match (table.raw_get(key)?, old, default) {
+    match (value.unwrap_or_default(), old, default) {
         (Value::Nil, Some(old), _) => Ok(old.clone()),
         (value, Some(old), _) => old.patched(cx, &value),
         (Value::Nil, None, Some(default)) => T::from_lua(cx, &default.into_lua(cx.lua())?),
@@ -119,21 +115,19 @@ pub(crate) fn read<T: Arg + Clone>(
 
 /// The metatable that makes a misspelt key of a record an error, where a plain table would give nil.
 pub(crate) fn strict(cx: Cx, name: &'static str, keys: &'static [&'static str]) -> mlua::Result<Table> {
-    if let Some(metatable) = cx.vm.cache.borrow().get(name) {
-        return Ok(metatable.clone());
-    }
     let check = move |key: &Value| match key.as_string() {
         Some(text) if keys.iter().any(|known| text == known) => Ok(()),
         _ => Err(unknown_key(key, keys).within(name)),
     };
     let metatable = locked_metatable(cx)?;
+    metatable.set("__metatable", name)?;
     metatable.set("__index", host_function(cx, move |_, (_, key): (Value, Value)| check(&key))?)?;
     let set = move |_: Cx, (table, key, value): (Table, Value, Value)| {
         check(&key)?;
         Ok(table.raw_set(key, value)?)
     };
     metatable.set("__newindex", host_function(cx, set)?)?;
-    cx.vm.cache.borrow_mut().insert(name.to_owned(), metatable.clone());
+
     Ok(metatable)
 }
 

@@ -26,7 +26,7 @@ pub(super) fn leaf(value: &Value) -> Option<Data> {
         Value::Number(value) => Data::Number(if value.is_nan() { f64::NAN } else { *value }),
         Value::String(text) => Data::Text((*text.as_bytes()).into()),
         Value::Vector(v) => Data::Vector(Vec3::new(v.x(), v.y(), v.z()).map(|x| if x.is_nan() { f32::NAN } else { x })),
-        Value::UserData(data) => Data::Handle(handle::entity_of(data)?),
+        Value::LightUserData(_) => Data::Handle(handle::entity_of(value)?),
         _ => return None,
     })
 }
@@ -120,7 +120,7 @@ pub(crate) fn from_data(cx: Cx, data: &Data) -> mlua::Result<Value> {
         Data::Number(value) => Value::Number(*value),
         Data::Text(text) => Value::String(cx.lua().create_string(text)?),
         Data::Vector(v) => Value::Vector(mlua::Vector::new(v.x, v.y, v.z)),
-        Data::Handle(entity) => handle::handle(cx, *entity)?,
+        Data::Handle(entity) => handle::handle(*entity),
         Data::Table(_) => {
             let table = cx.lua().create_table()?;
             fill(cx, &table, data)?;

@@ -1,4 +1,4 @@
-//! One mod's Lua VM: its sandbox, globals, handles, modules and state.
+//! One mod's Lua VM: its sandbox, globals, modules and state.
 
 mod data;
 mod maths;
@@ -7,10 +7,11 @@ mod ordering;
 mod sandbox;
 mod source;
 mod state;
+mod tables;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use mlua::{Function, Lua, Table, Value};
@@ -30,16 +31,18 @@ pub(crate) const MEMORY_LIMIT: usize = 64 << 20;
 
 pub(crate) struct Vm {
     pub(crate) lua: Lua,
+    pub(crate) host: Weak<Host>,
     /// Its mod's place in the load order.
     pub(crate) index: usize,
     pub(crate) source: Arc<Mod>,
     /// What scripts see as their globals. It stays empty, so that every write comes to the host.
     env: Table,
-    /// By entity id, and weak, so that each entity has one handle for as long as a script can tell.
-    pub(crate) handles: Table,
+    tables: tables::Tables,
     /// By file; `None` while it is being run.
     modules: RefCell<BTreeMap<String, Option<Value>>>,
-    /// Tables that the host makes once: params by id, metatables by type, and API sections by name.
+    /// By id.
+    pub(crate) params: RefCell<BTreeMap<String, Table>>,
+    /// Tables that the host makes once: the prelude's helpers, and API sections by name.
     pub(crate) cache: RefCell<BTreeMap<String, Table>>,
     state: state::State,
     /// The last global that was read and does not exist, which often explains the error that follows.
@@ -59,13 +62,13 @@ pub(crate) struct Vm {
 impl Vm {
     pub(crate) fn new(host: &Host, index: usize) -> mlua::Result<Rc<Self>> {
         let lua = sandbox::new_lua()?;
-        let handles = lua.create_table()?;
-        handles.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         let vm = Rc::new(Self {
+            host: host.weak(),
             index,
             source: host.mods[index].clone(),
             env: lua.create_table()?,
-            handles,
+            tables: tables::Tables::new(&lua)?,
+            params: RefCell::default(),
             modules: RefCell::default(),
             cache: RefCell::default(),
             state: state::State::new(&lua)?,
@@ -134,18 +137,11 @@ pub(crate) fn host_function<A: mlua::FromLuaMulti + 'static, R: mlua::IntoLuaMul
     cx: Cx,
     function: impl Fn(Cx, A) -> Checked<R> + 'static,
 ) -> mlua::Result<Function> {
-    cx.lua().create_function(with_host(cx, function))
-}
-
-pub(crate) fn with_host<A, R, F: Fn(Cx, A) -> Checked<R> + 'static>(
-    cx: Cx,
-    function: F,
-) -> impl Fn(&Lua, A) -> mlua::Result<R> + use<A, R, F> {
     let (host, index) = (cx.host.weak(), cx.vm.index);
-    move |_, args| {
+    cx.lua().create_function(move |_, args| {
         let unloaded = || mlua::Error::runtime("this mod is no longer loaded");
         let host = host.upgrade().ok_or_else(unloaded)?;
         let vm = host.vm(index).ok_or_else(unloaded)?;
         Ok(function(Cx::new(&host, &vm), args)?)
-    }
+    })
 }

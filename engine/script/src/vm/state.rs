@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use mlua::{Lua, Table, Value};
 use pitlane_sim::{Data, Entity};
@@ -68,9 +69,10 @@ impl State {
 
 impl Vm {
     pub(crate) fn state_of(&self, cx: Cx, entity: Entity) -> Checked<Table> {
-        let known = self.state.entities.borrow().get(&entity).cloned();
-        let table = known.map_or_else(|| self.lua.create_table(), Ok)?;
-        self.state.entities.borrow_mut().entry(entity).or_insert_with(|| table.clone());
+        let table = match self.state.entities.borrow_mut().entry(entity) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(free) => free.insert(self.lua.create_table()?).clone(),
+        };
         if cx.host.stage.get() == Stage::Drawing {
             self.state.freeze(&table)?;
         }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase};
 use crate::bodies::first_contact;
+use crate::catalog::EngineStat;
 use crate::{Bike, BikeId, Event, PickupMode, Sim, TICK_RATE, World, named_enum};
 
 const CLAIMS_A_SECOND: usize = 20;
@@ -59,14 +60,14 @@ impl Bike {
     }
 
     fn magnet(&self) -> f32 {
-        self.stat("magnet", 1.0) as f32
+        self.engine_stat(EngineStat::Magnet)
     }
 }
 
 impl World {
     /// The nearest pickup that the interact button would claim.
     pub fn prompt(&self, bike: BikeId) -> Option<&Pickup> {
-        let bike = self.bike(bike);
+        let bike = self.pickups.has_prompts().then(|| self.bike(bike))?;
         let away = |pickup: &Pickup| pickup.position.distance(bike.position);
         let near = self.pickups.near(bike.position, self.pickups.reach(1.0)).take(MAX_MEASURED);
         let asking = near

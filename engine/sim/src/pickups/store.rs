@@ -35,6 +35,8 @@ struct Index {
     reach: [f32; 2],
     /// How many do not come back.
     drops: usize,
+    /// How many ask for the interact key.
+    prompts: usize,
 }
 
 fn cell(position: Vec3) -> IVec2 {
@@ -68,6 +70,7 @@ impl Index {
         self.agenda.extend(pickup.due().map(|tick| (tick, pickup.id)));
         self.reach = [self.reach[0].max(pickup.kind.radius), self.reach[1].max(pickup.kind.max_radius)];
         self.drops += usize::from(!pickup.respawns);
+        self.prompts += usize::from(pickup.kind.mode == PickupMode::Interact);
     }
 }
 
@@ -110,6 +113,10 @@ impl Pickups {
         self.all.len()
     }
 
+    pub(super) fn has_prompts(&self) -> bool {
+        self.index.prompts > 0
+    }
+
     pub(super) fn drops(&self) -> usize {
         self.index.drops
     }
@@ -129,6 +136,7 @@ impl Pickups {
         self.index.grid.remove(&pickup.grid_key());
         self.index.lures.remove(&pickup.lure_key());
         self.index.drops -= usize::from(!pickup.respawns);
+        self.index.prompts -= usize::from(pickup.kind.mode == PickupMode::Interact);
     }
 
     pub(super) fn reindex(&mut self) {
