@@ -1,4 +1,4 @@
-//! Finds the stock game and the bundled mods: on disk in a checkout, so that edits reload, or else inside the program.
+//! Finds the stock game and the bundled mods: on disk in a checkout or a release, so that edits reload, or else inside the program.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 
 pub(crate) fn find() -> Bundled {
-    checkout().map_or_else(embedded, Bundled::Checkout)
+    checkout().or_else(release_archive).map_or_else(|| Bundled::Embedded(embedded()), Bundled::Checkout)
 }
 
 /// The checkout that holds the working folder or the program. The folder that it was compiled in proves nothing, since
@@ -24,14 +24,21 @@ fn checkout() -> Option<PathBuf> {
     Some(if starts[0].as_deref() == Some(root) { PathBuf::new() } else { root.to_owned() })
 }
 
-fn embedded() -> Bundled {
+/// An unpacked release has the mods beside the program.
+fn release_archive() -> Option<PathBuf> {
+    let folder = std::env::current_exe().ok()?.parent()?.to_owned();
+    (folder.join("scripts/mod.json").is_file() && folder.join("mods").is_dir()).then_some(folder)
+}
+
+/// Each mod's folder, and its files by path.
+pub(crate) fn embedded() -> Vec<(PathBuf, BTreeMap<String, Vec<u8>>)> {
     let folders = MODS.dirs().map(|folder| (Path::new("mods").join(folder.path()), folder));
     let read = |(root, folder): (PathBuf, &Dir)| {
         let mut files = BTreeMap::new();
         collect(folder, folder.path(), &mut files);
         (root, files)
     };
-    Bundled::Embedded(std::iter::once(("scripts".into(), &SCRIPTS)).chain(folders).map(read).collect())
+    std::iter::once(("scripts".into(), &SCRIPTS)).chain(folders).map(read).collect()
 }
 
 fn collect(folder: &Dir, root: &Path, files: &mut BTreeMap<String, Vec<u8>>) {

@@ -34,7 +34,7 @@ impl Editing {
         let scripts = load(&launch.selection)?;
         let folders = crate::stored::folders();
         let catalog = scripts.catalog().expect("the stock game has loaded").clone();
-        let mut editor = Editor::new(catalog, folders.map(|folders| folders.data_local_dir().join("recovery")));
+        let mut editor = Editor::new(catalog, folders.map(|folders| folders.local.join("recovery")));
         match launch.track.as_deref() {
             Some(path) if path.is_file() || path.extension().is_some() => editor.open(path)?,
             Some(name) => match open_track(name, &scripts, &launch.selection)? {

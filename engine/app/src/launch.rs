@@ -61,7 +61,7 @@ impl Launch {
 
 /// The bundled and the installed mods: all that are enabled, or `only` these with their dependencies.
 pub(crate) fn selection(only: Option<Vec<PathBuf>>) -> Selection {
-    let library = crate::stored::folders().map(|folders| Library(folders.data_dir().join("mods")));
+    let library = crate::stored::folders().map(|folders| Library(folders.data.join("mods")));
     Selection { bundled: bundled::find(), library, only, with_optional: false }
 }
 

@@ -51,11 +51,13 @@ fn main() -> ExitCode {
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),
         Some(Command::New(args)) => commands::authoring::new(&args),
+        Some(Command::Copy(args)) => commands::authoring::copy(&args),
         Some(Command::Pack(args)) => commands::authoring::pack(&args),
         Some(Command::Mods(args)) => commands::mods::run(&args),
         Some(Command::Check(args)) => commands::check::run(&args),
         Some(Command::Test(args)) => commands::test::run(&args),
         Some(Command::Api(args)) => commands::api::run(&args),
+        Some(Command::Completions { shell }) => commands::completions::run(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

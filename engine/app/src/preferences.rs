@@ -75,7 +75,7 @@ pub(crate) struct Binding<'a> {
 
 impl Preferences {
     pub(crate) fn load() -> Stored<Self> {
-        let mut stored = Stored::<Self>::open(folders().map(|folders| folders.config_dir().join("settings.json")));
+        let mut stored = Stored::<Self>::open(folders().map(|folders| folders.config.join("settings.json")));
         (stored.volume, stored.ui_scale) =
             (stored.volume.clamp(0.0, 1.0), stored.ui_scale.clamp(UI_SCALES.0, UI_SCALES.1));
         stored

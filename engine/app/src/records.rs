@@ -20,7 +20,7 @@ fn key(course: &Course) -> String {
 
 impl Records {
     pub(crate) fn load() -> Stored<Self> {
-        Stored::open(folders().map(|folders| folders.data_dir().join("records.json")))
+        Stored::open(folders().map(|folders| folders.data.join("records.json")))
     }
 
     pub(crate) fn best(&self, course: &Course) -> Option<f64> {

@@ -17,7 +17,7 @@ pub(crate) fn record(session: &mut Session, path: &Path, selection: &Selection) 
 
 /// Starts a recording in the replays folder. A race goes on without one.
 pub(crate) fn keep(session: &mut Session, selection: &Selection) {
-    let Some(folder) = crate::stored::folders().map(|folders| folders.data_local_dir().join("replays")) else { return };
+    let Some(folder) = crate::stored::folders().map(|folders| folders.local.join("replays")) else { return };
     prune(&folder);
     let track: String = session
         .world()

@@ -1,12 +1,14 @@
-//! `pitlane new` and `pitlane pack`, and refreshing a mod's editor set-up.
+//! `pitlane new`, `copy` and `pack`, and refreshing a mod's editor set-up.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pitlane_script::Mod;
+use pitlane_track::input::did_you_mean;
 use pitlane_track::write_atomically;
 use serde_json::json;
 
-use crate::cli::{NewArgs, PackArgs};
+use crate::cli::{CopyArgs, NewArgs, PackArgs};
 use crate::console::{self, Failure, Outcome};
 use crate::launch::selection;
 use crate::typing;
@@ -19,10 +21,7 @@ const TEMPLATE: [(&str, &str); 3] = [
 
 pub(crate) fn new(args: &NewArgs) -> Outcome {
     let (folder, shown) = (&args.folder, args.folder.display());
-    let is_used = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_used)) {
-        return Err(format!("{shown}: it exists and is not empty; choose a new folder").into());
-    }
+    check_unused(folder)?;
     let name = std::path::absolute(folder)
         .ok()
         .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
@@ -47,6 +46,34 @@ pub(crate) fn new(args: &NewArgs) -> Outcome {
         console::result(format_args!("made the mod `{id}` in {shown}; race with it: pitlane play --mod \"{shown}\""));
     }
     Ok(())
+}
+
+pub(crate) fn copy(args: &CopyArgs) -> Outcome {
+    let with_id = |(root, files): (PathBuf, BTreeMap<_, _>)| {
+        Some((Mod::from_files(&root, files.clone()).ok()?.id().to_owned(), files))
+    };
+    let bundled: BTreeMap<String, _> = crate::bundled::embedded().into_iter().filter_map(with_id).collect();
+    let (id, ids) = (&args.id, bundled.keys().map(String::as_str).collect::<Vec<_>>());
+    let unknown = || format!("`{id}` is not a bundled mod (those are {}){}", ids.join(", "), did_you_mean(id, &ids));
+    let (files, folder) = (bundled.get(id).ok_or_else(unknown)?, args.folder.clone().unwrap_or_else(|| id.into()));
+    check_unused(&folder)?;
+    files.iter().try_for_each(|(file, bytes)| write_atomically(&folder.join(file), bytes))?;
+    set_up(&folder)?;
+    let shown = folder.display();
+    if args.json {
+        console::json(&json!({ "id": id, "folder": shown.to_string() }));
+    } else {
+        console::result(format_args!("copied `{id}` to {shown}; race with your copy: pitlane play --mod \"{shown}\""));
+    }
+    Ok(())
+}
+
+fn check_unused(folder: &Path) -> Result<(), String> {
+    let is_used = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    match folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_used)) {
+        true => Err(format!("{}: it exists and is not empty; choose a new folder", folder.display())),
+        false => Ok(()),
+    }
 }
 
 pub(crate) fn set_up(folder: &Path) -> Outcome {

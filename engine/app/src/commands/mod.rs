@@ -4,6 +4,7 @@ pub(crate) mod api;
 pub(crate) mod authoring;
 pub(crate) mod balance;
 pub(crate) mod check;
+pub(crate) mod completions;
 pub(crate) mod import;
 mod junit;
 pub(crate) mod mods;

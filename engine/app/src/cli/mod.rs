@@ -1,10 +1,13 @@
 //! The command line.
 
+mod values;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_sim::MAX_BIKES;
 
+use self::values::{ending, key_and_value, scale, seconds, size, width};
 use crate::preferences::Graphics;
 
 const EXAMPLES: &str = "Examples:
@@ -14,12 +17,17 @@ const EXAMPLES: &str = "Examples:
   pitlane race --json              a whole race without a window
   pitlane test my-mod              run a mod's tests
   pitlane api bike:hit             look something up
+  pitlane help balance             any command's options, with examples
 
 Exit status: 0 no error, 1 an error was reported, 2 wrong usage.";
 
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".to_owned(), |text, line| format!("{text}\n  pitlane {line}"))
+}
+
 /// A hover-bike combat racer whose gameplay is Lua that you edit while the race runs.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(version = crate::BUILD, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
@@ -33,6 +41,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Go straight into a race
+    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish"]))]
     Play {
         /// A track file, or the name of a bundled track
         track: Option<PathBuf>,
@@ -40,6 +49,7 @@ pub(crate) enum Command {
         race: RaceOptions,
     },
     /// Open the track editor
+    #[command(after_help = examples(&["edit my-track.json", "edit lagoon"]))]
     Edit {
         /// A track file, which may be new, or the name of a bundled track
         track: Option<PathBuf>,
@@ -47,27 +57,44 @@ pub(crate) enum Command {
         race: RaceOptions,
     },
     /// Run a race without a window, with the player's bike on autopilot
+    #[command(after_help = examples(&["race --seed 7 --json", "race --mod my-mod --watch", "race mesa --record mesa.replay"]))]
     Race(RaceArgs),
     /// Watch a recorded race, or check that it still runs the same
+    #[command(after_help = examples(&["replay mesa.replay --at 25", "replay mesa.replay --verify"]))]
     Replay(ReplayArgs),
     /// Run many AI races, and report what each item did
+    #[command(after_help = examples(&["balance --races 200 --html report.html", "balance --mod my-mod --without my-mod", "balance --versus base:mine.damage=60", "balance --merge a.json b.json"]))]
     Balance(BalanceArgs),
     /// Save a picture of one moment of a race; needs no display
+    #[command(after_help = examples(&["shot midtown --at 12 -o midtown.png"]))]
     Shot(ShotArgs),
     /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
+    #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5"]))]
     Import(ImportArgs),
     /// Make a working mod to start from, with a test and an editor set-up
+    #[command(after_help = examples(&["new my-mod"]))]
     New(NewArgs),
+    /// Copy a bundled mod into a folder, to read and change
+    #[command(after_help = examples(&["copy grenade", "copy base my-game"]))]
+    Copy(CopyArgs),
     /// Pack a mod into a zip to share
+    #[command(after_help = examples(&["pack my-mod -o my-mod.zip"]))]
     Pack(PackArgs),
     /// List, install, remove, enable and disable mods
+    #[command(after_help = examples(&["mods install my-mod.zip", "mods disable guns"]))]
     Mods(ModsArgs),
     /// Load mods and tracks, and report what is wrong with them
+    #[command(after_help = examples(&["check my-mod my-track.json"]))]
     Check(CheckArgs),
     /// Run mods' Lua tests
+    #[command(after_help = examples(&["test my-mod --watch", "test my-mod --junit results.xml"]))]
     Test(TestArgs),
     /// Print the Lua API's reference, or one entry of it
+    #[command(after_help = examples(&["api bike:hit", "api --set-up my-mod"]))]
     Api(ApiArgs),
+    /// Print a script that makes a shell complete these commands
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Clone, Default)]
@@ -287,6 +314,18 @@ pub(crate) struct NewArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct CopyArgs {
+    /// Such as grenade, or base for the stock game
+    pub(crate) id: String,
+    /// A new folder [default: the id]
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: Option<PathBuf>,
+    /// Say what was made as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct PackArgs {
     /// The mod's folder
     #[arg(value_name = "DIR")]
@@ -322,37 +361,19 @@ pub(crate) enum ModsCommand {
     Disable { id: String },
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
-    Ok((key.to_owned(), value.to_owned()))
-}
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
 
-fn number(text: &str, low: f64, high: f64) -> Result<f64, String> {
-    text.parse().ok().filter(|x| (low..=high).contains(x)).ok_or(format!("expected a number from {low} to {high}"))
-}
+    use super::*;
 
-fn seconds(text: &str) -> Result<f64, String> {
-    number(text, 0.0, 1e6)
-}
-
-fn scale(text: &str) -> Result<f64, String> {
-    number(text, 1e-6, 1e6)
-}
-
-fn width(text: &str) -> Result<f64, String> {
-    number(text, 4.0, 100.0)
-}
-
-/// A file to write. Its ending keeps a slip from overwriting something else.
-fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
-    move |text| match PathBuf::from(text) {
-        path if path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case(wanted)) => Ok(path),
-        _ => Err(format!("this writes a {}, so name it FILE.{wanted}", wanted.to_uppercase())),
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in Cli::command().get_subcommands() {
+            for line in command.get_after_help().unwrap().to_string().lines().skip(1) {
+                let parsed = Cli::try_parse_from(line.split_whitespace().take_while(|word| *word != ">"));
+                assert!(parsed.is_ok() && line.contains(command.get_name()), "{line}");
+            }
+        }
     }
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.parse().ok().filter(|pixels| (64..=8192).contains(pixels));
-    let sides = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| "expected a size such as 1280x720, with sides from 64 to 8192".into())
 }
