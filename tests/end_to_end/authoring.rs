@@ -122,3 +122,17 @@ fn the_bundled_mods_and_tracks_pass_check() {
         Finished::of(desk.command("check --json scripts").args(mods).current_dir(ROOT).env("PATH", "")).exits(0).json();
     assert_eq!(report["warnings"], serde_json::json!([]));
 }
+
+#[test]
+fn a_bundled_mod_can_be_copied_out_changed_and_raced_in_its_place() {
+    let desk = Desk::new();
+    desk.run("copy grenade").exits(0);
+    desk.run("copy grenade").exits(1).says("exists and is not empty");
+    desk.run("copy granade").exits(1).says("did you mean `grenade`?");
+    desk.run("test grenade").exits(0);
+    desk.run("copy base game").exits(0);
+    desk.edit("game/racing.lua", "bikes = 5", "bikes = 2");
+    let race = desk.run("race --mod game --mod grenade --seconds 1 --json").exits(0).json();
+    assert_eq!(race["bikes"].as_array().unwrap().len(), 2);
+    assert!(desk.run("completions bash").exits(0).stdout.contains("--versus"));
+}

@@ -217,6 +217,7 @@ fn a_copy_of_the_program_outside_the_checkout_carries_the_game() {
 }
 
 #[cfg(target_os = "linux")]
+#[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_or_adapter_there_is_a_plain_message() {
     let desk = Desk::new();

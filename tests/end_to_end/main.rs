@@ -3,6 +3,7 @@
 mod authoring;
 mod balance;
 mod commands;
+mod fixtures;
 mod lua;
 mod replay;
 mod watch;
@@ -52,13 +53,6 @@ impl Desk {
 
     /// Makes the folder a checkout of its own, with a copy of the stock game.
     fn copy_stock_game(&self) {
-        fn copy(from: &Path, to: &Path) {
-            std::fs::create_dir_all(to).unwrap();
-            for entry in from.read_dir().unwrap().map(Result::unwrap) {
-                let (from, to) = (entry.path(), to.join(entry.file_name()));
-                if from.is_dir() { copy(&from, &to) } else { _ = std::fs::copy(from, to).unwrap() }
-            }
-        }
         copy(&Path::new(ROOT).join("scripts"), &self.path("scripts"));
         self.write("engine/script/Cargo.toml", "");
         std::fs::create_dir(self.path("mods")).unwrap();
@@ -143,5 +137,13 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy(&from, &to) } else { _ = std::fs::copy(from, to).unwrap() }
     }
 }

@@ -18,6 +18,7 @@ fn a_replay_verifies_without_its_track_file_and_says_when_a_mod_has_changed() {
     desk.edit("m/init.lua", "\n", "\r\n");
     let replay = desk.run("replay out/a.replay --verify --json").exits(0).json();
     assert_eq!([&replay["hash"], &replay["ticks"], &replay["matches"]], [&race["hash"], &race["ticks"], &true.into()]);
+    #[cfg(target_os = "linux")]
     desk.run("replay out/a.replay").exits(0).says("so this is `pitlane replay --verify`");
 
     desk.edit("m/init.lua", "damage = 1", "damage = 2");

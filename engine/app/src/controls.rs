@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use gilrs::{Axis as Stick, Button};
 use pitlane_sim::{Axis, Catalog, Input};
 use winit::keyboard::KeyCode;
 
+use crate::gamepad::{Button, Stick};
 use crate::hud::Clicks;
 use crate::preferences::Preferences;
 
@@ -37,8 +37,8 @@ impl Switch {
             Self::Button(Button::East) => "east",
             Self::Button(Button::West) => "west",
             Self::Button(Button::North) => "north",
-            Self::Button(Button::LeftTrigger) => "left_bumper",
-            Self::Button(Button::RightTrigger) => "right_bumper",
+            Self::Button(Button::LeftBumper) => "left_bumper",
+            Self::Button(Button::RightBumper) => "right_bumper",
             Self::Button(_) => return None,
             Self::Key(KeyCode::ShiftLeft | KeyCode::ShiftRight) => "Shift",
             Self::Key(KeyCode::ControlLeft | KeyCode::ControlRight) => "Ctrl",
@@ -78,19 +78,6 @@ pub(crate) enum Signal {
     Lost,
 }
 
-impl Signal {
-    pub(crate) fn of_gamepad(event: gilrs::EventType) -> Option<Self> {
-        Some(match event {
-            gilrs::EventType::ButtonPressed(button, _) => Self::Switch(Switch::Button(button), true),
-            gilrs::EventType::ButtonReleased(button, _) => Self::Switch(Switch::Button(button), false),
-            gilrs::EventType::ButtonChanged(button, value, _) => Self::Trigger(button, value),
-            gilrs::EventType::AxisChanged(axis, value, _) => Self::Stick(axis, value),
-            gilrs::EventType::Disconnected => Self::Lost,
-            _ => return None,
-        })
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Controls {
     held: HashSet<Switch>,
@@ -110,10 +97,10 @@ impl Controls {
                 return switch.nav();
             }
             Signal::Switch(switch, false) => _ = self.held.remove(&switch),
-            Signal::Stick(Stick::LeftStickX, value) => return self.move_stick(0, value, [Nav::Left, Nav::Right]),
-            Signal::Stick(Stick::LeftStickY, value) => return self.move_stick(1, value, [Nav::Down, Nav::Up]),
-            Signal::Trigger(Button::LeftTrigger2, value) => self.triggers[0] = value,
-            Signal::Trigger(Button::RightTrigger2, value) => self.triggers[1] = value,
+            Signal::Stick(Stick::X, value) => return self.move_stick(0, value, [Nav::Left, Nav::Right]),
+            Signal::Stick(Stick::Y, value) => return self.move_stick(1, value, [Nav::Down, Nav::Up]),
+            Signal::Trigger(Button::LeftTrigger, value) => self.triggers[0] = value,
+            Signal::Trigger(Button::RightTrigger, value) => self.triggers[1] = value,
             Signal::Lost => *self = Self::default(),
             _ => {}
         }
@@ -240,11 +227,11 @@ mod tests {
     #[test]
     fn a_gamepad_drives_with_stick_and_triggers_and_fires_with_south() {
         let mut controls = Controls::default();
-        controls.feed(Signal::Stick(Stick::LeftStickX, 0.05));
+        controls.feed(Signal::Stick(Stick::X, 0.05));
         assert_eq!(take(&mut controls).steer.get(), 0.0);
-        controls.feed(Signal::Stick(Stick::LeftStickX, -1.0));
-        controls.feed(Signal::Trigger(Button::RightTrigger2, 0.75));
-        controls.feed(Signal::Trigger(Button::LeftTrigger2, 0.25));
+        controls.feed(Signal::Stick(Stick::X, -1.0));
+        controls.feed(Signal::Trigger(Button::RightTrigger, 0.75));
+        controls.feed(Signal::Trigger(Button::LeftTrigger, 0.25));
         let input = take(&mut controls);
         assert_eq!([input.steer, input.throttle, input.brake].map(Axis::get), [-1.0, 0.75, 0.25]);
         assert!(after(Switch::Button(Button::South)).fire);
@@ -253,16 +240,15 @@ mod tests {
     #[test]
     fn unplugging_a_gamepad_lets_go_of_everything() {
         let mut controls = Controls::default();
-        controls.feed(Signal::Trigger(Button::RightTrigger2, 1.0));
-        controls.feed(Signal::of_gamepad(gilrs::EventType::Disconnected).unwrap());
+        controls.feed(Signal::Trigger(Button::RightTrigger, 1.0));
+        controls.feed(Signal::Lost);
         assert_eq!(take(&mut controls), Input::default());
     }
 
     #[test]
     fn a_stick_steps_through_a_menu_once_for_each_flick() {
         let mut controls = Controls::default();
-        let steps =
-            [-0.3, -0.9, -1.0, 0.0, -0.9, 0.9].map(|value| controls.feed(Signal::Stick(Stick::LeftStickY, value)));
+        let steps = [-0.3, -0.9, -1.0, 0.0, -0.9, 0.9].map(|value| controls.feed(Signal::Stick(Stick::Y, value)));
         assert_eq!(steps, [None, Some(Nav::Down), None, None, Some(Nav::Down), Some(Nav::Up)]);
     }
 

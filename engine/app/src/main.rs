@@ -9,6 +9,7 @@ mod console;
 mod controls;
 mod devtools;
 mod editing;
+mod gamepad;
 mod hud;
 mod launch;
 mod markup;

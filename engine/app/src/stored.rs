@@ -141,6 +141,21 @@ mod tests {
     }
 
     #[test]
+    fn version_1_settings_and_records_open_whole() {
+        fn opens_whole<T: Default + DeserializeOwned + Serialize>(text: &str) {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, text).unwrap();
+            let stored = Stored::<T>::open(Some(file.path().to_owned()));
+            assert!(stored.complaint.is_none() && stored.unknown.is_empty());
+            let read: serde_json::Value = serde_json::from_str(&serde_json::to_string(&stored.value).unwrap()).unwrap();
+            let written: serde_json::Map<_, _> = serde_json::from_str(text).unwrap();
+            written.iter().filter(|(key, _)| *key != "version").for_each(|(key, value)| assert_eq!(read[key], *value));
+        }
+        opens_whole::<Preferences>(include_str!("../../../tests/fixtures/v1/settings.json"));
+        opens_whole::<crate::records::Records>(include_str!("../../../tests/fixtures/v1/records.json"));
+    }
+
+    #[test]
     fn a_newer_file_is_never_overwritten() {
         let (_, complaint, text) = change("{\"version\": 2}");
         assert!(complaint.unwrap().contains("newer"));

@@ -1,4 +1,6 @@
 use super::*;
+use crate::controls::{Signal, Switch};
+use crate::gamepad::Button;
 
 fn press(play: &mut Play, buttons: &[Button]) {
     for (button, down) in buttons.iter().flat_map(|button| [(button, true), (button, false)]) {
@@ -29,7 +31,7 @@ fn the_camera_the_hud_and_the_frame_rate_never_change_the_race() {
     let hash = |frame: usize, watched: bool| {
         let (mut play, egui) = (play(), egui::Context::default());
         hud::install_style(&egui);
-        play.signal(Signal::Trigger(Button::RightTrigger2, 1.0));
+        play.signal(Signal::Trigger(Button::RightTrigger, 1.0));
         play.signal(Signal::Switch(Switch::Button(Button::RightThumb), watched));
         play.preferences.reduced_motion = watched;
         for _ in 0..420 / frame {
@@ -54,13 +56,13 @@ fn run_for(play: &mut Play, ticks: u64) {
 fn a_rewind_can_be_left_as_it_was_or_taken_over_from_an_earlier_moment() {
     use Button::*;
     let mut play = play();
-    play.signal(Signal::Trigger(RightTrigger2, 1.0));
+    play.signal(Signal::Trigger(RightTrigger, 1.0));
     run_for(&mut play, 500);
     let hash = play.game.hash();
     let rewind = [Start, DPadDown, DPadDown, South, DPadLeft, DPadLeft];
     press(&mut play, &rewind);
     assert_eq!(play.game.now(), 380);
-    press(&mut play, &[West, RightTrigger, LeftTrigger, East]);
+    press(&mut play, &[West, RightBumper, LeftBumper, East]);
     assert_eq!((play.game.now(), play.game.hash(), play.spectator.rider, play.is_fair), (500, hash, PLAYER, true));
 
     press(&mut play, &rewind);

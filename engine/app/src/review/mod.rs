@@ -3,13 +3,13 @@
 mod flight;
 mod timeline;
 
-use gilrs::Button;
 use pitlane_render::{Scene, View};
 use pitlane_script::{Session, Trace};
 use pitlane_sim::{BikeId, Color, Event, seconds, ticks};
 use winit::keyboard::KeyCode;
 
 use crate::controls::{Controls, Switch};
+use crate::gamepad::Button;
 use crate::spectator::Spectator;
 
 const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
@@ -51,8 +51,8 @@ impl Ask {
             Switch::Key(End) => Self::Seek(u64::MAX),
             Switch::Key(ArrowUp) | Switch::Button(Button::DPadUp) => Self::Speed(1),
             Switch::Key(ArrowDown) | Switch::Button(Button::DPadDown) => Self::Speed(-1),
-            Switch::Key(KeyC) | Switch::Button(Button::LeftTrigger) => Self::Camera,
-            Switch::Key(KeyB) | Switch::Button(Button::RightTrigger) => Self::Bike,
+            Switch::Key(KeyC) | Switch::Button(Button::LeftBumper) => Self::Camera,
+            Switch::Key(KeyB) | Switch::Button(Button::RightBumper) => Self::Bike,
             Switch::Key(KeyL | F7) | Switch::Button(Button::West) => Self::Loop,
             Switch::Key(BracketLeft) => Self::Stretch(60),
             Switch::Key(BracketRight) => Self::Stretch(-60),

@@ -4,7 +4,6 @@ mod surface;
 
 use std::time::Duration;
 
-use gilrs::Gilrs;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -16,6 +15,7 @@ use crate::audio::Audio;
 use crate::console::Outcome;
 use crate::controls::{Signal, Switch};
 use crate::editing::{Editing, Next};
+use crate::gamepad::Gamepads;
 use crate::hud;
 use crate::play::{Exit, Play};
 
@@ -42,7 +42,7 @@ impl Display {
             play,
             editing,
             open: None,
-            gamepads: Gilrs::new().ok(),
+            gamepads: Gamepads::open(),
             audio: None,
             title: String::new(),
             full_screen: false,
@@ -58,7 +58,7 @@ struct App {
     play: Option<Play>,
     editing: Option<Editing>,
     open: Option<(Surface, egui_winit::State)>,
-    gamepads: Option<Gilrs>,
+    gamepads: Gamepads,
     audio: Option<Audio>,
     title: String,
     full_screen: bool,
@@ -67,10 +67,8 @@ struct App {
 
 impl App {
     fn read_gamepads(&mut self) {
-        while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
-            if let Some((play, signal)) = self.play.as_mut().zip(Signal::of_gamepad(event.event)) {
-                play.signal(signal);
-            }
+        for signal in self.gamepads.signals() {
+            self.play.iter_mut().for_each(|play| play.signal(signal));
         }
     }
 
@@ -157,7 +155,7 @@ impl ApplicationHandler for App {
                     None,
                     Some(largest as usize),
                 );
-                (self.open, self.audio) = (Some((surface, egui)), Audio::open());
+                (self.open, self.audio) = (Some((surface, egui)), cfg!(feature = "sound").then(Audio::open).flatten());
             }
             Err(message) => {
                 self.outcome = Err(message.into());

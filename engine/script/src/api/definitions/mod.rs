@@ -1,0 +1,65 @@
+//! The keys of each kind of definition.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use pitlane_sim::{self as sim, BikeId, Data, Shape};
+
+use super::records::{Hit, Input, Look};
+use crate::declare::Num;
+use crate::declare::handle::{BodyId, PickupId};
+use crate::declare::hook::{Answer, Editable, Room, Verdict, declare as hook};
+use crate::registry::Reference;
+
+hook!(BikeHook(bike: BikeId));
+hook!(BikeQuestion(bike: BikeId) -> Verdict);
+hook!(UseHook(bike: BikeId) -> Answer);
+hook!(PickupHook(bike: BikeId, pickup: PickupId, count: u32));
+hook!(RoomQuestion(bike: BikeId, pickup: PickupId) -> Room);
+hook!(PickupQuestion(bike: BikeId, pickup: PickupId) -> Verdict);
+hook!(BodyHook(self_: BodyId));
+hook!(TickHook(self_: BodyId, dt: f64));
+hook!(TouchHook(self_: BodyId, bike: BikeId));
+hook!(BounceHook(self_: BodyId, normal: Vec3));
+hook!(HitHook(bike: BikeId, hit: Editable<Hit>) -> Answer);
+hook!(InputHook(bike: BikeId, input: Editable<Input>));
+hook!(PressHook(bike: BikeId, value: Option<String>));
+hook!(TimerHook(data: Data));
+
+type Weights = BTreeMap<String, Num<0, 1_000_000>>;
+
+/// A record with the `params` that every definition has.
+macro_rules! definition {
+    ($(#[doc = $doc:literal])+ $name:ident { $($keys:tt)* }) => {
+        crate::declare::record::declare! {
+            $(#[doc = $doc])+
+            $name {
+                $($keys)*
+                /// Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
+                params: Option<Params>,
+            }
+        }
+    };
+}
+
+mod rules;
+mod things;
+
+pub(crate) use self::rules::*;
+pub(crate) use self::things::*;
+
+fn numbers(weights: &Option<Weights>) -> BTreeMap<String, f64> {
+    weights.iter().flatten().map(|(id, weight)| (id.clone(), weight.0)).collect()
+}
+
+fn mentioned(weights: &Option<Weights>, as_kind: fn(String) -> Reference) -> Vec<Reference> {
+    weights.iter().flatten().map(|(id, _)| as_kind(id.clone())).collect()
+}
+
+fn look_or(look: &Option<Look>, shape: Shape) -> sim::Look {
+    look.as_ref().map_or_else(|| sim::Look::plain(shape), Look::spec)
+}
+
+fn name_or(shown: &Option<String>, name: &str) -> String {
+    shown.clone().unwrap_or_else(|| name.to_owned())
+}

@@ -1,0 +1,262 @@
+//! The definitions that set a race up: drivers, classes, modes, stats, actions, timers and settings.
+
+use pitlane_sim::{self as sim, Data, ENGINE_STATS, Shape, named_enum};
+
+use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, look_or, mentioned, name_or, numbers};
+use crate::api::records::Look;
+use crate::declare::{Int, Num, Seconds, choice};
+use crate::registry::{Definition, Params, Reference};
+
+definition! {
+    /// An AI. The first one defined drives unless the mode or `bike:set_driver` names another.
+    DriverDef {
+        /// How many seconds ahead it aims.
+        look_ahead: Num<0, 5> = 0.4,
+        /// The share of a corner's possible speed that it dares.
+        cornering: Num<0, 2> = 0.9,
+        /// Gets the engine's own line-following input each tick, and may change it.
+        drive: Option<InputHook>,
+    }
+}
+
+impl Definition for DriverDef {
+    type Spec = sim::Driver;
+
+    fn spec(&self, _: &str) -> sim::Driver {
+        sim::Driver { look_ahead: self.look_ahead.f32(), cornering: self.cornering.f32() }
+    }
+}
+
+definition! {
+    /// A class of bike. Every bike starts as the first one defined.
+    BikeDef {
+        /// Shown in the results.
+        name: Option<String>,
+        /// It is painted in its team's colour.
+        look: Option<Look>,
+        /// The damage that wrecks it.
+        hull: Num<1> = 100,
+        /// The stat `thrust`, in m/s².
+        thrust: Num<0, 1000> = 22,
+        /// The stat `top_speed`, in m/s.
+        top_speed: Num<0, 300> = 28,
+        /// The stat `grip`: how fast a slide dies out, per second.
+        grip: Num<0, 60> = 7,
+        /// The stat `turn`: the yaw rate at full lock and low speed, in rad/s.
+        turn: Num<0, 20> = 1.8,
+        /// The stat `scale`: a factor on its size.
+        scale: Num<0, 5> = 1,
+        /// The stat `magnet`: a factor on the radius of pickups that fly.
+        magnet: Num<0, 100> = 1,
+        /// In m/s².
+        brake: Num<0, 1000> = 18,
+        /// Of its centre, in metres.
+        hover_height: Num<0, 4> = 1.2,
+        /// In kg; the heavier bike wins a shove.
+        mass: Num<1, 10_000> = 200,
+        /// Its values for stats that mods define, by id.
+        stats: Option<Weights>,
+    }
+}
+
+impl Definition for BikeDef {
+    type Spec = sim::Class;
+
+    fn spec(&self, name: &str) -> sim::Class {
+        let own = [self.thrust.0, self.top_speed.0, self.grip.0, self.turn.0, self.scale.0, self.magnet.0];
+        sim::Class {
+            name: name_or(&self.name, name),
+            look: look_or(&self.look, Shape::Bike),
+            hull: self.hull.0,
+            brake: self.brake.f32(),
+            hover_height: self.hover_height.f32().max(0.3),
+            mass: self.mass.f32(),
+            stats: sim::Stats::new(
+                ENGINE_STATS.map(str::to_owned).into_iter().zip(own).chain(numbers(&self.stats)).collect(),
+            ),
+        }
+    }
+
+    fn references(&self) -> Vec<Reference> {
+        mentioned(&self.stats, Reference::Stat)
+    }
+}
+
+definition! {
+    /// A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that ask
+    /// `race.mode`.
+    ModeDef {
+        /// Shown on the HUD.
+        name: Option<String>,
+        /// Seconds that bikes are held at the start of each round.
+        freeze: Seconds = 3,
+        /// Seconds between the end of a round and the next freeze.
+        intermission: Seconds = 3,
+        /// Whether a wreck comes back by itself.
+        revive: bool = true,
+        /// Seconds until it does.
+        revive_after: Seconds = 2,
+        /// Seconds until a stuck bike is rescued.
+        rescue_after: Seconds = 2.5,
+        /// In m/s².
+        gravity: Num<0, 200> = 25,
+        /// Whether distance decides the places and the last lap ends the race. If not, `bike:set_score` ranks.
+        laps: bool = true,
+        /// The size of the field, unless `--bikes` says otherwise.
+        bikes: Int<1, 64> = 5,
+        /// Deals the bikes into this many teams. Without it each bike is its own team.
+        teams: Option<Int<1, 64>>,
+        /// The id of the driver for its AI.
+        driver: Option<String>,
+        /// The name of its usual track, which a loaded mod must have.
+        track: Option<String>,
+    }
+}
+
+impl Definition for ModeDef {
+    type Spec = sim::Mode;
+
+    fn spec(&self, name: &str) -> sim::Mode {
+        sim::Mode {
+            name: name_or(&self.name, name),
+            freeze: self.freeze.ticks(),
+            intermission: self.intermission.ticks(),
+            respawn: self.revive.then(|| self.revive_after.ticks()),
+            rescue_after: self.rescue_after.ticks().max(1),
+            gravity: self.gravity.f32(),
+            laps: self.laps,
+            bikes: self.bikes.0 as usize,
+            teams: self.teams.map(|teams| teams.0),
+            driver: self.driver.clone(),
+            track: self.track.clone(),
+        }
+    }
+
+    fn references(&self) -> Vec<Reference> {
+        self.driver.clone().map(Reference::Driver).into_iter().chain(self.track.clone().map(Reference::Track)).collect()
+    }
+}
+
+definition! {
+    /// A number of a mod's own that classes set, effects multiply and `bike:stat` reads.
+    StatDef {
+        /// Its value for a class that does not set it.
+        default: Num<0> = 1,
+    }
+}
+
+impl Definition for StatDef {
+    type Spec = sim::Stat;
+
+    fn spec(&self, _: &str) -> sim::Stat {
+        sim::Stat { default: self.default.0 }
+    }
+}
+
+named_enum! {
+    KeyboardKey {
+        B = "B", C = "C", F = "F", G = "G", H = "H", I = "I", J = "J", K = "K", L = "L", M = "M", N = "N", O = "O",
+        P = "P", Q = "Q", R = "R", T = "T", U = "U", V = "V", X = "X", Y = "Y", Z = "Z",
+        Five = "5", Six = "6", Seven = "7", Eight = "8", Nine = "9", Zero = "0",
+        Shift = "Shift", Ctrl = "Ctrl", Alt = "Alt", Tab = "Tab",
+    }
+}
+
+named_enum! {
+    GamepadButton {
+        East = "east",
+        West = "west",
+        North = "north",
+        LeftBumper = "left_bumper",
+        RightBumper = "right_bumper",
+    }
+}
+
+choice!(KeyboardKey, GamepadButton);
+
+definition! {
+    /// A button of a mod's own, which players can rebind.
+    ActionDef {
+        /// Shown in the list of keys.
+        name: Option<String>,
+        /// Its key until the player rebinds it.
+        key: Option<KeyboardKey>,
+        /// Its gamepad button.
+        button: Option<GamepadButton>,
+        /// Whether it also works during the freeze.
+        while_frozen: bool = false,
+        /// Runs when it goes down, or when a `hud.button` for it is clicked, with that button's value.
+        on_press: Option<PressHook>,
+        /// Asked each tick for each AI bike: hold it down now?
+        ai: Option<BikeQuestion>,
+    }
+}
+
+impl Definition for ActionDef {
+    type Spec = sim::Action;
+
+    fn spec(&self, name: &str) -> sim::Action {
+        sim::Action {
+            name: name_or(&self.name, name),
+            key: self.key.map(|key| key.name().to_owned()),
+            button: self.button.map(|button| button.name().to_owned()),
+            while_frozen: self.while_frozen,
+        }
+    }
+}
+
+definition! {
+    /// Something to do later, started with `world.after`. It has a name so that it survives reloads and snapshots.
+    TimerDef {
+        /// Runs when the time is up, with the data that `world.after` was given.
+        on_fire: Option<TimerHook>,
+    }
+}
+
+impl Definition for TimerDef {
+    type Spec = sim::Timer;
+
+    fn spec(&self, _: &str) -> sim::Timer {
+        sim::Timer
+    }
+}
+
+definition! {
+    /// An option that players set with `--set id=value`, and scripts read with `settings.get`.
+    SettingDef {
+        /// A short title.
+        name: Option<String>,
+        /// What it does.
+        description: Option<String>,
+        /// A boolean, a number or a string. Every value must have its type.
+        default: Option<Data>,
+        /// The values allowed for a string.
+        choices: Option<Vec<String>>,
+        /// The least value allowed for a number.
+        min: Option<f64>,
+        /// The greatest.
+        max: Option<f64>,
+    }
+}
+
+impl Definition for SettingDef {
+    type Spec = sim::Setting;
+
+    fn spec(&self, name: &str) -> sim::Setting {
+        sim::Setting {
+            name: name_or(&self.name, name),
+            description: self.description.clone().unwrap_or_default(),
+            default: self.default.clone().unwrap_or_default(),
+            choices: self.choices.clone().unwrap_or_default(),
+            range: (self.min.unwrap_or(-1e9), self.max.unwrap_or(1e9)),
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        match &self.default {
+            Some(default @ (Data::Bool(_) | Data::Number(_) | Data::Text(_))) => self.spec("").check(default),
+            _ => Err("expected a boolean, a number or a string".into()),
+        }
+        .map_err(|message| format!("key `default`: {message}"))
+    }
+}

@@ -1,0 +1,27 @@
+//! Files in the formats of released versions, which must always open. They are never edited or made anew.
+
+use super::*;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/fixtures/v1"), &desk.path(""));
+    desk
+}
+
+#[test]
+fn a_version_1_track_and_mod_check_test_and_race() {
+    let desk = desk();
+    assert_eq!(desk.run("check track.json tether --json").exits(0).json()["warnings"], serde_json::json!([]));
+    assert_eq!(desk.run("test tether --json").exits(0).json()["passed"], 1);
+    let race = desk.run("race track.json --mod tether --mod pods --json").exits(0).json();
+    assert_eq!([&race["track"]["pickups"], &race["bikes"][0]["laps"]], [4, 2]);
+    assert!(race["items"]["tether:tether"]["used"].as_u64() > Some(0));
+}
+
+/// Another build may race differently, and says so; it must still read and run all of it.
+#[test]
+fn a_version_1_replay_runs_to_its_end() {
+    let verdict =
+        desk().run("replay race.replay --json").says("[tether] from the console").says("[tether] reloaded").json();
+    assert_eq!((&verdict["ticks"], &verdict["errors"]), (&755.into(), &serde_json::json!([])));
+}
