@@ -26,35 +26,11 @@ define.bike("stock", {
   turn = 1.8,
 })
 
----Defines a driver for one difficulty.
----@param name string
----@param cornering number
----@param pace number The most throttle that it uses.
----@param ease number The share of that which a bot gives up when it is `full_lead` metres ahead of the player.
----@return string id
-local function driver(name, cornering, pace, ease)
-  local id = "base:" .. name
-  return define.driver(name, {
-    look_ahead = 0.4,
-    cornering = cornering,
-    params = { pace = pace, ease = ease, full_lead = 120 },
-    -- It only ever lifts the throttle, so a bot never does what a player could not.
-    drive = function(bike, input)
-      local p = params(id)
-      local player = world.bikes[1]
-      input.throttle = math.min(input.throttle, p.pace)
-      if not (bike.is_player or player.finished or player.retired) then
-        local lead = math.clamp((bike.distance - player.distance) / p.full_lead, 0, 1)
-        input.throttle = input.throttle * (1 - p.ease * lead)
-      end
-    end,
-  })
-end
-
+-- The engine follows the racing line with these numbers. A driver's `drive` hook can change what it decides.
 local DRIVERS = {
-  normal = driver("racer", 0.9, 0.96, 0.08),
-  easy = driver("novice", 0.75, 0.87, 0.14),
-  hard = driver("ace", 0.97, 1, 0),
+  normal = define.driver("racer", { look_ahead = 0.4, cornering = 0.9, pace = 0.96, ease = 0.08 }),
+  easy = define.driver("novice", { look_ahead = 0.4, cornering = 0.75, pace = 0.87, ease = 0.14 }),
+  hard = define.driver("ace", { look_ahead = 0.4, cornering = 0.97 }),
 }
 
 local difficulty = define.setting("difficulty", {

@@ -13,8 +13,9 @@ define.action("vacuum", {
     end
   end,
   -- Bots keep it for what no magnet takes.
+  ai_interval = 0.5,
   ai = function(bike)
-    return world.tick % 30 == 0 and #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
+    return #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
   end,
 })
 

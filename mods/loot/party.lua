@@ -35,9 +35,10 @@ local function answer(name, choice, def)
     end
   end
   -- A bot thinks for a moment, and needs only what it lacks.
+  def.ai_interval = 1
   def.ai = function(bike)
-    local vote = state.votes[1] and open_vote(bike)
-    if not vote or world.tick % 60 ~= 0 then
+    local vote = open_vote(bike)
+    if not vote then
       return false
     end
     return (bag.contents(bike)[vote.pickup.kind] and GREED or NEED) == choice

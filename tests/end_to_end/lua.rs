@@ -36,10 +36,10 @@ fn the_readmes_item_races_on_the_manuals_track() {
             .to_owned()
     };
     let desk = Desk::new();
-    desk.write_mod("hop", &block("README.md", "lua", "hop"));
+    desk.write_mod("glue", &block("README.md", "lua", "glue"));
     desk.write("ring.json", block("docs/tracks.md", "json", "Ring"));
-    desk.run("check hop ring.json").exits(0);
-    desk.run("race ring.json --mod hop --laps 1").exits(0);
+    desk.run("check glue ring.json").exits(0);
+    desk.run("race ring.json --mod glue --laps 1").exits(0);
 }
 
 #[test]

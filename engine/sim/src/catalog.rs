@@ -218,6 +218,9 @@ pub struct Effect {
 pub struct Driver {
     pub look_ahead: f32,
     pub cornering: f32,
+    pub pace: f64,
+    pub ease: f64,
+    pub full_lead: f64,
 }
 
 #[derive(Debug)]
@@ -264,6 +267,7 @@ pub struct Action {
     pub key: Option<String>,
     pub button: Option<String>,
     pub while_frozen: bool,
+    pub ai_interval: u64,
 }
 
 #[derive(Debug)]

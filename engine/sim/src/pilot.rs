@@ -20,7 +20,16 @@ impl World {
             (Some(road), Some(line)) => self.follow(bike, road, line),
             _ => self.route_to(bike, self.roam_target(bike)),
         };
-        Input { interact: self.prompt(bike.id).is_some_and(|pickup| !bike.was_refused(pickup.id)), ..input }
+        let throttle = Axis::new(input.throttle.get().min(bike.driver.pace) * (1.0 - self.easing(bike)));
+        Input { throttle, interact: self.prompt(bike.id).is_some_and(|pickup| !bike.was_refused(pickup.id)), ..input }
+    }
+
+    /// The rubber band only ever lifts the throttle, so a bot never does what a player could not.
+    fn easing(&self, bike: &Bike) -> f64 {
+        let player = &self.bikes[0];
+        let is_chased = !bike.is_player && player.finish_time.is_none() && player.retired_at.is_none();
+        let lead = if is_chased { (bike.distance - player.distance) / bike.driver.full_lead } else { 0.0 };
+        bike.driver.ease * lead.clamp(0.0, 1.0)
     }
 
     /// The input that takes a bike towards a point, round anything solid in the way.

@@ -137,7 +137,9 @@ impl<'a> Sim<'a> {
         if let Some(stack) = slots.iter().flatten().find(|stack| self.hooks.wants_to_fire(&stack.item, id)) {
             (input.select, input.fire) = (Some(stack.item.slot), true);
         }
-        for action in catalog.actions.iter().filter(|action| self.hooks.wants_to_hold(action, id)) {
+        let now = self.world().tick;
+        let asked = catalog.actions.iter().filter(|action| now.is_multiple_of(action.ai_interval));
+        for action in asked.filter(|action| self.hooks.wants_to_hold(action, id)) {
             input.actions |= 1 << action.index();
         }
     }

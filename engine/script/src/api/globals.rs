@@ -67,8 +67,8 @@ pub(super) fn section() -> Section {
 
 /// The same table each time, so that one kept in a file-level local still sees later patches.
 fn params(cx: Cx, id: String) -> Checked<Table> {
-    if let Some(table) = cx.vm.params.borrow().get(&id) {
-        return Ok(table.clone());
+    if let Some(table) = cx.vm.params.raw_get(&*id)? {
+        return Ok(table);
     }
     let registry = cx.host.registry.borrow();
     let values = registry.params.get(&id).ok_or_else(|| unknown_id("definition", &id, registry.params.keys()))?;
@@ -81,14 +81,14 @@ fn params(cx: Cx, id: String) -> Checked<Table> {
     };
     metatable.set("__index", host_function(cx, missing)?)?;
     table.set_metatable(Some(metatable))?;
-    cx.vm.params.borrow_mut().insert(id.clone(), table.clone());
+    cx.vm.params.raw_set(&*id, &table)?;
     refresh_params_of(cx, &id, values)?;
     Ok(table)
 }
 
 /// Brings up to date the params that this VM read before other mods patched them.
 pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
-    let ids: Vec<String> = cx.vm.params.borrow().keys().cloned().collect();
+    let ids: Vec<String> = cx.vm.params.pairs::<String, Value>().flatten().map(|(id, _)| id).collect();
     let registry = cx.host.registry.borrow();
     ids.iter()
         .filter_map(|id| registry.params.get_key_value(id))
@@ -96,7 +96,7 @@ pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
 }
 
 pub(super) fn refresh_params_of(cx: Cx, id: &str, values: &Params) -> Checked<()> {
-    let Some(table) = cx.vm.params.borrow().get(id).cloned() else { return Ok(()) };
+    let Some(table) = cx.vm.params.raw_get::<Option<Table>>(id)? else { return Ok(()) };
     table.set_readonly(false);
     for (key, value) in values {
         table.raw_set(key.as_str(), from_data(cx, value)?)?;

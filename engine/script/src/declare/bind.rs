@@ -13,7 +13,7 @@ use crate::vm::host_function;
 /// It does not exist until the race does.
 const RACING_ONLY: &str = "world";
 /// What any API call costs beside its interrupt.
-const CALL_COST: usize = 2;
+pub(super) const CALL_COST: usize = 2;
 /// Wording an error and looking for a near name takes far longer than a call.
 const REFUSAL_COST: usize = 100;
 
@@ -115,6 +115,9 @@ fn function(cx: Cx, section: &'static Section, member: &'static Member) -> mlua:
     };
     Ok(Some(match &member.call {
         Call::Field(_) | Call::Builtin(None) => return Ok(None),
+        Call::Function(_) if member.path == "params" => {
+            quick::remembering(cx, host_function(cx, checked)?, cx.vm.params.clone())?
+        }
         Call::Function(_) => quick::function(cx, host_function(cx, checked)?, member)?,
         Call::Yielding(_) => {
             let yielding: Function = cx.vm.cache.borrow()["prelude"].get("yielding")?;

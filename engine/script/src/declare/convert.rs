@@ -274,7 +274,9 @@ impl<T: Arg> Arg for Vec<T> {
 impl<T: Ret> Ret for Vec<T> {
     fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
         cx.charge(self.len());
-        cx.vm.list(self.iter().map(|item| item.to_lua(cx)).collect::<mlua::Result<_>>()?)
+        let mut values = Vec::with_capacity(self.len());
+        self.iter().try_for_each(|item| item.to_lua(cx).map(|value| values.push(value)))?;
+        cx.vm.list(values)
     }
 }
 

@@ -8,14 +8,14 @@ use std::ffi::c_int;
 
 use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, ffi};
 
-use super::bind::invoke;
+use super::bind::{CALL_COST, invoke};
 use super::{Call, Member, Ty};
 use crate::host::Cx;
 use crate::vm::Vm;
 
 const MOST_ARGUMENTS: usize = 4;
 
-// The upvalues of both C functions. After them come a function's member, or the tables to look keys up in.
+// The upvalues of each C function. After them come a function's member, or the tables to look keys up in.
 const ORDINARY: c_int = ffi::lua_upvalueindex(1);
 const VM: c_int = ffi::lua_upvalueindex(2);
 const OWN: c_int = ffi::lua_upvalueindex(3);
@@ -36,6 +36,11 @@ pub(super) fn function(cx: Cx, ordinary: Function, member: &'static Member) -> m
         && member.params.len() <= MOST_ARGUMENTS
         && member.params.iter().map(|(_, ty)| ty).chain([&member.result]).all(is_immediate);
     if suits { close(cx, call, (ordinary, address(cx.vm), address(member))) } else { Ok(ordinary) }
+}
+
+/// A function of one argument that is only called for those which `known` has no table for.
+pub(super) fn remembering(cx: Cx, ordinary: Function, known: Table) -> mlua::Result<Function> {
+    close(cx, recall, (ordinary, address(cx.vm), known))
 }
 
 fn is_immediate(ty: &Ty) -> bool {
@@ -103,13 +108,36 @@ unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
     }
 }
 
+/// # Safety
+/// Only Lua calls it, as a closure that `remembering` made.
+unsafe extern "C-unwind" fn recall(state: *mut ffi::lua_State) -> c_int {
+    unsafe {
+        let given = ffi::lua_gettop(state);
+        if given == 1 {
+            ffi::lua_pushvalue(state, 1);
+            if ffi::lua_rawget(state, OWN) == ffi::LUA_TTABLE {
+                // It costs the same steps either way, or fresh VMs would count differently.
+                running(state).host.upgrade().inspect(|host| host.calls.meter.charge(CALL_COST));
+                return 1;
+            }
+        }
+        hand_over(state, given)
+    }
+}
+
+/// # Safety
+/// One of the C functions is running. Its VM owns the Lua state, and is held by whoever called into that.
+unsafe fn running<'a>(state: *mut ffi::lua_State) -> &'a Vm {
+    unsafe { &*ffi::lua_tolightuserdata(state, VM).cast::<Vm>() }
+}
+
 /// Pushes the member's result, or returns false.
 ///
 /// # Safety
-/// One of the two C functions is running. Its VM owns the Lua state and is held by whoever called into that.
+/// One of the C functions is running.
 #[inline]
 unsafe fn answer(state: *mut ffi::lua_State, member: &Member, args: &[Value]) -> bool {
-    let vm = unsafe { &*ffi::lua_tolightuserdata(state, VM).cast::<Vm>() };
+    let vm = unsafe { running(state) };
     let Some(host) = vm.host.upgrade() else { return false };
     // mlua works on the thread that it last saw, which in a test's coroutine is another.
     vm.lua.exec_raw_lua(|raw| {
@@ -121,7 +149,7 @@ unsafe fn answer(state: *mut ffi::lua_State, member: &Member, args: &[Value]) ->
 /// Calls the ordinary binding with the first `count` values on the stack.
 ///
 /// # Safety
-/// One of the two C functions is running, with at least that many arguments.
+/// One of the C functions is running, with at least that many arguments.
 unsafe fn hand_over(state: *mut ffi::lua_State, count: c_int) -> c_int {
     unsafe {
         ffi::lua_settop(state, count);

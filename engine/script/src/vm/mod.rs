@@ -40,8 +40,8 @@ pub(crate) struct Vm {
     tables: tables::Tables,
     /// By file; `None` while it is being run.
     modules: RefCell<BTreeMap<String, Option<Value>>>,
-    /// By id.
-    pub(crate) params: RefCell<BTreeMap<String, Table>>,
+    /// The table that `params` gives, by id.
+    pub(crate) params: Table,
     /// Tables that the host makes once: the prelude's helpers, and API sections by name.
     pub(crate) cache: RefCell<BTreeMap<String, Table>>,
     state: state::State,
@@ -68,7 +68,7 @@ impl Vm {
             source: host.mods[index].clone(),
             env: lua.create_table()?,
             tables: tables::Tables::new(&lua)?,
-            params: RefCell::default(),
+            params: lua.create_table()?,
             modules: RefCell::default(),
             cache: RefCell::default(),
             state: state::State::new(&lua)?,

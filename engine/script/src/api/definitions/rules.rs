@@ -14,6 +14,12 @@ definition! {
         look_ahead: Num<0, 5> = 0.4,
         /// The share of a corner's possible speed that it dares.
         cornering: Num<0, 2> = 0.9,
+        /// The most throttle that it uses.
+        pace: Num<0, 1> = 1,
+        /// The share of its throttle that a bot gives up when it is `full_lead` metres ahead of the player.
+        ease: Num<0, 1> = 0,
+        /// A smaller lead eases it less.
+        full_lead: Num<1> = 120,
         /// Gets the engine's own line-following input each tick, and may change it.
         drive: Option<InputHook>,
     }
@@ -23,7 +29,13 @@ impl Definition for DriverDef {
     type Spec = sim::Driver;
 
     fn spec(&self, _: &str) -> sim::Driver {
-        sim::Driver { look_ahead: self.look_ahead.f32(), cornering: self.cornering.f32() }
+        sim::Driver {
+            look_ahead: self.look_ahead.f32(),
+            cornering: self.cornering.f32(),
+            pace: self.pace.0,
+            ease: self.ease.0,
+            full_lead: self.full_lead.0,
+        }
     }
 }
 
@@ -189,6 +201,8 @@ definition! {
         on_press: Option<PressHook>,
         /// Asked each tick for each AI bike: hold it down now?
         ai: Option<BikeQuestion>,
+        /// Seconds from one asking of `ai` to the next, for a button that is only ever tapped.
+        ai_interval: Seconds = 0,
     }
 }
 
@@ -201,6 +215,7 @@ impl Definition for ActionDef {
             key: self.key.map(|key| key.name().to_owned()),
             button: self.button.map(|button| button.name().to_owned()),
             while_frozen: self.while_frozen,
+            ai_interval: self.ai_interval.ticks().max(1),
         }
     }
 }
