@@ -214,6 +214,9 @@ function typeof(value) end
 ---@class DriverDef
 ---@field look_ahead? number # How many seconds ahead it aims. Default: 0.4.
 ---@field cornering? number # The share of a corner's possible speed that it dares. Default: 0.9.
+---@field pace? number # The most throttle that it uses. Default: 1.
+---@field ease? number # The share of its throttle that a bot gives up when it is `full_lead` metres ahead of the player. Default: 0.
+---@field full_lead? number # A smaller lead eases it less. Default: 120.
 ---@field drive? (fun(bike: Bike, input: Input)) # Gets the engine's own line-following input each tick, and may change it.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
@@ -263,6 +266,7 @@ function typeof(value) end
 ---@field while_frozen? boolean # Whether it also works during the freeze. Default: false.
 ---@field on_press? (fun(bike: Bike, value: string?)) # Runs when it goes down, or when a `hud.button` for it is clicked, with that button's value.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick for each AI bike: hold it down now?
+---@field ai_interval? number # Seconds from one asking of `ai` to the next, for a button that is only ever tapped. Default: 0.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---Something to do later, started with `world.after`. It has a name so that it survives reloads and snapshots.

@@ -25,12 +25,12 @@ local grenade = define.body("grenade", {
   friction = 0.5,
   lifetime = 1.6, -- the fuse
   params = {
-    speed = 15, -- on top of the bike's own velocity
-    angle = 10, -- degrees upwards
+    speed = 18, -- on top of the bike's own velocity
+    angle = 8, -- degrees upwards
     damage = 100, -- at the centre...
     radius = 9, -- ...falling to none at this distance
     ai_lead = 1.6, -- seconds ahead that the AI looks
-    ai_reach = 11, -- how far ahead of its thrower it goes off, on level ground
+    ai_reach = 15, -- how far ahead of its thrower it goes off, on level ground
     ai_miss = 4.5, -- the AI throws when a rival will be this near the blast
   },
 

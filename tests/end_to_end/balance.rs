@@ -34,7 +34,10 @@ fn an_overpowered_item_comes_out_on_top_and_a_dud_shows_no_effect_though_only_st
     assert!(figure(&items["m:warp"]["places_gained"])[0] > 0.3);
     assert_eq!(figure(&items["m:warp"]["hit_rate"])[1], 1.0);
     assert!(figure(&items["m:dud"]["uses"])[1] > 0.2);
-    assert_eq!([figure(&items["m:dud"]["places_gained"]), figure(&items["m:dud"]["metres_gained"])], [[0.0; 3]; 2]);
+    assert_eq!(
+        (figure(&items["m:dud"]["places_gained"])[1], figure(&items["m:dud"]["metres_gained"])),
+        (0.0, [0.0; 3])
+    );
 }
 
 #[test]

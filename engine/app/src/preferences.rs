@@ -29,7 +29,7 @@ const OWN: [(&str, &str, &str); 12] = [
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Graphics {
-    /// Low on a software adapter, and otherwise high
+    // Low on a software adapter, and otherwise high.
     #[default]
     Auto,
     Low,

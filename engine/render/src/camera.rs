@@ -108,10 +108,10 @@ impl Chase {
             fov: (56.0 + 9.0 * pace * pace.max(1.0)).to_radians(),
         };
         let beside = || Camera {
-            eye: pivot + direction.cross(Vec3::Z) * 17.0 + Vec3::Z * 9.0 - direction * 4.0,
-            target: pivot + direction * 5.0 - Vec3::Z * 2.0,
+            eye: vantage(world, bike, direction),
+            target: pivot + direction * 6.0 - Vec3::Z,
             up: Vec3::Z,
-            fov: 1.05,
+            fov: 1.1,
         };
         let camera = if self.view == View::Side { beside() } else { chasing };
         self.views = Some([self.views.filter(|_| !jumped).map_or(camera, |[_, last]| last), camera]);
@@ -130,6 +130,17 @@ impl Chase {
             fov,
         }
     }
+}
+
+/// Beside and above a bike, but over the road's edge or the arena's floor, where no scenery stands in the way.
+fn vantage(world: &World, bike: &Bike, direction: Vec3) -> Vec3 {
+    let course = &world.terrain.course;
+    let Some(road) = &course.road else {
+        let (eye, room) = (bike.position + direction.cross(Vec3::Z) * 14.0 - direction * 5.0, course.arena / 2.0);
+        return eye.truncate().clamp(-room, room).extend(bike.position.z + 7.0);
+    };
+    let section = road.at((bike.distance - 8.0).rem_euclid(f64::from(road.length())) as f32);
+    section.point(section.edge(1.0) + 1.0).with_z(bike.position.z.max(section.position.z) + 6.0)
 }
 
 /// Between where the bike points and where it goes. The camera does not follow a spin.

@@ -27,9 +27,6 @@ fn bench(criterion: &mut Criterion, ticks: u64, name: &str, mods: &ModSet, terra
 
 fn races(criterion: &mut Criterion) {
     bench(criterion, 6000, "stock", &with_base([]), lagoon);
-    for id in ["grenade", "guns", "loot"] {
-        bench(criterion, 6000, id, &ModSet::new(bundled().collect()).needed_by(|source| source.id() == id), lagoon);
-    }
     bench(criterion, 6000, "every bundled mod", &ModSet::new(bundled().collect()), lagoon);
 }
 

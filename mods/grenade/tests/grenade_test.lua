@@ -60,7 +60,7 @@ for _, speed in ipairs({ 0, 20 }) do
     local bike = t:bike()
     bike:set_velocity(vec(speed, 0, 0))
     local body = throw(t, bike)
-    local vx, vz = speed + 15 * math.cos(math.rad(10)), 15 * math.sin(math.rad(10))
+    local vx, vz = speed + 18 * math.cos(math.rad(8)), 18 * math.sin(math.rad(8))
     t:near(body.position, vec(0, 0, 1.9))
     t:near(body.velocity, vec(vx, 0, vz))
 

@@ -46,10 +46,10 @@ const fn measure(
 
 const OF_ITEMS: [Measure; 9] = [
     measure("places_gained", "places gained", "places", Some("uses"), Form::Signed(2)),
-    measure("metres_gained", "metres gained", "metres", Some("uses"), Form::Signed(1)),
+    measure("metres_gained", "metres gained", "metres", Some("road_uses"), Form::Signed(1)),
     measure("rolled", "rolled", "rolled", Some("draws"), Form::Share),
     measure("weight", "weight", "expected", Some("draws"), Form::Given),
-    measure("held", "held, s", "held", Some("holds"), Form::Plain(1)),
+    measure("held", "held, s", "held", Some("holds"), Form::Plain(2)),
     measure("uses", "uses a race", "uses", None, Form::Plain(1)),
     measure("hit_rate", "hit rate", "landed", Some("uses"), Form::Share),
     measure("self_hits", "self-hits", "backfired", Some("uses"), Form::Share),
@@ -183,6 +183,7 @@ fn table(
         ratio(setup, key, name, measure).map(|ratio| match measure.form {
             Form::Share => ratio.share(),
             Form::Given => Estimate { interval: None, ..ratio.estimate() },
+            _ if measure.amount == "places" => ratio.of_rare_steps(),
             _ => ratio.estimate(),
         })
     };

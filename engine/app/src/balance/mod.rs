@@ -142,6 +142,8 @@ impl Study {
         let runs: Vec<String> = runs
             .map(|run| if let [first, .., last] = run { format!("{first} to {last}") } else { run[0].to_string() })
             .collect();
-        format!("{}, {} (seeds {})", self.track.name, crate::console::count(seeds.len(), "race"), runs.join(", "))
+        let mode = self.setups[0].options.mode.as_ref().map_or_else(String::new, |mode| format!(", {mode}"));
+        let (races, plural) = (crate::console::count(seeds.len(), "race"), if seeds.len() > 1 { "s" } else { "" });
+        format!("{}{mode}, {races} (seed{plural} {})", self.track.name, runs.join(", "))
     }
 }

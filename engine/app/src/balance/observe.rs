@@ -91,6 +91,7 @@ impl Observer {
             }
             Event::Use { bike, item, id } => {
                 self.race.add(ITEMS, item.id(), "uses", 1);
+                self.race.add(ITEMS, item.id(), "road_uses", u8::from(world.terrain.course.road.is_some()));
                 self.uses.insert(*id, (*bike, item.clone()));
                 let draw =
                     xxhash_rust::xxh3::xxh3_64_with_seed(&(self.uses.len() as u64).to_le_bytes(), self.race.seed);
@@ -184,10 +185,11 @@ impl Observer {
             race.add(ITEMS, item.id(), "holds", times);
             race.add(ITEMS, item.id(), "held", seconds(ticks.into()));
         }
+        let winners = world.standings()[0].team;
         for (bike, start) in world.bikes.iter().zip(grid) {
             for (table, row) in [(CLASSES, bike.class.id()), (GRID, &start.to_string()), (FIELD, "all")] {
                 race.add(table, row, "starts", 1);
-                race.add(table, row, "wins", u8::from(bike.place == 1));
+                race.add(table, row, "wins", u8::from(bike.team == winners));
                 race.add(table, row, "place", bike.place);
                 race.add(table, row, "wrecks", bike.wrecks);
                 race.add(table, row, "rescues", bike.rescues);

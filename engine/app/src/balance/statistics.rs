@@ -46,6 +46,13 @@ impl Ratio {
         Estimate { interval: estimate.interval.map(widen), ..estimate }
     }
 
+    /// For something that changes rarely and by a whole step, so that a few races without one do not pass for certainty.
+    pub(super) fn of_rare_steps(&self) -> Estimate {
+        let (estimate, least) = (self.estimate(), 1.0 / self.races as f64);
+        let widen = |[low, high]: [f64; 2]| [low.min(self.value - least), high.max(self.value + least)];
+        Estimate { interval: estimate.interval.map(widen), ..estimate }
+    }
+
     /// This less `other`, whose races have the same seeds, so that the luck they share cancels.
     pub(super) fn less(&self, other: &Self, risk: f64) -> Estimate {
         let pulls = self.pulls.iter().zip(&other.pulls).map(|(own, theirs)| own - theirs);

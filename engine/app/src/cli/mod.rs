@@ -116,10 +116,10 @@ impl ModOptions {
 
 #[derive(Args, Clone, Default)]
 pub(crate) struct RaceOptions {
-    /// Decides everything random [default: 1, and in a window a new one each race]
+    /// Decides everything random [default: 1; `play` takes a new one for each race]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// [default: the track's]
+    /// How many laps finish the race [default: the track's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=999))]
     pub(crate) laps: Option<u32>,
     /// The size of the field, the player included [default: the mode's]
@@ -222,7 +222,7 @@ pub(crate) struct ShotArgs {
     /// In pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub(crate) size: [u32; 2],
-    /// The graphics preset
+    /// The graphics preset; auto is low on a software adapter
     #[arg(long, value_enum, default_value = "high")]
     pub(crate) quality: Graphics,
     /// Say what was written as one JSON value

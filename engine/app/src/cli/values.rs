@@ -27,7 +27,7 @@ pub(super) fn width(text: &str) -> Result<f64, String> {
 pub(super) fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
     move |text| match PathBuf::from(text) {
         path if path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case(wanted)) => Ok(path),
-        _ => Err(format!("this writes a {}, so name it FILE.{wanted}", wanted.to_uppercase())),
+        _ => Err(format!("this writes {}, so name it FILE.{wanted}", wanted.to_uppercase())),
     }
 }
 

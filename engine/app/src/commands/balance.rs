@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use pitlane_script::{Mod, ModSet, Options, Report, Scripts, Selection};
 use pitlane_sim::Terrain;
 use pitlane_track::Course;
-use pitlane_track::input::{Problem, parse_json, read_limited};
+use pitlane_track::input::{Problem, decode, parse_json, read_limited};
 use rayon::prelude::*;
 
 use crate::balance::{self, Figures, Setup, Study, TrackInfo, VERSION};
@@ -44,6 +44,9 @@ pub(crate) fn run(args: &BalanceArgs) -> Outcome {
 }
 
 fn conduct(args: &BalanceArgs) -> Outcome<Study> {
+    if let Some((key, _)) = args.race.settings.iter().find(|(key, _)| key.contains('.')) {
+        return Err(format!("--set: `{key}` is a param; change it with --param").into());
+    }
     let launch = Launch::new(args.track.clone(), &args.race);
     let mods = launch.selection.gather();
     let course = launch.course(&load(&mods)?)?;
@@ -74,9 +77,10 @@ fn conduct(args: &BalanceArgs) -> Outcome<Study> {
         ProgressStyle::with_template("{wide_bar} {pos}/{len} races, {eta} left").expect("the template is valid");
     let bar = ProgressBar::new(u64::from(args.races) * setups.len() as u64).with_style(style);
     // A wrong option should show before the first set-up has been raced.
-    setups.iter().try_for_each(|(setup, mods)| {
-        pitlane_script::Game::start(Scripts::load(mods), terrain.clone(), &setup.options).map(drop)
-    })?;
+    for ((setup, mods), option) in setups.iter().zip(["--set", "--versus"]) {
+        let started = pitlane_script::Game::start(Scripts::load(mods), terrain.clone(), &setup.options);
+        started.map_err(|message| message.replacen("--set", option, 1))?;
+    }
     for (setup, mods) in &mut setups {
         let race =
             |seed| balance::race(mods, &terrain, &Options { seed, ..setup.options.clone() }).inspect(|_| bar.inc(1));
@@ -165,6 +169,7 @@ fn merge(files: &[PathBuf]) -> Outcome<Study> {
 }
 
 fn read(file: &Path) -> Result<Study, Problem> {
+    const FOREIGN: &str = "this is not the output of `pitlane balance --json`";
     #[derive(serde::Deserialize)]
     struct Output {
         study: Study,
@@ -174,8 +179,12 @@ fn read(file: &Path) -> Result<Study, Problem> {
         Some(version) if version > VERSION => {
             Err(format!("version {version} is newer than this Pitlane; update the game"))
         }
-        _ => Err("this is not the output of `pitlane balance --json`".to_owned()),
+        _ => Err(FOREIGN.to_owned()),
     };
-    let Output { study } = parse_json(&file.display().to_string(), &read_limited(file, 512 << 20)?, screen)?;
+    let bytes = read_limited(file, 512 << 20)?;
+    if !decode(&bytes).contains("\"study\"") {
+        return Err(Problem::new(file.display(), FOREIGN));
+    }
+    let Output { study } = parse_json(&file.display().to_string(), &bytes, screen)?;
     study.check().map(|()| study).map_err(|message| Problem::new(file.display(), message))
 }

@@ -40,7 +40,7 @@ pub(crate) fn run(args: &ReplayArgs) -> Outcome {
     if let Some(display) = display {
         verdict.iter().for_each(|verdict| console::warning(format_args!("{file}: {verdict}")));
         let warning =
-            Some(verdict.into_iter().chain(differences).collect::<Vec<_>>().join("; ")).filter(|_| departure.is_some());
+            Some(differences.into_iter().chain(verdict).collect::<Vec<_>>().join("; ")).filter(|_| departure.is_some());
         let launch = Launch { selection, track: None, unsaved: None, options: session.options().clone() };
         return display.run(Some(Play::of_replay(launch, session, args.at.map(ticks), warning)), None);
     }
@@ -48,7 +48,7 @@ pub(crate) fn run(args: &ReplayArgs) -> Outcome {
     if args.json {
         console::json(&json!({
             "matches": departure.is_none(), "ticks": ticks, "hash": hash, "departure": departure,
-            "differences": differences, "errors": errors,
+            "damaged": cut_short, "differences": differences, "errors": errors,
         }));
     } else if departure.is_none() {
         console::result(format_args!("{file}: every hash matches: {ticks} ticks, hash {hash}"));
@@ -74,7 +74,7 @@ fn run_through(session: &mut Session) {
 
 fn describe(Departure { matched, tick }: Departure) -> String {
     match matched {
-        None => format!("the run departs from the recording from the start: the hash of tick {tick} differs"),
+        None => format!("the run differs from the start: the first hash, at tick {tick}, does not match"),
         Some(matched) => format!(
             "the run departs from the recording between tick {matched} and tick {tick} ({})",
             clock(seconds(tick))

@@ -77,6 +77,11 @@ fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
     pen.text(rect.left_top() + vec2(15.0, 57.0), Align2::LEFT_CENTER, "TIME", 14.0, DIM);
     pen.text(rect.right_top() + vec2(-19.0, 56.0), Align2::RIGHT_CENTER, &clock(world.race_time()), 20.0, ACCENT);
     if let Some(best) = player.best_lap() {
+        pen.plate(
+            Align2::RIGHT_TOP.anchor_size(rect.right_bottom() + vec2(-6.0, 3.0), vec2(124.0, 21.0)),
+            PLATE,
+            Stroke::NONE,
+        );
         pen.text(
             rect.right_bottom() + vec2(-12.0, 5.0),
             Align2::RIGHT_TOP,

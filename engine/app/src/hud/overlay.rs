@@ -56,7 +56,7 @@ pub(crate) fn errors(pen: &Pen, errors: &[Report]) {
     }
     let more =
         if errors.len() > SHOWN { format!("{} more in the terminal. ", errors.len() - SHOWN) } else { String::new() };
-    add(&format!("{more}The race goes on. Mend the file and save it."), "", FontId::proportional(13.0), DIM);
+    add(&format!("{more}Mend the file and save it; nothing needs a restart."), "", FontId::proportional(13.0), DIM);
     let galley = pen.painter.layout_job(job);
     let rect = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 108.0), galley.size());
     let fill = Color32::from_rgba_premultiplied(34, 6, 12, 238);

@@ -112,7 +112,7 @@ fn timeline(ui: &Ui, pen: &Pen, bar: Rect, session: &Session, rider: BikeId) -> 
     let mut hovered: Option<(f32, Mark)> = None;
     for mark in session.marks().filter(|mark| (first..=last).contains(&mark.tick)) {
         let (at, middle, is_own) = (x(mark.tick), bar.center().y, mark.bike == Some(rider));
-        let (reach, width, opacity) = if is_own { (17.0, 3.0, 1.0) } else { (8.0, 1.5, 0.6) };
+        let (reach, width, opacity) = if is_own { (17.0, 3.0, 1.0) } else { (10.0, 2.0, 0.75) };
         let (ends, stroke) = match mark.kind {
             MarkKind::Use => (
                 middle - 1.0 - reach..=middle - 1.0,

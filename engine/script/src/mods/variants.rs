@@ -29,7 +29,8 @@ impl ModSet {
 
     /// With a param such as "base:mine.damage" set to a value as it is typed on a command line.
     pub fn with_param(mut self, name: &str, text: &str) -> Result<Self, String> {
-        let (id, key) = name.split_once('.').ok_or("a param is named as in base:mine.damage")?;
+        let (id, key) =
+            name.split_once('.').ok_or("a param is named as in base:mine.damage; --set changes a setting")?;
         let scripts = Scripts::load(&self);
         let all = &scripts.0.registry.borrow().params;
         let params = all.get(id).ok_or_else(|| unknown_id("definition", id, all.keys()))?;

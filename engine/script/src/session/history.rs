@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use pitlane_sim::{BikeId, Color, Event, World};
 
-use super::tape::Tape;
+use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
-use crate::{Game, Snapshot};
+use crate::{Game, Report, Snapshot};
 
 /// Past this many bytes of snapshots, every second one goes.
 const MAX_WEIGHT: usize = 70 << 20;
@@ -37,13 +37,15 @@ pub(super) struct History {
     keyframes: Vec<(u64, usize, Rc<Snapshot>)>,
     interval: u64,
     marks: Vec<Mark>,
+    /// Each script error on this tape, as it first came.
+    errors: Vec<Report>,
     /// The last tick that has ever been run.
     pub(super) seen: u64,
 }
 
 impl History {
     pub(super) fn new(tape: Tape) -> Self {
-        Self { tape, keyframes: Vec::new(), interval: HASH_INTERVAL, marks: Vec::new(), seen: 0 }
+        Self { tape, keyframes: Vec::new(), interval: HASH_INTERVAL, marks: Vec::new(), errors: Vec::new(), seen: 0 }
     }
 
     pub(super) fn keep_keyframe(&mut self, game: &Game) {
@@ -66,6 +68,7 @@ impl History {
         if self.keyframes.is_empty() {
             return;
         }
+        self.note_errors(game);
         for mark in events.iter().filter_map(|event| mark(&game.world(), event)) {
             let mut recent = self.marks.iter().rev().take_while(|other| other.tick + MARK_SPACING > mark.tick);
             if self.marks.len() < MAX_MARKS && !recent.any(|other| (other.kind, other.bike) == (mark.kind, mark.bike)) {
@@ -77,10 +80,29 @@ impl History {
         }
     }
 
+    fn note_errors(&mut self, game: &Game) {
+        for report in game.scripts.0.journal.borrow().errors.iter().filter(|report| report.tick.is_some()) {
+            let is_known = |known: &Report| known.is_same_fault(report);
+            if !self.errors_until(self.seen).any(is_known)
+                && !self.errors.iter().any(|known| is_known(known) && known.tick == report.tick)
+            {
+                self.errors.push(report.clone());
+            }
+        }
+    }
+
+    /// Those of the code that is running at a tick, up to that tick.
+    pub(super) fn errors_until(&self, tick: u64) -> impl Iterator<Item = &Report> {
+        let made = &self.tape.changes[..self.tape.changes_before(tick)];
+        let reloaded = made.iter().rfind(|(_, change)| matches!(change, Change::Mods(_))).map(|(after, _)| *after);
+        self.errors.iter().filter(move |report| report.tick > reloaded && report.tick <= Some(tick))
+    }
+
     pub(super) fn cut(&mut self, tick: u64, changes: usize) {
         self.tape.cut(tick, changes);
         self.keyframes.retain(|(at, ..)| *at <= tick);
         self.marks.retain(|mark| mark.tick <= tick);
+        self.errors.retain(|report| report.tick <= Some(tick));
         self.seen = tick;
     }
 }
@@ -100,7 +122,7 @@ fn mark(world: &World, event: &Event) -> Option<Mark> {
 impl Session {
     /// Uses and hits in order, and then each error where it first came.
     pub fn marks(&self) -> impl Iterator<Item = std::borrow::Cow<'_, Mark>> {
-        let errors = self.all_errors().into_iter().filter_map(|report| {
+        let errors = self.history.errors.iter().filter_map(|report| {
             let (tick, text) = (report.tick?, format!("{}: {}", report.place(), report.message));
             Some(Mark { tick, kind: MarkKind::Error, bike: None, color: None, text })
         });

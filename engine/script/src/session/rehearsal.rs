@@ -104,10 +104,9 @@ impl Session {
 
     /// The errors that have not been mended. In a review, those up to this moment, or from anywhere in the loop.
     pub fn open_errors(&self) -> Vec<Report> {
-        let is_past = |report: &Report| report.tick.is_some_and(|tick| tick <= self.now());
         match self.review.as_ref().filter(|_| self.game.rejected.is_empty()).map(|review| &review.rehearsal) {
             Some(Some(rehearsal)) => rehearsal.errors.clone(),
-            Some(None) => self.all_errors().into_iter().filter(is_past).collect(),
+            Some(None) => self.history.errors_until(self.now()).cloned().collect(),
             None => self.game.open_errors(),
         }
     }

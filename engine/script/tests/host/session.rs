@@ -249,3 +249,20 @@ fn the_timeline_has_uses_hits_and_errors_and_a_rewind_repeats_no_message() {
     session.seek(230);
     assert!(session.scripts().notices().is_empty());
 }
+
+#[test]
+fn an_error_that_came_only_in_a_loop_goes_with_the_edit_that_made_it() {
+    let mut session = session(&adder(1), 1);
+    drive(&mut session, 200);
+    session.rehearse(100..=200);
+    let errors = |session: &Session| {
+        (session.open_errors().len(), session.marks().filter(|mark| mark.kind == MarkKind::Error).count())
+    };
+    session.reload(&set([script("m", "on.tick(function() assert(world.tick < 150) end)")]), Patience::Settled);
+    assert_eq!(errors(&session), (1, 1));
+    session.reload(&adder(2), Patience::Settled);
+    assert_eq!(errors(&session), (0, 0));
+    session.end_rehearsal();
+    session.seek(190);
+    assert_eq!(errors(&session), (0, 0));
+}
