@@ -161,11 +161,17 @@ impl Scene {
 
     /// A line that is equally thick on the screen at any distance. A `dashed` one leaves out every second piece.
     pub fn add_line(&mut self, points: &[Vec3], color: Color, dashed: bool) {
-        let (eye, paint) = (self.camera.eye, Paint::light(color).opacity(0.95));
-        for (_, pair) in points.windows(2).enumerate().filter(|(index, _)| !dashed || index % 4 < 2) {
-            let across = |at: Vec3| (pair[1] - pair[0]).cross(eye - at).normalize_or_zero() * eye.distance(at) * 0.0035;
-            let corners = [(pair[0], -1.0), (pair[1], -1.0), (pair[1], 1.0), (pair[0], 1.0)];
-            self.ribbons.patch(corners.map(|(at, side)| paint.at(at + across(at) * side, Vec3::ZERO)));
+        let eye = self.camera.eye;
+        // A dark edge lets it show against any colour.
+        for (paint, width) in
+            [(Paint::light(Color([4, 8, 16])).opacity(0.8), 0.0065), (Paint::light(color).opacity(0.95), 0.0035)]
+        {
+            for (_, pair) in points.windows(2).enumerate().filter(|(index, _)| !dashed || index % 4 < 2) {
+                let across =
+                    |at: Vec3| (pair[1] - pair[0]).cross(eye - at).normalize_or_zero() * eye.distance(at) * width;
+                let corners = [(pair[0], -1.0), (pair[1], -1.0), (pair[1], 1.0), (pair[0], 1.0)];
+                self.ribbons.patch(corners.map(|(at, side)| paint.at(at + across(at) * side, Vec3::ZERO)));
+            }
         }
     }
 

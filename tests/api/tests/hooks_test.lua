@@ -197,3 +197,18 @@ test("on.draw can change nothing", function(t)
   note("writable again")
   t:equal({ state.log, bike.state }, { { "writable again" }, {} })
 end)
+
+define.action("seldom", {
+  ai_interval = 0.5,
+  ai = function(bike)
+    bike.state.asked = (bike.state.asked or 0) + 1
+    return false
+  end,
+})
+
+test("an action's ai is asked once in its interval", function(t)
+  local bike = t:bike()
+  t:autopilot(bike)
+  t:run(2)
+  t:equal(bike.state.asked, 4)
+end)

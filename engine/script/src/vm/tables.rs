@@ -2,9 +2,11 @@
 //! protected call, which would be most of a tick's time.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
-use mlua::chunk::Compiler;
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use super::Vm;
@@ -37,8 +39,18 @@ impl Tables {
     }
 }
 
+/// Each source is compiled once for all VMs.
 fn compile(lua: &Lua, env: &Table, source: &str) -> mlua::Result<Function> {
-    lua.load(source).set_name("=prelude").set_compiler(Compiler::new()).set_environment(env.clone()).into_function()
+    static COMPILED: Mutex<BTreeMap<String, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !compiled.contains_key(source) {
+        compiled.insert(source.to_owned(), Compiler::new().compile(source)?);
+    }
+    lua.load(&compiled[source])
+        .set_name("=prelude")
+        .set_mode(ChunkMode::Binary)
+        .set_environment(env.clone())
+        .into_function()
 }
 
 impl Vm {
