@@ -94,7 +94,7 @@ fn a_save_reruns_the_loop_and_the_race_in_a_window_is_recorded() {
     x.xdotool("sleep 1");
     desk.edit("m/init.lua", "old", "new");
     game.until("new\t200");
-    x.xdotool("key End Return sleep 1 key Escape Up Return");
+    x.xdotool("key space End Return sleep 1 key Escape Up Return");
     assert!(game.child.wait().unwrap().success());
     desk.run(&format!("replay {} --verify", kept(&desk))).exits(0).says("new\t200");
 
