@@ -38,7 +38,7 @@ pub(crate) fn start(mods: &ModSet, terrain: &Arc<Terrain>) -> Game {
     Game::start(Scripts::load(mods), terrain.clone(), &options()).expect("a race")
 }
 
-#[expect(clippy::disallowed_types, reason = "a benchmark needs the clock")]
+#[allow(clippy::disallowed_types, reason = "a benchmark needs the clock")]
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, std::time::Duration) {
     let started = std::time::Instant::now();
     (work(), started.elapsed())
