@@ -70,6 +70,7 @@ impl Switch {
 
 /// What a keyboard or a gamepad reports.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "gamepad"), allow(dead_code))]
 pub(crate) enum Signal {
     Switch(Switch, bool),
     Stick(Stick, f32),
