@@ -77,7 +77,7 @@ impl Report {
         numbers.fold(self.path.display().to_string(), |place, number| format!("{place}:{number}"))
     }
 
-    pub(crate) fn is_same_fault(&self, other: &Self) -> bool {
+    pub fn is_same_fault(&self, other: &Self) -> bool {
         (&self.mod_id, &self.file, self.line, &self.hook) == (&other.mod_id, &other.file, other.line, &other.hook)
     }
 }

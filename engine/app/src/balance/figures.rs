@@ -23,6 +23,8 @@ pub(super) enum Form {
     /// With this many decimals.
     Plain(usize),
     Signed(usize),
+    /// Signed, and made of rare whole steps.
+    Steps,
 }
 
 pub(super) struct Measure {
@@ -45,7 +47,7 @@ const fn measure(
 }
 
 const OF_ITEMS: [Measure; 9] = [
-    measure("places_gained", "places gained", "places", Some("uses"), Form::Signed(2)),
+    measure("places_gained", "places gained", "places", Some("uses"), Form::Steps),
     measure("metres_gained", "metres gained", "metres", Some("road_uses"), Form::Signed(1)),
     measure("rolled", "rolled", "rolled", Some("draws"), Form::Share),
     measure("weight", "weight", "expected", Some("draws"), Form::Given),
@@ -183,7 +185,7 @@ fn table(
         ratio(setup, key, name, measure).map(|ratio| match measure.form {
             Form::Share => ratio.share(),
             Form::Given => Estimate { interval: None, ..ratio.estimate() },
-            _ if measure.amount == "places" => ratio.of_rare_steps(),
+            Form::Steps => ratio.of_rare_steps(),
             _ => ratio.estimate(),
         })
     };
@@ -232,6 +234,7 @@ impl Form {
     pub(super) fn show(self, value: f64) -> String {
         match self {
             Self::Share | Self::Given => format!("{:.0}%", value * 100.0),
+            Self::Steps => Self::Signed(2).show(value),
             Self::Plain(decimals) => format!("{value:.decimals$}"),
             Self::Signed(decimals) => format!("{:+.decimals$}", value + 0.0),
         }

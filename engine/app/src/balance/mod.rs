@@ -118,11 +118,7 @@ impl Study {
         let mut all: Vec<(u64, Report)> = Vec::new();
         for race in self.setups.iter().flat_map(|setup| &setup.races) {
             for report in &race.errors {
-                let is_same = |known: &Report| {
-                    (&known.mod_id, &known.file, known.line, &known.hook)
-                        == (&report.mod_id, &report.file, report.line, &report.hook)
-                };
-                match all.iter_mut().find(|(_, known)| is_same(known)) {
+                match all.iter_mut().find(|(_, known)| known.is_same_fault(report)) {
                     Some((_, known)) => known.count = known.count.saturating_add(report.count),
                     None => all.push((race.seed, report.clone())),
                 }

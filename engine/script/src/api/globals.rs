@@ -33,7 +33,9 @@ pub(super) fn section() -> Section {
         (vec![f64::ty(), f64::ty(), f64::ty()], glam::Vec3::ty()),
         Call::Builtin(Some(("vector", "create"))),
     );
-    api.function(Access::Always, "params(id)", "A definition's tunable numbers, with all patches. Read-only.", params);
+    api.remembered("params(id)", "A definition's tunable numbers, with all patches. Read-only.", params, |vm| {
+        &vm.params
+    });
     api.function(
         Access::Always,
         "require(name)",

@@ -115,9 +115,7 @@ fn function(cx: Cx, section: &'static Section, member: &'static Member) -> mlua:
     };
     Ok(Some(match &member.call {
         Call::Field(_) | Call::Builtin(None) => return Ok(None),
-        Call::Function(_) if member.path == "params" => {
-            quick::remembering(cx, host_function(cx, checked)?, cx.vm.params.clone())?
-        }
+        Call::Remembered(_, known) => quick::remembering(cx, host_function(cx, checked)?, known(cx.vm).clone())?,
         Call::Function(_) => quick::function(cx, host_function(cx, checked)?, member)?,
         Call::Yielding(_) => {
             let yielding: Function = cx.vm.cache.borrow()["prelude"].get("yielding")?;
@@ -140,7 +138,9 @@ pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> 
             return Err(format!("too many arguments; it takes ({})", names.join(", ")).into());
         }
         match &member.call {
-            Call::Field(call) | Call::Function(call) | Call::Yielding(call) => call(cx, member, args),
+            Call::Field(call) | Call::Function(call) | Call::Remembered(call, _) | Call::Yielding(call) => {
+                call(cx, member, args)
+            }
             Call::Variadic(_) | Call::Builtin(_) => Ok(Value::Nil),
         }
     };

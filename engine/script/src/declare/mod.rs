@@ -9,13 +9,14 @@ mod quick;
 pub(crate) mod record;
 mod types;
 
-use mlua::{MultiValue, Value};
+use mlua::{MultiValue, Table, Value};
 
 pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected};
 pub(crate) use types::{Key, RecordDecl, Ty};
 
 use crate::fault::Checked;
 use crate::host::{Cx, Stage};
+use crate::vm::Vm;
 
 /// When something may be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,8 @@ type Checking = Box<dyn Fn(Cx, &Member, &[Value]) -> Checked<Value> + Send + Syn
 pub(crate) enum Call {
     Field(Checking),
     Function(Checking),
+    /// Gives the same table each time for one argument, and keeps those in a table of the VM's.
+    Remembered(Checking, fn(&Vm) -> &Table),
     /// Hands control to the test runner when it has returned.
     Yielding(Checking),
     /// Takes and gives any number of values.
@@ -112,6 +115,17 @@ impl Section {
     ) {
         let call = if access == Access::Test { Call::Yielding(f.erase()) } else { Call::Function(f.erase()) };
         self.add(access, signature, doc, F::types(), call);
+    }
+
+    /// A function that any stage may call, and that is only asked about what `known` does not hold yet.
+    pub(crate) fn remembered<A, F: Binding<A>>(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        f: F,
+        known: fn(&Vm) -> &Table,
+    ) {
+        self.add(Access::Always, signature, doc, F::types(), Call::Remembered(f.erase(), known));
     }
 
     pub(crate) fn add(
