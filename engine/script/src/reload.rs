@@ -87,16 +87,11 @@ impl Game {
         host.welcome(|index| !snapshot.knows(host.mods[index].id()));
     }
 
-    /// Moves the race onto a saved track, or keeps the old one and reports why. Returns whether it moved.
-    pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
-        let terrain = self.vet_track(course);
-        terrain.map(|terrain| self.move_onto(terrain)).is_some()
-    }
-
     pub(crate) fn move_onto(&mut self, terrain: Arc<Terrain>) {
         self.scripts.0.sim().world_mut().change_terrain(terrain);
     }
 
+    /// `None` for a saved track that cannot be raced, which is reported.
     pub(crate) fn vet_track(&mut self, course: Result<Course, Problem>) -> Option<Arc<Terrain>> {
         let bikes = self.world().bikes.len();
         let course = course.and_then(|course| course.check_grid(bikes).map(|()| course));
