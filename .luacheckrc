@@ -18,5 +18,5 @@ files["**/tests"] = { read_globals = { "test" } }
 -- Declarations set globals and use none of their arguments.
 local declarations = { ignore = { "11", "12", "14", "21", "24", "4" }, max_line_length = false }
 files["types"] = declarations
-files["engine/script/src/generate/luau.lua"] = declarations
-files["engine/script/src/vm/prelude.lua"] = { globals = { "table" } }
+files["engine/script/src/tools/generate/luau.lua"] = declarations
+files["engine/script/src/lua/prelude.lua"] = { globals = { "table" } }

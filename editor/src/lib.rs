@@ -19,8 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
+use pitlane_files::Problem;
 use pitlane_sim::Catalog;
-use pitlane_track::input::Problem;
 use pitlane_track::{Course, Finding, Thing, TrackFile};
 
 pub use document::Document;

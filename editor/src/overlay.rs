@@ -2,9 +2,9 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec3;
+use pitlane_files::printable;
 use pitlane_render::Scene;
 use pitlane_sim::{Color, Look, Shape};
-use pitlane_track::input::printable;
 use pitlane_track::{Placed, Prop, Solids, Thing, TrackFile, heading};
 
 use crate::edits::kind_of;

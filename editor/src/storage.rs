@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use pitlane_track::input::Problem;
-use pitlane_track::{TrackFile, write_atomically};
+use pitlane_files::{Problem, write_atomically};
+use pitlane_track::TrackFile;
 use serde::{Deserialize, Serialize};
 
 /// Unsaved work, as it is kept in the recovery folder.

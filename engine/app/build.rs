@@ -3,12 +3,15 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
+const SOURCES: [&str; 6] =
+    ["Cargo.lock", "engine/files/src", "engine/track/src", "engine/sim/src", "engine/mods/src", "engine/script/src"];
+
 fn main() {
     println!("cargo::rerun-if-changed=scripts");
     println!("cargo::rerun-if-changed=mods");
     let mut hasher = DefaultHasher::new();
     // A package has none of the other crates' sources, and goes by its version and its lock file.
-    for path in ["Cargo.lock", "engine/track/src", "engine/sim/src", "engine/script/src"].map(Path::new) {
+    for path in SOURCES.map(Path::new) {
         if path.exists() {
             println!("cargo::rerun-if-changed={}", path.display());
             hash(path, &mut hasher);

@@ -25,3 +25,12 @@ fn a_version_1_replay_runs_to_its_end() {
         desk().run("replay race.replay --json").says("[tether] from the console").says("[tether] reloaded").json();
     assert_eq!((&verdict["ticks"], &verdict["errors"]), (&755.into(), &serde_json::json!([])));
 }
+
+#[rustfmt::skip]
+#[path = "../fixtures/rust-v1/program.rs"]
+mod program;
+
+#[test]
+fn a_program_written_against_the_first_release_builds_and_runs() {
+    program::run(Path::new(ROOT), &Desk::new().path("")).unwrap();
+}

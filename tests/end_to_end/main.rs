@@ -4,6 +4,7 @@ mod authoring;
 mod balance;
 mod commands;
 mod fixtures;
+mod layers;
 mod lua;
 mod replay;
 mod watch;
@@ -54,7 +55,6 @@ impl Desk {
     /// Makes the folder a checkout of its own, with a copy of the stock game.
     fn copy_stock_game(&self) {
         copy(&Path::new(ROOT).join("scripts"), &self.path("scripts"));
-        self.write("engine/script/Cargo.toml", "");
         std::fs::create_dir(self.path("mods")).unwrap();
     }
 
@@ -69,6 +69,10 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pitlane"));
         command.args(args.split_whitespace()).current_dir(self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_DATA_HOME", self.path("data")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        match self.path("scripts").is_dir() {
+            true => command.env("PITLANE_CHECKOUT", self.0.path()),
+            false => command.env("PITLANE_CHECKOUT", ROOT),
+        };
         command
     }
 

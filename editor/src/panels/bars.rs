@@ -1,7 +1,7 @@
 //! The menu bar, with the view's and the try-out's buttons, and the status bar.
 
 use egui::{Align, Button, Color32, DragValue, Layout, MenuBar, Ui};
-use pitlane_track::input::printable;
+use pitlane_files::printable;
 
 use crate::commands::{Command, MENUS};
 use crate::{Editor, Tool};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Color32, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
-use pitlane_track::input::printable;
+use pitlane_files::printable;
 use pitlane_track::range;
 
 use crate::Editor;

@@ -2,7 +2,7 @@
 //! has that value.
 
 use egui::{ComboBox, DragValue, Grid, Response, TextEdit, Ui};
-use pitlane_track::input::printable;
+use pitlane_files::printable;
 use pitlane_track::{PropShape, Theme, Thing, TrackFile, range};
 
 use super::heading;

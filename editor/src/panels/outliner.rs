@@ -1,7 +1,7 @@
 //! Everything in the track, as a list. Only the rows in view are laid out.
 
 use egui::{ScrollArea, Ui};
-use pitlane_track::input::printable;
+use pitlane_files::printable;
 use pitlane_track::{PropShape, Thing};
 
 use super::heading;

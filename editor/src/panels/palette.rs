@@ -1,8 +1,8 @@
 //! The tools, and the kinds of pickup that the loaded mods define.
 
 use egui::{Button, Color32, ScrollArea, Ui, vec2};
+use pitlane_files::printable;
 use pitlane_track::PropShape;
-use pitlane_track::input::printable;
 
 use super::heading;
 use crate::edits::Template;

@@ -1,7 +1,7 @@
 //! The list of problems, and what the last AI races found.
 
 use egui::{Button, Color32, RichText, ScrollArea, Ui};
-use pitlane_track::input::printable;
+use pitlane_files::printable;
 use pitlane_track::{Finding, Severity, validate};
 
 use super::heading;

@@ -1,32 +1,26 @@
-//! The only user of Lua: finds and loads mods, runs them in sandboxes behind a typed API, and reloads them.
+//! The only user of Lua. It runs mods in sandboxes behind a typed API, and reloads, rewinds and records a race.
+//!
+//! Its layers, each of which imports only from those above it in this list:
+//!
+//! - `lua`: a VM for each mod, with its sandbox, budgets, state and errors. It knows no API.
+//! - `bind`: turns one Rust declaration into a Lua binding, its argument checks and its documentation.
+//! - `api`: the functions that mods call, the definitions that they make, and the hooks that answer the simulation.
+//! - `game`: loaded mods and a race that they rule: ticks, snapshots and reloads.
+//! - `session`: a game that remembers its inputs, so that it can be rewound and recorded.
+//! - `tools`: `check`, the test runner, and the generators of the reference.
 
 mod api;
-mod assets;
-mod call;
-mod check;
-mod declare;
-mod fault;
+mod bind;
 mod game;
-mod generate;
-mod hooks;
-mod host;
-mod inspect;
-mod journal;
-mod mods;
-mod registry;
-mod reload;
+mod lua;
 mod session;
-mod testing;
-mod vm;
+mod tools;
 
-pub use api::hud::{Anchor, Place, Widget};
-pub use check::check_mod;
-pub use game::{Game, Options, Scripts, Snapshot};
-pub use generate::{definitions, lookup, reference};
-pub use inspect::{HookProfile, ModProfile};
-pub use journal::{Notice, Report};
-pub use mods::{Bundled, Library, Mod, ModInfo, ModSet, Selection, Stamp, pack};
-pub use reload::{Patience, Reload};
-pub use session::{Departure, Mark, MarkKind, Recording, Rehearsal, Session, Trace};
-pub use testing::{TestResult, run_tests};
-pub use vm::show;
+pub use api::widget::{Anchor, Place, Widget};
+pub use game::{Game, ModProfile, ModSet, Options, Patience, Reload, Scripts, Selection, SetupError, Snapshot};
+pub use lua::{HookProfile, Notice, show};
+pub use pitlane_mods::{Bundled, Library, Mod, Report, Stamp, pack};
+/// `Departure` is the older name of `Divergence`.
+pub use session::{Divergence, Divergence as Departure};
+pub use session::{Mark, MarkKind, Recording, Rehearsal, Session, Trace};
+pub use tools::{ModInfo, TestResult, check_mod, definitions, lookup, reference, run_tests};

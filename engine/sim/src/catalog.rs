@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pitlane_track::PICKUP_HEIGHT;
 
-use crate::{Data, Look, named_enum};
+use crate::{Data, Look};
 
 /// The stats that the tick itself reads.
 pub const ENGINE_STATS: [&str; 6] = ["thrust", "top_speed", "grip", "turn", "scale", "magnet"];
@@ -151,14 +151,17 @@ pub struct Item {
     pub pools: BTreeMap<String, f64>,
 }
 
-named_enum! {
-    PickupMode {
-        WalkOver = "walk_over",
-        Interact = "interact",
-        Magnet = "magnet",
-        Vacuum = "vacuum",
-        Deferred = "deferred",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PickupMode {
+    WalkOver,
+    Interact,
+    Magnet,
+    Vacuum,
+    Deferred,
 }
 
 #[derive(Debug)]
@@ -197,11 +200,14 @@ pub struct BodyKind {
     pub lifetime: Option<u64>,
 }
 
-named_enum! {
-    Stacking {
-        Refresh = "refresh",
-        Extend = "extend",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Stacking {
+    Refresh,
+    Extend,
 }
 
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{BikeId, Color, Def, Departure, Hit, Item, PickupKind, PickupPhase, Refusal, UseId, named_enum};
+use crate::{AssetId, BikeId, Color, Def, Departure, Hit, Item, PickupKind, PickupPhase, Refusal, UseId};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -92,28 +92,38 @@ pub enum Event {
     Cue(Cue),
 }
 
-named_enum! {
-    /// The built-in sounds.
-    Sound {
-        Beep = "beep",
-        Chime = "chime",
-        Pickup = "pickup",
-        Whoosh = "whoosh",
-        Shot = "shot",
-        Clink = "clink",
-        Blast = "blast",
-        Zap = "zap",
-        Hurt = "hurt",
-        Thud = "thud",
-        Alarm = "alarm",
-        Tick = "tick",
-    }
+/// The built-in sounds.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Sound {
+    Beep,
+    Chime,
+    Pickup,
+    Whoosh,
+    Shot,
+    Clink,
+    Blast,
+    Zap,
+    Hurt,
+    Thud,
+    Alarm,
+    Tick,
+}
+
+/// A sound to play: a built-in one, or a file of a mod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Noise {
+    Builtin(Sound),
+    Clip(AssetId),
 }
 
 /// Something that a script asks to be seen or heard. It is no part of the state.
 #[derive(Clone, Debug)]
 pub enum Cue {
-    Sound { sound: crate::Noise, position: Option<Vec3>, to: Option<BikeId>, volume: f32, pitch: f32 },
+    Sound { sound: Noise, position: Option<Vec3>, to: Option<BikeId>, volume: f32, pitch: f32 },
     Burst { position: Vec3, color: Color, count: u32, speed: f32, size: f32, lifetime: f32 },
     Blast { position: Vec3, color: Color, radius: f32 },
     Feed { text: String, color: Color, to: Option<BikeId> },

@@ -1,7 +1,6 @@
 //! The tick. It knows general parts (bikes, bodies, pickups, effects, slots, hits) and no particular item.
 //! The same catalog, course, seed and inputs give the same state in any process.
 
-mod asset;
 mod bike;
 mod bodies;
 mod catalog;
@@ -15,6 +14,7 @@ mod input;
 mod items;
 mod line;
 mod look;
+mod names;
 mod physics;
 mod pickups;
 mod pilot;
@@ -27,7 +27,6 @@ mod terrain;
 mod tick;
 mod world;
 
-pub use asset::{Asset, AssetId, Icon, ModelVertex, Noise};
 pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
 pub use bodies::{Body, MAX_BODIES};
 pub use catalog::{
@@ -37,11 +36,12 @@ pub use catalog::{
 pub use cause::UseId;
 pub use combat::Hit;
 pub use data::{Data, Entity};
-pub use event::{Cue, Event, Sound};
+pub use event::{Cue, Event, Noise, Sound};
 pub use hooks::{Hooks, Odds};
 pub use input::{Axis, Command, Control, Input, MAX_ACTIONS};
-pub use look::{Color, Look, Shape};
+pub use look::{Icon, Look, Shape};
 pub use pickups::{Amount, Departure, Dropping, Flow, Ledger, MAX_PICKUPS, Pickup, PickupPhase, Pickups, Refusal};
+pub use pitlane_assets::{Asset, AssetId, Color, ModelVertex};
 pub use race::{Phase, Race};
 pub use terrain::{Contact, Terrain};
 pub use tick::Sim;

@@ -1,69 +1,47 @@
 //! How a definition asks to be drawn. The tick never reads it.
 
-use crate::{AssetId, Icon};
+use pitlane_assets::{AssetId, Color};
 
-/// Red, green and blue in sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Color(pub [u8; 3]);
-
-impl Color {
-    pub const WHITE: Self = Self([255; 3]);
-
-    /// A colour for each team, far apart for the first few.
-    pub fn of_team(team: u32) -> Self {
-        const PALETTE: [u32; 8] = [0x19c8ff, 0xff4d5e, 0xffc733, 0x58e06b, 0xb86bff, 0xff8a2b, 0xff6bd0, 0xe8eef5];
-        let [_, r, g, b] = PALETTE[(team.max(1) - 1) as usize % PALETTE.len()].to_be_bytes();
-        Self([r, g, b])
-    }
+/// What the HUD shows for something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Icon {
+    Shape(Shape),
+    /// A picture or a model.
+    Asset(AssetId),
 }
 
-/// Declares an enum whose variants scripts name by a string.
-#[macro_export]
-macro_rules! named_enum {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-        pub enum $name { $(#[serde(rename = $text)] $variant,)* }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $text,)* }
-            }
-        }
-    };
-}
-
-named_enum! {
-    /// The built-in models. Each is about a metre across and faces +X, except the bikes, which are life size.
-    Shape {
-        Box = "box",
-        Sphere = "sphere",
-        Cylinder = "cylinder",
-        Cone = "cone",
-        Disc = "disc",
-        Ring = "ring",
-        Capsule = "capsule",
-        Gem = "gem",
-        Star = "star",
-        Heart = "heart",
-        Lightning = "lightning",
-        Crest = "crest",
-        Chevrons = "chevrons",
-        Rocket = "rocket",
-        Spikes = "spikes",
-        Canister = "canister",
-        Coin = "coin",
-        Cog = "cog",
-        Streak = "streak",
-        Bubble = "bubble",
-        Flame = "flame",
-        Bike = "bike",
-        LightBike = "light_bike",
-        TwinBike = "twin_bike",
-        HeavyBike = "heavy_bike",
-    }
+/// The built-in models. Each is about a metre across and faces +X, except the bikes, which are life size.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Shape {
+    Box,
+    Sphere,
+    Cylinder,
+    Cone,
+    Disc,
+    Ring,
+    Capsule,
+    Gem,
+    Star,
+    Heart,
+    Lightning,
+    Crest,
+    Chevrons,
+    Rocket,
+    Spikes,
+    Canister,
+    Coin,
+    Cog,
+    Streak,
+    Bubble,
+    Flame,
+    Bike,
+    LightBike,
+    TwinBike,
+    HeavyBike,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,15 +6,18 @@ use serde::Serialize;
 
 use crate::physics::hover_height;
 use crate::rng::Rng;
-use crate::{Bike, BikeId, Def, Event, Mode, World, named_enum, seconds};
+use crate::{Bike, BikeId, Def, Event, Mode, World, seconds};
 
-named_enum! {
-    Phase {
-        Freeze = "freeze",
-        Running = "running",
-        Intermission = "intermission",
-        Over = "over",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Freeze,
+    Running,
+    Intermission,
+    Over,
 }
 
 #[derive(Clone, Debug, Serialize)]

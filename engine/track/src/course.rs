@@ -1,8 +1,8 @@
 //! A track made ready to race: its road or arena, walls, pads and start grid.
 
 use glam::{DVec2, Vec2, Vec3};
+use pitlane_files::Problem;
 
-use crate::input::Problem;
 use crate::solids::{arena_walls, road_walls};
 use crate::{Road, Solids, TrackFile, Wall, heading, yaw_of};
 

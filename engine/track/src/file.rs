@@ -2,26 +2,12 @@
 
 use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::parse::{PlacedForms, arena, bank, laps, size, whole, width, yaw};
-
-pub(crate) const VERSION: u32 = 1;
-pub(crate) const MAX_BYTES: usize = 16 << 20;
-pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
-pub(crate) const MAX_POINTS: usize = 50_000;
-pub(crate) const MAX_PLACED: usize = 10_000;
-
-/// The least and the greatest value of each number in a track.
-pub mod range {
-    pub const LAPS: (f64, f64) = (1.0, 999.0);
-    pub const WIDTH: (f64, f64) = (4.0, 100.0);
-    pub const BANK: (f64, f64) = (-0.8, 0.8);
-    pub const YAW: (f64, f64) = (-7.0, 7.0);
-    pub const SIZE: (f64, f64) = (0.1, 1000.0);
-    pub const ARENA: (f64, f64) = (30.0, 4000.0);
-}
+use crate::limits::{LISTS, MAX_COORDINATE, MAX_PLACED, MAX_POINTS, VERSION, check_length, range};
+use crate::numbers::{arena, bank, laps, size, whole, width, yaw};
 
 pub(crate) type Unknown = Map<String, Value>;
 
@@ -90,6 +76,48 @@ pub struct Placed {
     pub kind: Option<String>,
     #[serde(flatten)]
     pub unknown: Unknown,
+}
+
+/// A pickup: the position of a standard box, or an object.
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, rename = "Pickup")]
+#[expect(dead_code, reason = "it only describes the two forms to the schema")]
+enum PlacedForms {
+    Bare(Point),
+    Full(Placed),
+}
+
+impl Serialize for Placed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.kind.is_none() && self.unknown.is_empty() {
+            self.at.serialize(serializer)
+        } else {
+            Self::serialize(self, serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Placed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Placed;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("[x, y, z] or {\"at\": [x, y, z], \"kind\": \"mod:name\"}")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Placed, A::Error> {
+                let at = Point::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
+                Ok(Placed { at, ..Placed::default() })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Placed, A::Error> {
+                Placed::deserialize(de::value::MapAccessDeserializer::new(map))
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
 }
 
 /// A speed pad. Without a yaw it points along the road.
@@ -242,10 +270,7 @@ impl TrackFile {
     /// Refuses lists that are too long to be opened again.
     pub fn check_limits(&self) -> Result<(), String> {
         let lengths = [self.road.len(), self.pickups.len(), self.pads.len(), self.props.len(), self.markers.len()];
-        crate::parse::LISTS
-            .into_iter()
-            .zip(lengths)
-            .try_for_each(|(key, length)| crate::parse::check_length(key, length))
+        LISTS.into_iter().zip(lengths).try_for_each(|(key, length)| check_length(key, length))
     }
 
     /// The JSON Schema of the format.

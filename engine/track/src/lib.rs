@@ -1,10 +1,11 @@
 //! The track file, the geometry that derives from it, and importers.
-//! `input` also serves the other crates: it reads files as people really save them.
 
 mod course;
 mod file;
 mod import;
 pub mod input;
+mod limits;
+mod numbers;
 mod parse;
 mod placement;
 mod resave;
@@ -16,10 +17,11 @@ mod thing;
 mod validate;
 
 pub use course::{Course, Pose};
-pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile, range};
+pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile};
 pub use import::{ImportOptions, Imported, import};
+pub use limits::range;
+pub use pitlane_files::write_atomically;
 pub use road::{Projection, Road, Section};
-pub use save::write_atomically;
 pub use solids::{Solids, Wall};
 pub use theme::Theme;
 pub use thing::Thing;

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use pitlane_files::decode;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::TrackFile;
-use crate::input::decode;
-use crate::parse::LISTS;
+use crate::limits::LISTS;
 use crate::save::inline;
 
 type Patch = (Range<usize>, String);

@@ -1,9 +1,11 @@
 //! The looks that a track can ask for. A theme never changes a race.
 
-use crate::TrackFile;
-use crate::input::did_you_mean;
+use pitlane_files::did_you_mean;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use crate::TrackFile;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Theme {
     #[default]
     Islands,
@@ -16,11 +18,11 @@ impl Theme {
     pub const ALL: [Self; 4] = [Self::Islands, Self::Canyon, Self::City, Self::Glacier];
 
     pub fn name(self) -> &'static str {
-        ["islands", "canyon", "city", "glacier"][self as usize]
+        self.into()
     }
 
     fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|theme| theme.name() == name)
+        name.parse().ok()
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::figures::{Figures, Table};
+use super::markup::escape;
 use super::statistics::Estimate;
-use super::{Setup, TrackInfo};
-use crate::markup::escape;
+use super::{TrackInfo, Variant};
 
 const SETUP_COLORS: [&str; 2] = ["#19c8ff", "#ff9a3c"];
 const SOURCE_COLORS: [&str; 6] = ["#19c8ff", "#ff5a6e", "#ffd166", "#58e06b", "#c58bff", "#ff9a3c"];
@@ -95,7 +95,7 @@ pub(super) fn intervals(figures: &Figures, key: &str, measure: &str) -> String {
 }
 
 /// The track from above, once for each of the commonest sources. A spot's area grows with its hits.
-pub(super) fn hit_map(track: &TrackInfo, setup: &Setup) -> String {
+pub(super) fn hit_map(track: &TrackInfo, setup: &Variant) -> String {
     const TILE: Vec2 = Vec2::new(350.0, 270.0);
     const SPOT: f32 = 9.0;
     let outline = || track.outline.iter().map(|point| glam::IVec2::from(*point).as_vec2());

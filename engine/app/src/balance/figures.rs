@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::statistics::{Estimate, RISK, Ratio};
-use super::{Setup, Study};
+use super::{Study, Variant};
 
 pub(super) const ITEMS: &str = "items";
 pub(super) const CLASSES: &str = "classes";
@@ -168,15 +168,15 @@ fn estimate(Estimate { value, interval }: Estimate) -> Value {
     json!({ "value": round(value), "low": interval.map(|ends| round(ends[0])), "high": interval.map(|ends| round(ends[1])) })
 }
 
-fn ratio(setup: &Setup, table: &str, row: &str, measure: &Measure) -> Option<Ratio> {
-    let parts = |race: &super::Race| {
+fn ratio(setup: &Variant, table: &str, row: &str, measure: &Measure) -> Option<Ratio> {
+    let parts = |race: &super::RaceCounts| {
         [race.count(table, row, measure.amount), measure.base.map_or(1.0, |base| race.count(table, row, base))]
     };
     Ratio::new(&setup.races.iter().map(parts).collect::<Vec<_>>())
 }
 
 fn table(
-    setup: &Setup,
+    setup: &Variant,
     &(key, title, subject, measures): &(&'static str, &'static str, &'static str, &'static [Measure]),
 ) -> Table {
     let names: BTreeSet<&String> =
@@ -200,7 +200,7 @@ fn table(
 }
 
 /// Among dozens of differences a few would pass a test by chance, so they share the risk between them.
-fn compare(tables: &[Table], setups: [&Setup; 2]) -> Vec<Difference> {
+fn compare(tables: &[Table], setups: [&Variant; 2]) -> Vec<Difference> {
     let mut pairs = Vec::new();
     for table in tables {
         for ((row, _), measure) in

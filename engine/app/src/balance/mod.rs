@@ -4,6 +4,7 @@
 mod charts;
 mod figures;
 pub(crate) mod html;
+mod markup;
 mod observe;
 mod statistics;
 pub(crate) mod text;
@@ -12,6 +13,8 @@ use std::collections::BTreeMap;
 
 use pitlane_script::{Options, Report, Stamp};
 use serde::{Deserialize, Serialize};
+
+use crate::common::wording::count;
 
 pub(crate) use self::figures::Figures;
 pub(crate) use self::observe::race;
@@ -24,7 +27,7 @@ pub(crate) struct Study {
     pub(crate) build: String,
     pub(crate) track: TrackInfo,
     /// One, or two that are compared. They have the same seeds.
-    pub(crate) setups: Vec<Setup>,
+    pub(crate) setups: Vec<Variant>,
 }
 
 #[derive(PartialEq, Deserialize, Serialize)]
@@ -35,20 +38,21 @@ pub(crate) struct TrackInfo {
     pub(crate) outline: Vec<[i32; 2]>,
 }
 
+/// The races of one set of mods, options and params.
 #[derive(Deserialize, Serialize)]
-pub(crate) struct Setup {
+pub(crate) struct Variant {
     pub(crate) label: String,
     /// With a seed of 0.
     pub(crate) options: Options,
     pub(crate) params: Vec<(String, String)>,
     pub(crate) mods: Vec<Stamp>,
     /// By seed.
-    pub(crate) races: Vec<Race>,
+    pub(crate) races: Vec<RaceCounts>,
 }
 
 /// What was counted in one race.
 #[derive(Default, Deserialize, Serialize)]
-pub(crate) struct Race {
+pub(crate) struct RaceCounts {
     seed: u64,
     /// False when it was given up.
     finished: bool,
@@ -59,7 +63,7 @@ pub(crate) struct Race {
     errors: Vec<Report>,
 }
 
-impl Race {
+impl RaceCounts {
     fn add(&mut self, table: &str, row: &str, name: &str, amount: impl Into<f64>) {
         let row = self.counts.entry(table.to_owned()).or_default().entry(row.to_owned()).or_default();
         *row.entry(name.to_owned()).or_default() += amount.into();
@@ -78,7 +82,7 @@ impl Study {
     /// Refuses a study that was read from a file and is not one that `balance` could have written.
     pub(crate) fn check(&self) -> Result<(), String> {
         let has_same_seeds =
-            |setup: &Setup| !setup.races.is_empty() && setup.races.iter().map(|race| race.seed).eq(self.seeds());
+            |setup: &Variant| !setup.races.is_empty() && setup.races.iter().map(|race| race.seed).eq(self.seeds());
         match (1..=2).contains(&self.setups.len()) && self.setups.iter().all(has_same_seeds) {
             true => Ok(()),
             false => Err("study.setups: expected one or two, with the same seeds".into()),
@@ -139,7 +143,7 @@ impl Study {
             .map(|run| if let [first, .., last] = run { format!("{first} to {last}") } else { run[0].to_string() })
             .collect();
         let mode = self.setups[0].options.mode.as_ref().map_or_else(String::new, |mode| format!(", {mode}"));
-        let (races, plural) = (crate::console::count(seeds.len(), "race"), if seeds.len() > 1 { "s" } else { "" });
+        let (races, plural) = (count(seeds.len(), "race"), if seeds.len() > 1 { "s" } else { "" });
         format!("{}{mode}, {races} (seed{plural} {})", self.track.name, runs.join(", "))
     }
 }

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use pitlane_script::{Game, ModSet, Options, Scripts, Snapshot};
 use pitlane_sim::{BikeId, Def, Event, Item, Phase, Terrain, UseId, World, seconds};
 
-use super::Race;
+use super::RaceCounts;
 use super::figures::{CLASSES, FIELD, GRID, ITEMS, SOURCES};
-use crate::commands::race::patience;
+use crate::common::unattended::patience;
 
 /// How long after a use its effect is measured, in ticks.
 pub(super) const HORIZON: u64 = 480;
@@ -23,7 +23,7 @@ const SNAPSHOT_INTERVAL: u64 = 60;
 const MAX_HITS: usize = 200;
 
 /// A use that is run again.
-struct Trial {
+struct Rerun {
     /// The lowest draws are kept, which makes a fair sample.
     draw: u64,
     id: UseId,
@@ -36,21 +36,22 @@ struct Trial {
 
 #[derive(Default)]
 struct Observer {
-    race: Race,
+    race: RaceCounts,
     uses: BTreeMap<UseId, (BikeId, Def<Item>)>,
     /// The uses that have reached their user (true), or another bike.
     landed: BTreeSet<(UseId, bool)>,
     /// By the item's index: how often it has been picked up, and for how many ticks held.
     holds: BTreeMap<usize, (u32, u32)>,
     held: BTreeMap<(BikeId, usize), usize>,
-    trials: BTreeMap<usize, Vec<Trial>>,
+    trials: BTreeMap<usize, Vec<Rerun>>,
 }
 
-pub(crate) fn race(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options) -> Result<Race, String> {
+pub(crate) fn race(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options) -> Result<RaceCounts, String> {
     let mut game = Game::start(Scripts::load(mods), terrain.clone(), options)?;
     game.shuffle_field(options.seed);
     let grid: Vec<u32> = game.world().bikes.iter().map(|bike| bike.place).collect();
-    let mut observer = Observer { race: Race { seed: options.seed, ..Race::default() }, ..Observer::default() };
+    let mut observer =
+        Observer { race: RaceCounts { seed: options.seed, ..RaceCounts::default() }, ..Observer::default() };
     let mut start = Rc::new(game.snapshot());
     while game.world().race.phase != Phase::Over && seconds(game.world().tick) < patience(&game.world()) {
         let events = game.tick(&[]);
@@ -96,7 +97,7 @@ impl Observer {
                 let draw =
                     xxhash_rust::xxh3::xxh3_64_with_seed(&(self.uses.len() as u64).to_le_bytes(), self.race.seed);
                 let trials = self.trials.entry(item.index()).or_default();
-                trials.push(Trial {
+                trials.push(Rerun {
                     draw,
                     id: *id,
                     bike: *bike,
@@ -158,7 +159,7 @@ impl Observer {
     }
 
     fn run_trials(&mut self, world: &World, mods: &ModSet) {
-        let gain = |trial: &Trial| {
+        let gain = |trial: &Rerun| {
             let ((end, real), mut twin) = (trial.outcome?, Game::restore(Scripts::load(mods), &trial.start)?);
             twin.make_dud(trial.id);
             while twin.world().tick < end {
@@ -178,8 +179,8 @@ impl Observer {
         }
     }
 
-    fn finish(self, world: &World, grid: &[u32]) -> Race {
-        let mut race = Race { finished: world.race.phase == Phase::Over, ..self.race };
+    fn finish(self, world: &World, grid: &[u32]) -> RaceCounts {
+        let mut race = RaceCounts { finished: world.race.phase == Phase::Over, ..self.race };
         for item in world.catalog.items.iter() {
             let (times, ticks) = self.holds.get(&item.index()).copied().unwrap_or_default();
             race.add(ITEMS, item.id(), "holds", times);

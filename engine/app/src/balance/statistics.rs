@@ -1,8 +1,7 @@
 //! Ratios over races, with confidence intervals. The race is the unit, since what happens within one is not independent.
 
-use std::f64::consts::FRAC_2_PI;
-
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The chance that an interval misses.
 pub(super) const RISK: f64 = 0.05;
@@ -66,25 +65,11 @@ fn around(value: f64, pulls: impl Iterator<Item = f64>, races: usize, risk: f64)
     Estimate { value, interval: reach.map(|reach| [value - reach, value + reach]) }
 }
 
-/// The size that Student's t exceeds with the chance `risk`.
+/// The size that Student's t exceeds, in either direction, with the chance `risk`.
 fn student(risk: f64, freedom: usize) -> f64 {
     // More makes no difference that shows.
-    let freedom = freedom.min(2000);
-    // With t = sqrt(freedom) tan(angle), the chance of less is a finite series in the angle's cosine.
-    let within = |angle: f64| {
-        let ((sin, cos), is_odd) = (angle.sin_cos(), freedom % 2 == 1);
-        let (mut term, mut sum) = (if is_odd { cos } else { 1.0 }, 0.0);
-        for power in (freedom % 2..freedom - 1).step_by(2) {
-            sum += term;
-            term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
-        }
-        if is_odd { FRAC_2_PI * (angle + sin * sum) } else { sin * sum }
-    };
-    let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
-        middle if within(middle) < 1.0 - risk => (middle, high),
-        middle => (low, middle),
-    };
-    (freedom as f64).sqrt() * (0..40).fold((0.0, std::f64::consts::FRAC_PI_2), halve).1.tan()
+    let distribution = StudentsT::new(0.0, 1.0, freedom.min(2000) as f64).expect("there are at least two races");
+    distribution.inverse_cdf(1.0 - risk / 2.0)
 }
 
 #[cfg(test)]

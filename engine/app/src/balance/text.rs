@@ -5,7 +5,7 @@ use pitlane_sim::seconds;
 use super::figures::{Figures, Table};
 use super::observe::HORIZON;
 use super::statistics::Estimate;
-use super::{Setup, Study};
+use super::{Study, Variant};
 
 pub(super) const COMPARISON_HEADINGS: [&str; 5] = ["figure", "A", "B", "B less A", "verdict"];
 
@@ -40,7 +40,7 @@ pub(super) fn name(study: &Study, index: usize) -> String {
     format!("{letter}{}", study.setups[index].label)
 }
 
-pub(super) fn mods(setup: &Setup) -> String {
+pub(super) fn mods(setup: &Variant) -> String {
     setup.mods.iter().map(|stamp| format!("{} {}", stamp.id, stamp.version)).collect::<Vec<_>>().join(", ")
 }
 

@@ -4,20 +4,20 @@ use glam::Vec3;
 use pitlane_sim::{Action, Bike, BikeId, Class, Data, Def, Driver, Effect, Entity, Item, Stat, seconds};
 
 use super::records::{Hit, Input};
-use crate::declare::Access::{Read, Write};
-use crate::declare::handle;
-use crate::declare::{Holder, Int, Num, Ret, Seconds, Section};
-use crate::host::Cx;
+use crate::bind::Access::{Read, Write};
+use crate::bind::handle;
+use crate::bind::{Holder, Int, Num, Ret, Seconds, Topic};
+use crate::lua::{Cx, HandleKind};
 
 const MAX_FIGURES: usize = 16;
 const MAX_SPEED: f32 = 300.0;
 
 type Count = Option<Int<1, 9999>>;
 
-pub(super) fn section() -> Section {
-    let holder = Holder::Handle(handle::Class::Bike, "bike");
-    let mut api = Section::new("Bike", holder, "A bike. It keeps its id through wrecks.");
-    super::identity(&mut api);
+pub(super) fn topic() -> Topic {
+    let holder = Holder::Handle(HandleKind::Bike, "bike");
+    let mut api = Topic::new("Bike", holder, "A bike. It keeps its id through wrecks.");
+    super::identity::add_identity(&mut api);
     readings(&mut api);
     items(&mut api);
     effects(&mut api);
@@ -26,11 +26,11 @@ pub(super) fn section() -> Section {
     api
 }
 
-fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Bike) -> T) {
+fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Bike) -> T) {
     api.field(name, doc, move |cx: Cx, id: BikeId| Ok(get(cx.world().bike(id))));
 }
 
-fn readings(api: &mut Section) {
+fn readings(api: &mut Topic) {
     read(api, "name", "What the HUD calls it.", |bike| bike.name.clone());
     read(api, "is_player", "Whether it is a player's, even on autopilot.", |bike| bike.is_player);
     read(api, "team", "From 1. In a mode without teams, each bike has its own.", |bike| bike.team);
@@ -71,7 +71,7 @@ fn readings(api: &mut Section) {
     read(api, "damage_dealt", "The hull that it has taken from other bikes.", |bike| bike.damage_dealt);
     read(api, "score", "What ranks it in a mode without laps.", |bike| bike.score);
     api.field("state", "This mod's lasting data for this bike. Other mods have their own.", |cx: Cx, id: BikeId| {
-        cx.vm.state_of(cx, Entity::Bike(id))
+        cx.state_of(Entity::Bike(id))
     });
     api.function(
         Read,
@@ -81,7 +81,7 @@ fn readings(api: &mut Section) {
     );
 }
 
-fn items(api: &mut Section) {
+fn items(api: &mut Topic) {
     fn item_in(bike: &Bike, slot: usize) -> Option<Def<Item>> {
         bike.slots[slot].as_ref().map(|stack| stack.item.clone())
     }
@@ -110,13 +110,15 @@ fn items(api: &mut Section) {
         Read,
         "has_room(item)",
         "Whether it could gain the item without losing another.",
-        |cx: Cx, id: BikeId, item: Def<Item>| Ok(cx.sim().has_room(id, &item)),
+        |cx: Cx, id: BikeId, item: Def<Item>| Ok(cx.rules().sim().has_room(id, &item)),
     );
     api.function(
         Write,
         "give(item, count)",
         "Gives one or `count`, replacing any other item in that slot, and selects it. False when it gained none.",
-        |cx: Cx, id: BikeId, item: Def<Item>, count: Count| Ok(cx.sim().give(id, &item, count.map_or(1, |n| n.0))),
+        |cx: Cx, id: BikeId, item: Def<Item>, count: Count| {
+            Ok(cx.rules().sim().give(id, &item, count.map_or(1, |n| n.0)))
+        },
     );
     api.function(
         Write,
@@ -124,7 +126,7 @@ fn items(api: &mut Section) {
         "Takes away one or `count` of an item, by default the one in slot 1, and returns how many it took.",
         |cx: Cx, id: BikeId, item: Option<Def<Item>>, count: Count| {
             let item = item.or_else(|| item_in(cx.world().bike(id), 0));
-            Ok(item.map_or(0, |item| cx.sim().take(id, &item, count.map_or(1, |n| n.0))))
+            Ok(item.map_or(0, |item| cx.rules().sim().take(id, &item, count.map_or(1, |n| n.0))))
         },
     );
     api.function(
@@ -135,7 +137,7 @@ fn items(api: &mut Section) {
     );
 }
 
-fn effects(api: &mut Section) {
+fn effects(api: &mut Topic) {
     api.function(Read, "has(effect)", "Whether an effect is running.", |cx: Cx, id: BikeId, effect: Def<Effect>| {
         Ok(cx.world().bike(id).running(&effect).is_some())
     });
@@ -174,7 +176,7 @@ fn effects(api: &mut Section) {
         Write,
         "hit(hit)",
         "Damages it, through its effects. False when an effect refused the hit or the bike is a wreck.",
-        |cx: Cx, id: BikeId, hit: Hit| Ok(cx.sim().hit(id, hit.into())),
+        |cx: Cx, id: BikeId, hit: Hit| Ok(cx.rules().sim().hit(id, hit.into())),
     );
     api.function(
         Write,
@@ -187,7 +189,7 @@ fn effects(api: &mut Section) {
     });
 }
 
-fn movement(api: &mut Section) {
+fn movement(api: &mut Topic) {
     api.function(
         Write,
         "set_velocity(velocity)",
@@ -228,9 +230,9 @@ fn movement(api: &mut Section) {
     );
 }
 
-fn standing(api: &mut Section) {
-    fn set<T: crate::declare::Arg + 'static>(
-        api: &mut Section,
+fn standing(api: &mut Topic) {
+    fn set<T: crate::bind::Arg + 'static>(
+        api: &mut Topic,
         signature: &'static str,
         doc: &'static str,
         set: fn(&mut Bike, T),

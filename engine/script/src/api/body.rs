@@ -3,18 +3,17 @@
 use glam::Vec3;
 use pitlane_sim::{Body, Entity, seconds};
 
-use crate::declare::Access::Write;
-use crate::declare::handle::{BodyId, Class};
-use crate::declare::{Holder, Ret, Section};
-use crate::fault::Checked;
-use crate::host::Cx;
+use crate::bind::Access::Write;
+use crate::bind::handle::BodyId;
+use crate::bind::{Holder, Ret, Topic};
+use crate::lua::{Checked, Cx, HandleKind};
 
 const CHECKED: &str = "the handle was checked";
 
-pub(super) fn section() -> Section {
+pub(super) fn topic() -> Topic {
     let doc = "Something thrown, dropped or flying, from `world.spawn`. Once it is gone, only `id` and `valid` work.";
-    let mut api = Section::new("Body", Holder::Handle(Class::Body, "body"), doc);
-    super::identity(&mut api);
+    let mut api = Topic::new("Body", Holder::Handle(HandleKind::Body, "body"), doc);
+    super::identity::add_identity(&mut api);
     read(&mut api, "kind", "The id of its definition.", |body| body.kind.clone());
     read(&mut api, "position", "Its centre.", |body| body.position);
     read(&mut api, "velocity", "In m/s.", |body| body.velocity);
@@ -23,9 +22,7 @@ pub(super) fn section() -> Section {
         let world = cx.world();
         Ok(seconds(world.tick - world.body(id.0).expect(CHECKED).born))
     });
-    api.field("state", "This mod's lasting data for this body.", |cx: Cx, id: BodyId| {
-        cx.vm.state_of(cx, Entity::Body(id.0))
-    });
+    api.field("state", "This mod's lasting data for this body.", |cx: Cx, id: BodyId| cx.state_of(Entity::Body(id.0)));
     api.function(Write, "set_velocity(velocity)", "Sets its velocity.", |cx: Cx, id: BodyId, velocity: Vec3| {
         change(cx, id, |body| body.set_velocity(velocity))
     });
@@ -41,7 +38,7 @@ pub(super) fn section() -> Section {
     api
 }
 
-fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Body) -> T) {
+fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Body) -> T) {
     api.field(name, doc, move |cx: Cx, id: BodyId| Ok(get(cx.world().body(id.0).expect(CHECKED))));
 }
 

@@ -4,24 +4,24 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
+use pitlane_files::did_you_mean;
+use pitlane_mods::BASE;
 use pitlane_sim::{Data, MAX_ACTIONS};
-use pitlane_track::input::did_you_mean;
 
 use super::definitions::*;
-use crate::declare::{Access, Arg, Holder, Section, Ty, Typed};
-use crate::fault::{Checked, Fault, Location};
-use crate::host::Cx;
-use crate::mods::BASE;
-use crate::registry::{Defined, Kind, Params, unknown_id};
+use super::registry::{Defined, Kind};
+use super::unknown::unknown_id;
+use crate::bind::{Access, Arg, Holder, Topic, Ty, Typed};
+use crate::lua::{Checked, Cx, Fault, Location};
 
-pub(super) fn sections() -> (Section, Section) {
-    let mut define = Section::new(
+pub(super) fn topics() -> (Topic, Topic) {
+    let mut define = Topic::new(
         "define",
         Holder::Table,
         "Makes definitions, while the mod loads. Each returns its id, \"mod:name\". Definitions of different kinds may \
          share a name, and then share their params.",
     );
-    let mut patch = Section::new(
+    let mut patch = Topic::new(
         "patch",
         Holder::Table,
         "Changes a dependency's definition, while the mod loads. `params` and `look` merge, and any other key is \
@@ -69,15 +69,16 @@ const DEFINITION_COST: usize = 1000;
 
 fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String> {
     cx.charge(DEFINITION_COST);
+    let rules = cx.rules();
     if name.is_empty() || name.len() > 64 || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
         return Err(format!("`{name}` is not a name; use letters, digits, `_` and `-`, without the mod's id").into());
     }
     let id = format!("{}:{name}", cx.vm.source.id());
     let mut keys = K::from_lua(Cx { reading: (&id, ""), ..cx }, &Value::Table(table.0)).map_err(|e| e.within(&id))?;
-    keys.check().map_err(|message| format!("{id}: {message}"))?;
+    keys.check().map_err(|e| e.within(&id))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 
-    let registry = &mut *cx.host.registry.borrow_mut();
+    let registry = &mut *rules.registry.borrow_mut();
     if let Some(first) = K::all(registry).iter().find(|defined| defined.id == id) {
         let place = first.origin.as_ref().map_or_else(String::new, |at| format!(" at {}:{}", at.file, at.line));
         return Err(format!("the {} `{id}` is already defined{place}; use patch.{0} to change it", K::NAME).into());
@@ -97,10 +98,11 @@ fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String
 
 fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     cx.charge(DEFINITION_COST);
+    let rules = cx.rules();
     let owner = id.split_once(':').map_or("", |(owner, _)| owner);
-    let manifest = &cx.vm.source.manifest;
+    let manifest = cx.vm.source.manifest();
     let found = {
-        let registry = cx.host.registry.borrow();
+        let registry = rules.registry.borrow();
         let all = K::all(&registry);
         let index = all.iter().position(|defined| defined.id == id);
         index
@@ -116,17 +118,17 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     let (index, old) = found?;
     let changes = Value::Table(table.0.clone());
     let mut keys = old.patched(Cx { reading: (&id, ""), ..cx }, &changes).map_err(|e| e.within(&id))?;
-    keys.check().map_err(|message| format!("{id}: {message}"))?;
+    keys.check().map_err(|e| e.within(&id))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 
-    check_types(&id, &params, &cx.host.registry.borrow().params.get(&id).cloned().unwrap_or_default())?;
+    check_types(&id, &params, &rules.registry.borrow().params.get(&id).cloned().unwrap_or_default())?;
     let mut changed: Vec<String> = table.0.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
     changed.retain(|key| key != "params");
     changed.sort();
     let names = changed.iter().map(|key| format!("`{key}` of the {} `{id}`", K::NAME));
     let mut warnings = claim(cx, names.chain(params.keys().map(|key| format!("the param `{key}` of `{id}`"))));
 
-    let registry = &mut *cx.host.registry.borrow_mut();
+    let registry = &mut *rules.registry.borrow_mut();
     let shared = Rc::make_mut(registry.params.entry(id.clone()).or_default());
     warnings.extend(unknown_params(&id, &params, shared));
     shared.extend(params);
@@ -143,7 +145,8 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
 
 /// Notes that this mod patches these things, with a warning for each that an unrelated mod patched before.
 fn claim(cx: Cx, things: impl Iterator<Item = String>) -> Vec<String> {
-    let mut registry = cx.host.registry.borrow_mut();
+    let rules = cx.rules();
+    let mut registry = rules.registry.borrow_mut();
     let me = cx.vm.source.id();
     let warning = |thing: String| {
         let earlier = cx.host.mods[registry.patched_by.insert(thing.clone(), cx.vm.index)?].id();
@@ -157,7 +160,7 @@ fn claim(cx: Cx, things: impl Iterator<Item = String>) -> Vec<String> {
 fn builds_on(cx: Cx, index: usize, other: &str) -> bool {
     let mut related = vec![&cx.host.mods[index]];
     for earlier in cx.host.mods[..index].iter().rev() {
-        if related.iter().any(|source| source.manifest.may_use(earlier.id())) {
+        if related.iter().any(|source| source.manifest().may_use(earlier.id())) {
             related.push(earlier);
         }
     }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use pitlane_sim::{BikeId, Def, Departure, Item, PickupKind, PickupPhase, Refusal};
 
 use super::records::Hit;
-use crate::declare::handle::AnyPickup;
-use crate::declare::hook::{Editable, declare as hook};
-use crate::declare::record::declare as record;
-use crate::declare::{Access, Holder, Num, Section};
-use crate::host::Cx;
+use crate::bind::handle::AnyPickup;
+use crate::bind::hook::{Editable, declare as hook};
+use crate::bind::record::declare as record;
+use crate::bind::{Access, Holder, Num, Topic};
+use crate::lua::Cx;
 
 record! {
     /// A draw from a pool that is about to be made.
@@ -48,15 +48,16 @@ macro_rules! events {
             $(pub(crate) $name: Vec<$hook>,)*
         }
 
-        pub(super) fn section() -> Section {
-            let mut on = Section::new(
+        /// `with_listeners` lends the listeners of the calling mod's host.
+        pub(super) fn topic(with_listeners: fn(Cx, &dyn Fn(&mut Listeners))) -> Topic {
+            let mut on = Topic::new(
                 "on",
                 Holder::Table,
                 "Adds listeners, while the mod loads. Events queue, and are heard in order once the hook or the stage of \
                  the tick that caused them is over.",
             );
-            $(on.function(Access::Load, concat!(stringify!($name), "(listener)"), concat!($($doc),+), |cx: Cx, hook: $hook| {
-                cx.host.registry.borrow_mut().listeners.$name.push(hook);
+            $(on.function(Access::Load, concat!(stringify!($name), "(listener)"), concat!($($doc),+), move |cx: Cx, hook: $hook| {
+                with_listeners(cx, &|listeners| listeners.$name.push(hook.clone()));
                 Ok(())
             });)*
             on

@@ -3,11 +3,10 @@
 use glam::Vec3;
 use pitlane_sim::{BikeId, Color, Cue, Event, Noise};
 
-use crate::declare::Access::Write;
-use crate::declare::record::declare as record;
-use crate::declare::{Holder, Int, Num, Section};
-use crate::fault::Checked;
-use crate::host::Cx;
+use crate::bind::Access::Write;
+use crate::bind::record::declare as record;
+use crate::bind::{Holder, Int, Num, Topic};
+use crate::lua::{Checked, Cx};
 
 record! {
     /// How a sound is played.
@@ -53,8 +52,8 @@ record! {
     }
 }
 
-pub(super) fn section() -> Section {
-    let mut api = Section::new("fx", Holder::Table, "Sounds and particles. They never change the race.");
+pub(super) fn topic() -> Topic {
+    let mut api = Topic::new("fx", Holder::Table, "Sounds and particles. They never change the race.");
     api.function(
         Write,
         "sound(sound, options)",

@@ -3,20 +3,17 @@
 use mlua::{Function, MultiValue, Table, Value};
 use pitlane_sim::TICK_RATE;
 
-use crate::Notice;
-use crate::declare::record::{locked_metatable, unknown_key};
-use crate::declare::{Access, Call, Holder, Section, Ty, Typed};
-use crate::fault::Checked;
-use crate::host::Cx;
-use crate::registry::{Params, unknown_id};
-use crate::vm::{from_data, host_function};
+use super::definitions::Params;
+use super::unknown::unknown_id;
+use crate::bind::record::{locked_metatable, unknown_key};
+use crate::bind::{Access, Call, Holder, Topic, Ty, Typed};
+use crate::lua::{Checked, Cx, LOG_BURST, Notice, from_data, host_function};
 
-pub(crate) const LOG_BURST: f64 = 1000.0;
 const LOG_LINES_A_SECOND: f64 = 100.0;
 const MAX_LINE: usize = 4096;
 
-pub(super) fn section() -> Section {
-    let mut api = Section::new("Globals", Holder::Globals, "Beside Lua's own, less files, clocks and coroutines.");
+pub(super) fn topic() -> Topic {
+    let mut api = Topic::new("Globals", Holder::Globals, "Beside Lua's own, less files, clocks and coroutines.");
     let any = || Ty::Named("any");
     api.add(
         Access::Read,
@@ -72,7 +69,8 @@ fn params(cx: Cx, id: String) -> Checked<Table> {
     if let Some(table) = cx.vm.params.raw_get(&*id)? {
         return Ok(table);
     }
-    let registry = cx.host.registry.borrow();
+    let rules = cx.rules();
+    let registry = rules.registry.borrow();
     let values = registry.params.get(&id).ok_or_else(|| unknown_id("definition", &id, registry.params.keys()))?;
     let (table, metatable) = (cx.lua().create_table()?, locked_metatable(cx)?);
     let context = format!("params of {id}");
@@ -91,7 +89,8 @@ fn params(cx: Cx, id: String) -> Checked<Table> {
 /// Brings up to date the params that this VM read before other mods patched them.
 pub(crate) fn refresh_params(cx: Cx) -> Checked<()> {
     let ids: Vec<String> = cx.vm.params.pairs::<String, Value>().flatten().map(|(id, _)| id).collect();
-    let registry = cx.host.registry.borrow();
+    let rules = cx.rules();
+    let registry = rules.registry.borrow();
     ids.iter()
         .filter_map(|id| registry.params.get_key_value(id))
         .try_for_each(|(id, values)| refresh_params_of(cx, id, values))
@@ -101,7 +100,7 @@ pub(super) fn refresh_params_of(cx: Cx, id: &str, values: &Params) -> Checked<()
     let Some(table) = cx.vm.params.raw_get::<Option<Table>>(id)? else { return Ok(()) };
     table.set_readonly(false);
     for (key, value) in values {
-        table.raw_set(key.as_str(), from_data(cx, value)?)?;
+        table.raw_set(key.as_str(), from_data(cx.lua(), value)?)?;
     }
     Ok(lock(&table)?)
 }

@@ -1,92 +1,16 @@
 //! `hud`: messages from any hook, and widgets from `on.draw`.
 
 use glam::{Vec2, Vec3};
-use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Icon, named_enum};
+use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Icon};
 
 use super::fx::cue;
-use crate::declare::Access::{Draw, Read, Write};
-use crate::declare::record::declare as record;
-use crate::declare::{Holder, Num, Section, choice};
-use crate::fault::Checked;
-use crate::host::{Cx, Stage};
+use super::widget::{Anchor, Place, Widget};
+use crate::bind::Access::{Draw, Read, Write};
+use crate::bind::record::declare as record;
+use crate::bind::{Holder, Num, Topic};
+use crate::lua::{Checked, Cx, Stage};
 
 const MAX_WIDGETS: usize = 1000;
-
-named_enum! {
-    Anchor {
-        TopLeft = "top_left",
-        Top = "top",
-        TopRight = "top_right",
-        Left = "left",
-        Center = "center",
-        Right = "right",
-        BottomLeft = "bottom_left",
-        Bottom = "bottom",
-        BottomRight = "bottom_right",
-    }
-}
-
-choice!(Anchor);
-
-/// Where a widget goes, in the units of a screen 720 high.
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    pub anchor: Anchor,
-    /// A point in the world that takes the place of the screen's anchor.
-    pub over: Option<Vec3>,
-    pub offset: Vec2,
-    /// The point of the widget that goes there.
-    pub align: Anchor,
-}
-
-/// Something that a script has drawn for this frame.
-#[derive(Clone, Debug)]
-pub enum Widget {
-    Text {
-        place: Place,
-        text: String,
-        size: f32,
-        color: Color,
-    },
-    Panel {
-        place: Place,
-        size: Vec2,
-        color: Color,
-        opacity: f32,
-    },
-    Bar {
-        place: Place,
-        size: Vec2,
-        value: f32,
-        color: Color,
-    },
-    Icon {
-        place: Place,
-        shape: Icon,
-        size: f32,
-        color: Color,
-    },
-    Button {
-        place: Place,
-        size: Vec2,
-        text: String,
-        detail: String,
-        icon: Option<Icon>,
-        color: Color,
-        command: Option<Command>,
-    },
-    Gauge {
-        label: String,
-        text: String,
-        value: f32,
-        icon: Option<Icon>,
-        color: Color,
-    },
-    Banner {
-        text: String,
-        color: Color,
-    },
-}
 
 type Length = Num<0, 4000>;
 
@@ -223,9 +147,9 @@ record! {
     }
 }
 
-pub(super) fn section() -> Section {
+pub(super) fn topic() -> Topic {
     let doc = "The HUD. Lengths are in the units of a screen 720 high, whatever the window's size.";
-    let mut api = Section::new("hud", Holder::Table, doc);
+    let mut api = Topic::new("hud", Holder::Table, doc);
     let plain = || MessageOptions { to: None, color: Color::WHITE, seconds: Num(2.0) };
     api.function(
         Write,
@@ -293,7 +217,8 @@ fn size(width: Length, height: Length) -> Vec2 {
 }
 
 fn draw(cx: Cx, widget: Widget) -> Checked<()> {
-    let mut widgets = cx.host.widgets.borrow_mut();
+    let rules = cx.rules();
+    let mut widgets = rules.widgets.borrow_mut();
     if widgets.len() >= MAX_WIDGETS {
         return Err(format!("the HUD is over the limit of {MAX_WIDGETS} widgets in a frame").into());
     }

@@ -1,53 +1,58 @@
-//! The Lua API, one file a topic. See `declare` for how a declaration becomes a binding and its documentation.
+//! The Lua API, one file a topic. See `bind` for how a declaration becomes a binding and its documentation.
+//!
+//! What mods define is kept in the `Rulebook`, which also answers the simulation's questions by calling their hooks.
 
+mod answers;
 mod bike;
 mod body;
 mod define;
-pub(crate) mod definitions;
-pub(crate) mod events;
+mod definitions;
+mod events;
 mod fx;
 mod globals;
-pub(crate) mod hud;
+mod hud;
+mod identity;
 mod pickup;
 mod race;
-pub(crate) mod records;
+mod records;
+mod registry;
+mod rulebook;
 mod test;
+pub(crate) mod test_run;
 mod track;
+mod unknown;
+pub(crate) mod widget;
 mod world;
 
 use std::sync::OnceLock;
 
-pub(crate) use globals::{LOG_BURST, refresh_params};
-use pitlane_sim::Entity;
+pub(crate) use globals::refresh_params;
+pub(crate) use rulebook::Rulebook;
+pub(crate) use unknown::unknown_id;
 
-use crate::declare::Section;
+use crate::bind::Topic;
 
-pub(crate) fn sections() -> &'static [Section] {
-    static SECTIONS: OnceLock<Vec<Section>> = OnceLock::new();
-    SECTIONS.get_or_init(|| {
-        let (define, patch) = define::sections();
+/// The whole API, in the order of the reference.
+pub(crate) fn topics() -> &'static [Topic] {
+    static TOPICS: OnceLock<Vec<Topic>> = OnceLock::new();
+    TOPICS.get_or_init(|| {
+        let (define, patch) = define::topics();
         vec![
             define,
             patch,
-            events::section(),
-            globals::section(),
-            bike::section(),
-            body::section(),
-            pickup::section(),
-            world::section(),
-            track::section(),
-            race::section(),
+            events::topic(|cx, change| change(&mut cx.rules().registry.borrow_mut().listeners)),
+            globals::topic(),
+            bike::topic(),
+            body::topic(),
+            pickup::topic(),
+            world::topic(),
+            track::topic(),
+            race::topic(),
             race::settings(),
             race::catalog(),
-            fx::section(),
-            hud::section(),
-            test::section(),
+            fx::topic(),
+            hud::topic(),
+            test::topic(),
         ]
     })
-}
-
-/// The two fields that work on any handle, even a dead one.
-fn identity(section: &mut Section) {
-    section.field("id", "Its number, which is never reused.", |_: crate::host::Cx, this: Entity| Ok(this.id()));
-    section.field("valid", "Whether it still exists.", |cx: crate::host::Cx, this: Entity| Ok(cx.world().exists(this)));
 }

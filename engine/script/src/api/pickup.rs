@@ -2,14 +2,14 @@
 
 use pitlane_sim::{BikeId, Entity, Pickup};
 
-use crate::declare::handle::{Class, PickupId};
-use crate::declare::{Access, Holder, Ret, Section};
-use crate::host::Cx;
+use crate::bind::handle::PickupId;
+use crate::bind::{Access, Holder, Ret, Topic};
+use crate::lua::{Cx, HandleKind};
 
-pub(super) fn section() -> Section {
+pub(super) fn topic() -> Topic {
     let mut api =
-        Section::new("Pickup", Holder::Handle(Class::Pickup, "pickup"), "A box, a pod or a drop in the world.");
-    super::identity(&mut api);
+        Topic::new("Pickup", Holder::Handle(HandleKind::Pickup, "pickup"), "A box, a pod or a drop in the world.");
+    super::identity::add_identity(&mut api);
     read(&mut api, "kind", "The id of its definition.", |pickup| pickup.kind.clone());
     read(&mut api, "position", "Its centre.", |pickup| pickup.position);
     read(&mut api, "item", "The id of the item that it holds.", |pickup| pickup.item.clone());
@@ -26,7 +26,7 @@ pub(super) fn section() -> Section {
         |cx: Cx, id: PickupId, bike: Option<BikeId>| Ok(cx.world_mut().release(id.0, bike)),
     );
     api.field("state", "This mod's lasting data for this pickup.", |cx: Cx, id: PickupId| {
-        cx.vm.state_of(cx, Entity::Pickup(id.0))
+        cx.state_of(Entity::Pickup(id.0))
     });
     api.function(Access::Write, "remove()", "Removes it for good.", |cx: Cx, id: PickupId| {
         cx.world_mut().remove_pickup(id.0);
@@ -35,6 +35,6 @@ pub(super) fn section() -> Section {
     api
 }
 
-fn read<T: Ret + 'static>(api: &mut Section, name: &'static str, doc: &'static str, get: fn(&Pickup) -> T) {
+fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Pickup) -> T) {
     api.field(name, doc, move |cx: Cx, id: PickupId| Ok(get(cx.world().pickup(id.0).expect("the handle was checked"))));
 }

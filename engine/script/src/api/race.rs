@@ -2,13 +2,13 @@
 
 use pitlane_sim::{BikeId, Color, Def, Icon, Item, Setting};
 
-use crate::declare::Access::{Always, Read, Write};
-use crate::declare::record::declare as record;
-use crate::declare::{Holder, Int, Section};
-use crate::host::Cx;
+use crate::bind::Access::{Always, Read, Write};
+use crate::bind::record::declare as record;
+use crate::bind::{Holder, Int, Topic};
+use crate::lua::Cx;
 
-pub(super) fn section() -> Section {
-    let mut api = Section::new("race", Holder::Table, "The course of the race, and what a game mode steers it with.");
+pub(super) fn topic() -> Topic {
+    let mut api = Topic::new("race", Holder::Table, "The course of the race, and what a game mode steers it with.");
     api.field("mode", "The id of the game mode.", |cx: Cx| Ok(cx.world().race.mode.clone()));
     api.field("phase", "Where the round stands.", |cx: Cx| Ok(cx.world().race.phase));
     api.field("round", "From 1.", |cx: Cx| Ok(cx.world().race.round));
@@ -41,8 +41,8 @@ pub(super) fn section() -> Section {
     api
 }
 
-pub(super) fn settings() -> Section {
-    let mut api = Section::new("settings", Holder::Table, "The options that mods define with `define.setting`.");
+pub(super) fn settings() -> Topic {
+    let mut api = Topic::new("settings", Holder::Table, "The options that mods define with `define.setting`.");
     api.function(Read, "get(setting)", "The player's value, or else the default.", |cx: Cx, setting: Def<Setting>| {
         Ok(cx.world().setting(&setting).clone())
     });
@@ -71,7 +71,7 @@ record! {
     }
 }
 
-pub(super) fn catalog() -> Section {
+pub(super) fn catalog() -> Topic {
     fn info(item: &Def<Item>) -> ItemInfo {
         let (id, name, look) = (item.id().to_owned(), item.name.clone(), item.look);
         ItemInfo {
@@ -85,9 +85,9 @@ pub(super) fn catalog() -> Section {
             color: look.color,
         }
     }
-    let mut api = Section::new("catalog", Holder::Table, "What the loaded mods define.");
+    let mut api = Topic::new("catalog", Holder::Table, "What the loaded mods define.");
     api.function(Always, "has(id)", "Whether anything with this id has been defined.", |cx: Cx, id: String| {
-        Ok(cx.host.registry.borrow().params.contains_key(&id))
+        Ok(cx.rules().registry.borrow().params.contains_key(&id))
     });
     api.function(Read, "items()", "Every item, in load order.", |cx: Cx| {
         Ok(cx.host.catalog()?.items.iter().map(info).collect::<Vec<_>>())

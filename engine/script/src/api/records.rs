@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Color, Icon, Shape};
 
-use crate::assets::ModelFile;
-use crate::declare::handle::AnyPickup;
-use crate::declare::record::declare as record;
-use crate::declare::{Int, Num, Tags};
-use crate::registry::unknown_id;
+use super::unknown::unknown_id;
+use crate::bind::handle::AnyPickup;
+use crate::bind::record::declare as record;
+use crate::bind::{Int, ModelFile, Num, Tags};
 
 record! {
     /// How something is drawn, in the world and as an icon on the HUD.

@@ -1,6 +1,5 @@
 //! `t`, which a test is given.
 
-use std::cell::RefMut;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,16 +11,13 @@ use pitlane_sim::{
 use pitlane_track::{Course, Pose, TrackFile};
 
 use super::records::Input;
-use crate::Widget;
-use crate::declare::Access::{Read, Test};
-use crate::declare::handle;
-use crate::declare::record::declare as record;
-use crate::declare::{Arg, Holder, Int, Num, Section, Ty, Typed, expected};
-use crate::fault::{Checked, Location};
-use crate::host::Cx;
-use crate::registry::unknown_id;
-use crate::testing::{Case, Step, TestRun, arena};
-use crate::vm::{ModState, show, to_data};
+use super::test_run::{Case, Step, TestRun, arena};
+use super::unknown::unknown_id;
+use super::widget::Widget;
+use crate::bind::Access::{Read, Test};
+use crate::bind::record::declare as record;
+use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
+use crate::lua::{Checked, Cx, HandleKind, Location, ModState, show};
 
 /// The `self` of the methods below.
 struct Tester;
@@ -34,7 +30,7 @@ impl Typed for Tester {
 
 impl Arg for Tester {
     fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
-        handle::Class::Test.id_in(value).map(|_| Self).ok_or_else(|| expected("the test's `t`", value))
+        HandleKind::Test.id_in(value).map(|_| Self).ok_or_else(|| expected("the test's `t`", value))
     }
 }
 
@@ -53,13 +49,12 @@ impl Arg for Body {
 }
 
 pub(super) fn declare(cx: Cx, name: String, body: Body) -> Checked<()> {
-    run(cx)?.cases.push(Case { name, body: body.0, origin: Location::running(cx.lua()) });
-    Ok(())
+    with_run(cx, |run| run.cases.push(Case { name, body: body.0, origin: Location::running(cx.lua()) }))
 }
 
-fn run(cx: Cx<'_>) -> Checked<RefMut<'_, TestRun>> {
-    let run = RefMut::filter_map(cx.host.testing.borrow_mut(), Option::as_mut);
-    run.map_err(|_| "tests belong in files named tests/*_test.lua, which `pitlane test` runs".into())
+fn with_run<T>(cx: Cx, work: impl FnOnce(&mut TestRun) -> T) -> Checked<T> {
+    let done = cx.rules().test.borrow_mut().as_mut().map(work);
+    done.ok_or_else(|| "tests belong in files named tests/*_test.lua, which `pitlane test` runs".into())
 }
 
 record! {
@@ -98,10 +93,10 @@ record! {
     }
 }
 
-pub(super) fn section() -> Section {
+pub(super) fn topic() -> Topic {
     let doc = "What a test is given. Each test gets fresh VMs and an empty flat arena, 1,000 m across, on the real \
                simulation. It has the whole API, and an error in any hook fails it.";
-    let mut api = Section::new("Test", Holder::Handle(handle::Class::Test, "t"), doc);
+    let mut api = Topic::new("Test", Holder::Handle(HandleKind::Test, "t"), doc);
     api.function(Test, "start(options)", "Starts another race in place of the empty arena. It must come first.", start);
     api.function(Test, "bike(options)", "Adds a player's bike, standing still.", bike);
     api.function(Test, "run(seconds)", "Lets the race run.", |cx: Cx, _: Tester, seconds: Num<0, 3600>| {
@@ -151,26 +146,26 @@ pub(super) fn section() -> Section {
         "hud(bike)",
         "Runs `on.draw`, and gives a line for each widget that has words: its kind, then its label and text. For \
          example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\".",
-        |cx: Cx, _: Tester, bike: BikeId| Ok(cx.host.draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
+        |cx: Cx, _: Tester, bike: BikeId| Ok(cx.rules().draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
     );
     api.function(
         Read,
         "cues()",
         "What `fx` and `hud` were asked for in the ticks since the last call, such as \"sound blast\", \"blast\" or \
          \"feed Hello\".",
-        |cx: Cx, _: Tester| Ok(std::mem::take(&mut run(cx)?.cues)),
+        |cx: Cx, _: Tester| with_run(cx, |run| std::mem::take(&mut run.cues)),
     );
     checks(&mut api);
     api
 }
 
-fn checks(api: &mut Section) {
+fn checks(api: &mut Topic) {
     api.function(
         Read,
         "equal(got, want)",
         "Fails unless the two are equal. Tables are compared by content.",
         |cx: Cx, _: Tester, got: Value, want: Value| {
-            let (a, b) = (to_data(cx, "got", &got), to_data(cx, "want", &want));
+            let (a, b) = (cx.to_data("got", &got), cx.to_data("want", &want));
             match (got == want, a, b) {
                 (true, ..) => Ok(()),
                 (_, Ok(a), Ok(b)) if a == b => Ok(()),
@@ -210,13 +205,11 @@ fn checks(api: &mut Section) {
 }
 
 fn then(cx: Cx, step: Step) -> Checked<()> {
-    run(cx)?.next = Some(step);
-    Ok(())
+    with_run(cx, |run| run.next = Some(step))
 }
 
 fn control(cx: Cx, bike: BikeId, control: Control) -> Checked<()> {
-    run(cx)?.controls[bike.index()] = control;
-    Ok(())
+    with_run(cx, |run| run.controls[bike.index()] = control)
 }
 
 fn convert(cx: Cx, given: Input) -> Checked<pitlane_sim::Input> {
@@ -233,7 +226,7 @@ fn bike(cx: Cx, _: Tester, options: Option<TestBike>) -> Checked<BikeId> {
     let hovering = Vec3::Z * options.class.as_ref().unwrap_or(&cx.host.catalog()?.classes[0]).hover_height;
     let pose = Pose { position: options.position.unwrap_or(hovering), yaw: options.yaw.f32() };
     let team = options.team.map(|team| team.0);
-    run(cx)?.controls.push(Control::Manual(Default::default()));
+    with_run(cx, |run| run.controls.push(Control::Manual(Default::default())))?;
     Ok(cx.world_mut().add_bike(Entrant { pose, is_player: options.is_player, team, class: options.class }))
 }
 
@@ -262,9 +255,9 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
     };
     *cx.world_mut() = World::new(catalog, terrain, setup);
     for vm in cx.host.vms() {
-        vm.restore(Cx::new(cx.host, &vm), &ModState::default())?;
+        vm.state.restore(&vm.lua, &ModState::default())?;
     }
-    run(cx)?.controls = vec![Control::Auto; bikes];
+    with_run(cx, |run| run.controls = vec![Control::Auto; bikes])?;
     then(cx, Step::Start)
 }
 

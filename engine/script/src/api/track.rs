@@ -3,11 +3,10 @@
 use glam::Vec3;
 use pitlane_track::Road;
 
-use crate::declare::Access::Read;
-use crate::declare::record::declare as record;
-use crate::declare::{Holder, Section};
-use crate::fault::Checked;
-use crate::host::Cx;
+use crate::bind::Access::Read;
+use crate::bind::record::declare as record;
+use crate::bind::{Holder, Topic};
+use crate::lua::{Checked, Cx};
 
 record! {
     /// A cross-section of the road.
@@ -53,8 +52,8 @@ record! {
     }
 }
 
-pub(super) fn section() -> Section {
-    let mut api = Section::new("track", Holder::Table, "The track that is being raced.");
+pub(super) fn topic() -> Topic {
+    let mut api = Topic::new("track", Holder::Table, "The track that is being raced.");
     api.field("name", "Its name.", |cx: Cx| Ok(cx.world().terrain.course.name.clone()));
     api.field("length", "Of one lap, in metres; 0 for an arena, which has no road.", |cx: Cx| {
         Ok(cx.world().terrain.course.length())

@@ -5,13 +5,12 @@ use pitlane_sim::{
     BikeId, BodyKind, Data, Def, Dropping, Item, MAX_BODIES, MAX_PICKUPS, MAX_TIMERS, PickupKind, Timer, seconds,
 };
 
-use crate::declare::Access::{Read, Write};
-use crate::declare::handle::{BodyId, PickupId};
-use crate::declare::record::declare as record;
-use crate::declare::{Holder, Int, Num, Seconds, Section};
-use crate::fault::Checked;
-use crate::host::Cx;
-use crate::registry::unknown_id;
+use super::unknown::unknown_id;
+use crate::bind::Access::{Read, Write};
+use crate::bind::handle::{BodyId, PickupId};
+use crate::bind::record::declare as record;
+use crate::bind::{Holder, Int, Num, Seconds, Topic};
+use crate::lua::{Checked, Cx};
 
 const RAY_COST: usize = 10;
 
@@ -59,8 +58,8 @@ record! {
     }
 }
 
-pub(super) fn section() -> Section {
-    let mut api = Section::new("world", Holder::Table, "The running race. It does not exist while the mod loads.");
+pub(super) fn topic() -> Topic {
+    let mut api = Topic::new("world", Holder::Table, "The running race. It does not exist while the mod loads.");
     api.field("tick", "Ticks since the race was set up; there are 60 in a second.", |cx: Cx| Ok(cx.world().tick));
     api.field("time", "The same in seconds.", |cx: Cx| Ok(seconds(cx.world().tick)));
     api.field("bikes", "Every bike by id, wrecks included.", |cx: Cx| Ok(cx.world().bike_ids().collect::<Vec<_>>()));
@@ -72,12 +71,13 @@ pub(super) fn section() -> Section {
         "roll(pool, bike)",
         "Draws the id of an item from a pool, for a bike or for nobody. Nil when no item has any weight.",
         |cx: Cx, pool: String, bike: Option<BikeId>| {
-            let registry = cx.host.registry.borrow();
+            let rules = cx.rules();
+            let registry = rules.registry.borrow();
             let pools = registry.pools();
             if !pools.contains(pool.as_str()) {
                 return Err(unknown_id("pool", &pool, pools).into());
             }
-            Ok(cx.sim().roll(&pool, bike))
+            Ok(cx.rules().sim().roll(&pool, bike))
         },
     );
     api.function(
@@ -96,7 +96,7 @@ pub(super) fn section() -> Section {
     api
 }
 
-fn queries(api: &mut Section) {
+fn queries(api: &mut Topic) {
     api.function(
         Read,
         "bikes_near(position, radius)",
@@ -124,7 +124,7 @@ fn queries(api: &mut Section) {
         |cx: Cx, position: Vec3, radius: Num<0>, kind: Option<Def<PickupKind>>| {
             let world = cx.world();
             let pickups = world.pickups.near(position, radius.f32() + 0.01).inspect(|_| cx.charge(1));
- let pickups = pickups.filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
+            let pickups = pickups.filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
             Ok(nearest(cx, position, radius, pickups.map(|pickup| (pickup.home, PickupId(pickup.id)))))
         },
     );
@@ -167,10 +167,10 @@ fn spawn(cx: Cx, kind: Def<BodyKind>, options: Spawn) -> Checked<BodyId> {
 fn drop(cx: Cx, kind: Def<PickupKind>, options: Drop) -> Checked<PickupId> {
     let Drop { position, item, count, owner, from, delay, respawns } = options;
     let how = Dropping { position, item, count: count.0, owner, thrown_from: from, delay: delay.ticks(), respawns };
-    let id = cx.sim().drop_pickup(kind, &how);
+    let id = cx.rules().sim().drop_pickup(kind, &how);
     id.map(PickupId).ok_or_else(|| full(MAX_PICKUPS, "pickups"))
 }
 
-fn full(limit: usize, things: &str) -> crate::fault::Refusal {
+fn full(limit: usize, things: &str) -> crate::lua::CallError {
     format!("the world is at its limit of {limit} {things}").into()
 }

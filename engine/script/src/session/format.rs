@@ -3,12 +3,13 @@
 
 use std::path::Path;
 
+use pitlane_files::Problem;
+use pitlane_mods::Stamp;
 use pitlane_sim::{Axis, Command, Input};
-use pitlane_track::input::Problem;
 use pitlane_track::{Course, TrackFile};
 use serde::{Deserialize, Serialize};
 
-use crate::{Options, Stamp};
+use crate::game::Options;
 
 pub(super) const VERSION: u64 = 1;
 pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use pitlane_mods::Report;
 use pitlane_sim::{BikeId, Color, Event, World};
 
 use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
-use crate::{Game, Report, Snapshot};
+use crate::game::{Game, Snapshot};
 
 /// Past this many bytes of snapshots, every second one goes.
 const MAX_WEIGHT: usize = 70 << 20;
@@ -81,7 +82,7 @@ impl History {
     }
 
     fn note_errors(&mut self, game: &Game) {
-        for report in game.scripts.0.journal.borrow().errors.iter().filter(|report| report.tick.is_some()) {
+        for report in game.scripts().errors().iter().filter(|report| report.tick.is_some()) {
             let is_known = |known: &Report| known.is_same_fault(report);
             if !self.errors_until(self.seen).any(is_known)
                 && !self.errors.iter().any(|known| is_known(known) && known.tick == report.tick)

@@ -11,9 +11,9 @@ mod tape;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use pitlane_files::Problem;
 use pitlane_sim::{Control, Event, Input, Terrain};
 use pitlane_track::Course;
-use pitlane_track::input::Problem;
 
 use self::history::History;
 pub use self::history::{Mark, MarkKind};
@@ -21,9 +21,9 @@ use self::recorder::Recorder;
 pub use self::recording::Recording;
 pub use self::rehearsal::{Rehearsal, Trace};
 use self::tape::{Change, Tape};
-use crate::{Game, ModSet, Options, Patience, Reload, Scripts};
+use crate::game::{Game, ModSet, Options, Patience, Reload, Scripts};
 
-/// In ticks.
+/// How often the state is hashed, in ticks.
 const HASH_INTERVAL: u64 = 60;
 
 pub struct Session {
@@ -33,7 +33,7 @@ pub struct Session {
     applied: usize,
     review: Option<Review>,
     recorder: Option<Recorder>,
-    departure: Option<Departure>,
+    departure: Option<Divergence>,
 }
 
 /// A save cannot change what is on the tape, so the newest code and track wait here.
@@ -45,7 +45,7 @@ struct Review {
 
 /// Where a run first differed from its tape.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Departure {
+pub struct Divergence {
     /// The last tick whose hash matched.
     pub matched: Option<u64>,
     /// The first whose hash did not.
@@ -63,8 +63,7 @@ impl Deref for Session {
 impl Session {
     /// `game` has just been started with these options.
     pub fn new(game: Game, options: &Options) -> Self {
-        let mods = ModSet::of(game.scripts.0.mods.clone());
-        let tape = Tape::new(options.clone(), game.world().terrain.clone(), mods);
+        let tape = Tape::new(options.clone(), game.world().terrain.clone(), game.mod_set());
         Self::on_tape(game, tape)
     }
 
@@ -81,6 +80,7 @@ impl Session {
         self
     }
 
+    /// The tick that the game is at.
     pub fn now(&self) -> u64 {
         self.world().tick
     }
@@ -94,7 +94,7 @@ impl Session {
         &self.history.tape.options
     }
 
-    pub fn departure(&self) -> Option<Departure> {
+    pub fn departure(&self) -> Option<Divergence> {
         self.departure
     }
 
@@ -115,29 +115,30 @@ impl Session {
         if tick > self.end() {
             return None;
         }
-        let (is_new, unread) = (tick > self.history.seen, self.game.scripts.0.journal.borrow().unread.len());
+        // What the scripts say in a tick that has been run before has been heard before too.
+        let heard = (tick <= self.history.seen).then(|| self.game.unread_count());
         self.apply_due();
         let events = self.game.tick(&[self.history.tape.input(tick).clone().map_or(Control::Auto, Control::Manual)]);
         if tick.is_multiple_of(HASH_INTERVAL) || self.history.tape.hashes.contains_key(&tick) {
             self.check_hash();
         }
-        if is_new {
-            self.history.note(&self.game, &events);
-        } else {
-            // What the scripts said has been heard before.
-            self.game.scripts.0.journal.borrow_mut().unread.truncate(unread);
+        match heard {
+            Some(count) => self.game.keep_unread(count),
+            None => self.history.note(&self.game, &events),
         }
         Some(events)
     }
 
+    /// Puts the hash of this tick on the tape, or compares it with the one that is there.
     fn check_hash(&mut self) {
         let (tick, hash, hashes) = (self.now(), self.game.hash(), &mut self.history.tape.hashes);
         if *hashes.entry(tick).or_insert(hash) != hash {
             self.departure
-                .get_or_insert(Departure { matched: hashes.range(..tick).next_back().map(|(at, _)| *at), tick });
+                .get_or_insert(Divergence { matched: hashes.range(..tick).next_back().map(|(at, _)| *at), tick });
         }
     }
 
+    /// Makes the changes on the tape that come before the next tick.
     fn apply_due(&mut self) {
         while let Some((_, change)) =
             self.history.tape.changes.get(self.applied).filter(|(after, _)| *after <= self.now())
@@ -159,6 +160,7 @@ impl Session {
         self.write_down();
     }
 
+    /// Stops being live: from now on `step` and `seek` move along the tape.
     pub fn review(&mut self) {
         self.reviewing();
     }
@@ -188,12 +190,7 @@ impl Session {
         let applied = self.history.tape.changes_before(at);
         let scripts = Scripts::load(self.history.tape.mods_after(applied));
         let Some(game) = Game::restore(scripts, &snapshot) else { return };
-        let old = std::mem::replace(&mut self.game, game);
-        self.game.scripts.0.journal.borrow_mut().unread = old.scripts.notices();
-        let mut errors = old.scripts.errors();
-        errors.retain(|report| !old.past.iter().any(|known| known.is_same_fault(report)));
-        (self.game.past, self.game.rejected, self.game.bad_track) =
-            ([old.past, errors].concat(), old.rejected, old.bad_track);
+        self.game.jump_to(game);
         self.applied = applied;
     }
 

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use pitlane_track::input::Problem;
+use pitlane_files::Problem;
+use pitlane_mods::{Mod, Stamp, digest, is_code};
 use serde::Serialize;
 
 use super::format::{Entry, GZIP_MAGIC, Header, Held, Track, VERSION};
 use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
-use crate::mods::{digest, is_code};
-use crate::{Mod, ModSet, Stamp};
+use crate::game::ModSet;
 
 pub(super) struct Recorder {
     path: PathBuf,
@@ -148,10 +148,8 @@ impl Recorder {
     fn keep_texts(&mut self, mods: &ModSet, other: &ModSet) {
         for source in mods.mods() {
             let twin = other.mods().find(|twin| twin.id() == source.id());
-            let is_own = |file: &&String| {
-                is_code(file) && twin.is_none_or(|twin| twin.files.get(*file) != source.files.get(*file))
-            };
-            for text in source.files.keys().filter(is_own).filter_map(|file| source.text(file)) {
+            let is_own = |file: &&str| is_code(file) && twin.is_none_or(|twin| twin.file(file) != source.file(file));
+            for text in source.file_names().filter(is_own).filter_map(|file| source.text(file)) {
                 if self.texts.insert(digest(&text)) {
                     self.line(&Entry::File(text));
                 }
@@ -163,7 +161,7 @@ impl Recorder {
         let path = |source: &Mod| {
             self.named.iter().find(|path| path.to_str().is_some() && path.exists() && source.is_named_by(path)).cloned()
         };
-        mods.mods().map(|source| Stamp { path: path(source), ..source.stamp() }).collect()
+        mods.mods().map(|source| source.stamp().with_path(path(source))).collect()
     }
 
     fn line(&mut self, value: &impl Serialize) {

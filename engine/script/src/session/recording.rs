@@ -5,14 +5,14 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pitlane_files::{Problem, describe_size, read_limited};
+use pitlane_mods::{Library, Mod, Stamp, digest, is_code};
 use pitlane_sim::{MAX_BIKES, Terrain};
-use pitlane_track::input::{Problem, describe_size, read_limited};
 
 use super::format::{Entry, GZIP_MAGIC, Header, VERSION};
 use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
-use crate::mods::{digest, is_code};
-use crate::{Game, Mod, ModSet, Scripts, Selection, Stamp};
+use crate::game::{Game, ModSet, Scripts, Selection, SetupError};
 
 const MAX_BYTES: usize = 256 << 20;
 /// How gzip ends each piece that it has been made to flush.
@@ -95,12 +95,12 @@ impl Recording {
     /// Those of its mods that this machine has, as `--mod` would name them: a recorded folder or zip if that is still
     /// there, and otherwise the id.
     pub fn find_mods(&self, selection: &Selection) -> Vec<PathBuf> {
-        let installed = selection.library.iter().flat_map(crate::Library::read);
+        let installed = selection.library.iter().flat_map(Library::read);
         let known: Vec<Mod> = selection.bundled.read().into_iter().chain(installed).flatten().collect();
         let find = |stamp: &&Stamp| {
             let places = stamp
-                .path
-                .iter()
+                .path()
+                .into_iter()
                 .flat_map(|path| [path.clone(), self.path.parent().unwrap_or(Path::new("")).join(path)]);
             let named = places.into_iter().find(|path| Mod::open(path).is_ok_and(|source| source.id() == stamp.id));
             named.or_else(|| known.iter().any(|source| source.id() == stamp.id).then(|| stamp.id.clone().into()))
@@ -158,12 +158,11 @@ impl Recording {
         tape.options
             .settings
             .retain(|(id, _)| scripts.catalog().is_some_and(|catalog| catalog.settings.get(id).is_some()));
-        let game = Game::start(scripts, tape.terrain.clone(), &tape.options);
-        let cannot_start = |message: String| {
-            problem(format!(
-                "the race cannot be set up: {}",
-                [differences.clone(), vec![message.replace("--mode: ", "")]].concat().join("; ")
-            ))
+        let game = Game::set_up(scripts, tape.terrain.clone(), &tape.options);
+        let cannot_start = |error: SetupError| {
+            // A replay has no options to name.
+            let cause = if let SetupError::Mode(cause) = error { cause } else { error.to_string() };
+            problem(format!("the race cannot be set up: {}", [differences.clone(), vec![cause]].concat().join("; ")))
         };
         let mut session = Session::on_tape(game.map_err(cannot_start)?, tape);
         session.review();
@@ -185,28 +184,28 @@ impl Casting<'_> {
         let mut mods: Vec<Mod> = stamps.iter().filter_map(|stamp| self.rebuild(stamp)).collect();
         for extra in self.here.mods().filter(|source| !self.recorded.contains(source.id())) {
             self.differences.insert(format!("the mod `{}` was not in the recorded race", extra.id()));
-            mods.extend(Mod::from_files(&extra.root, extra.files.clone()).ok());
+            mods.extend(Mod::from_files(extra.root(), extra.to_files()).ok());
         }
         ModSet::new(mods)
     }
 
     fn rebuild(&mut self, stamp: &Stamp) -> Option<Mod> {
         let local = self.here.mods().find(|source| source.id() == stamp.id);
-        let mut files = local.map(|source| source.files.clone()).unwrap_or_default();
+        let mut files = local.map(Mod::to_files).unwrap_or_default();
         // A file that a later reload added.
         files.retain(|file, _| {
             let is_later = || {
                 local.and_then(|source| source.text(file)).is_some_and(|text| self.texts.contains_key(&digest(&text)))
             };
-            !is_code(file) || stamp.files.contains_key(file) || !is_later()
+            !is_code(file) || stamp.digests().contains_key(file) || !is_later()
         });
         files.extend(
             stamp
-                .files
+                .digests()
                 .iter()
                 .filter_map(|(file, digest)| Some((file.clone(), self.texts.get(digest)?.clone().into_bytes()))),
         );
-        let rebuilt = Mod::from_files(local.map_or(Path::new(&stamp.id), |source| &source.root), files).ok();
+        let rebuilt = Mod::from_files(local.map_or(Path::new(&stamp.id), Mod::root), files).ok();
         self.differences.extend(match &rebuilt {
             Some(source) => stamp.difference(&source.stamp()),
             None => {

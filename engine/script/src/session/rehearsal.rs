@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
+use pitlane_mods::Report;
 
 use super::Session;
 use super::history::History;
 use super::tape::Change;
-use crate::Report;
 
 /// Of this many bodies at most.
 const MAX_TRACES: usize = 300;
@@ -104,7 +104,7 @@ impl Session {
 
     /// The errors that have not been mended. In a review, those up to this moment, or from anywhere in the loop.
     pub fn open_errors(&self) -> Vec<Report> {
-        match self.review.as_ref().filter(|_| self.game.rejected.is_empty()).map(|review| &review.rehearsal) {
+        match self.review.as_ref().filter(|_| !self.game.has_rejected_code()).map(|review| &review.rehearsal) {
             Some(Some(rehearsal)) => rehearsal.errors.clone(),
             Some(None) => self.history.errors_until(self.now()).cloned().collect(),
             None => self.game.open_errors(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pitlane_sim::{Input, Terrain};
 
-use crate::{ModSet, Options};
+use crate::game::{ModSet, Options};
 
 /// Something that was done to the race between two ticks.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase};
 use crate::bodies::first_contact;
 use crate::catalog::EngineStat;
-use crate::{Bike, BikeId, Event, PickupMode, Sim, TICK_RATE, World, named_enum};
+use crate::{Bike, BikeId, Event, PickupMode, Sim, TICK_RATE, World};
 
 const CLAIMS_A_SECOND: usize = 20;
 /// The work for one bike in one tick: the pickups that are measured, and those that scripts are asked about.
@@ -18,14 +18,17 @@ const MAX_INCOMING: usize = 64;
 /// For this long after a refusal, contact does not announce it again, and a magnet does not try again.
 const RETRY_TICKS: u64 = 30;
 
-named_enum! {
-    Refusal {
-        BagFull = "BAG_FULL",
-        NotEligible = "NOT_ELIGIBLE",
-        DistributionPending = "DISTRIBUTION_PENDING",
-        TooFar = "TOO_FAR",
-        RateLimited = "RATE_LIMITED",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+pub enum Refusal {
+    BagFull,
+    NotEligible,
+    DistributionPending,
+    TooFar,
+    RateLimited,
 }
 
 /// A bike's side of the pipeline.

@@ -3,22 +3,25 @@
 use glam::Vec3;
 
 use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase, Refusal};
-use crate::{BikeId, Catalog, Def, Event, Item, PickupKind, PickupMode, Sim, World, named_enum};
+use crate::{BikeId, Catalog, Def, Event, Item, PickupKind, PickupMode, Sim, World};
 
 /// How long a thrown pickup is in the air: 300 ms.
 const SETTLE_TICKS: u64 = 18;
 /// The `since` of a pickup that waits for the next round.
 const NEVER: u64 = u64::MAX;
 
-named_enum! {
-    /// Why a pickup has gone.
-    Departure {
-        Granted = "granted",
-        Expired = "expired",
-        Removed = "removed",
-        RoundEnded = "round_ended",
-        Reloaded = "reloaded",
-    }
+/// Why a pickup has gone.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Departure {
+    Granted,
+    Expired,
+    Removed,
+    RoundEnded,
+    Reloaded,
 }
 
 /// How a pickup is added.

@@ -15,20 +15,23 @@ pub use life::{Departure, Dropping};
 use serde::Serialize;
 pub use store::Pickups;
 
-use crate::{BikeId, Def, Item, PickupKind, PickupMode, UseId, named_enum};
+use crate::{BikeId, Def, Item, PickupKind, PickupMode, UseId};
 
 pub const MAX_PICKUPS: usize = 10_000;
 
-named_enum! {
-    PickupPhase {
-        Waiting = "waiting",
-        Spawned = "spawned",
-        Idle = "idle",
-        Reserved = "reserved",
-        Collecting = "collecting",
-        Granted = "granted",
-        Despawned = "despawned",
-    }
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PickupPhase {
+    Waiting,
+    Spawned,
+    Idle,
+    Reserved,
+    Collecting,
+    Granted,
+    Despawned,
 }
 
 #[derive(Clone, Debug, Serialize)]

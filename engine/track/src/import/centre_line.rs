@@ -1,9 +1,9 @@
 //! Reads a centre line from CSV: x, y, and optionally the widths to the right and left, as spreadsheets save it.
 
 use glam::DVec3;
+use pitlane_files::Problem;
 
 use super::Sample;
-use crate::input::Problem;
 
 const EXPECTED: &str = "expected CSV rows of x, y, width to the right, width to the left";
 

@@ -1,16 +1,16 @@
 //! Reads the JSON tracks of the hover racer King Tide, in which Y is up.
 
 use glam::DVec3;
+use pitlane_files::{Problem, parse_json};
 use serde::Deserialize;
 
 use super::{Sample, Source};
-use crate::input::{Problem, parse_json};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Track {
     name: Option<String>,
-    #[serde(default, deserialize_with = "crate::parse::whole")]
+    #[serde(default, deserialize_with = "crate::numbers::whole")]
     laps_to_finish: Option<u32>,
     ai_splines: Vec<Spline>,
     #[serde(default)]

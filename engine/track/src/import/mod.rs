@@ -8,10 +8,10 @@ mod shaping;
 use std::path::Path;
 
 use glam::{DVec3, Vec3};
+use pitlane_files::{Problem, decode, parse_json};
 use serde_json::Value;
 
-use crate::file::{MAX_COORDINATE, VERSION};
-use crate::input::{Problem, decode, parse_json};
+use crate::limits::{MAX_COORDINATE, VERSION};
 use crate::placement::box_rows;
 use crate::road::{MAX_LENGTH, MIN_LENGTH};
 use crate::{Course, PICKUP_HEIGHT, Pad, Placed, Point, Road, RoadPoint, TrackFile, range};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use pitlane_files::{did_you_mean, nearest};
 
 use super::{Finding, Fix, USUAL_FIELD};
-use crate::input::{did_you_mean, nearest};
 use crate::{Course, PICKUP_HEIGHT, Point, Road, Thing};
 
 /// A bike's centre and a box's radius reach this high.

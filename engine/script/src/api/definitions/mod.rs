@@ -6,10 +6,9 @@ use glam::Vec3;
 use pitlane_sim::{self as sim, BikeId, Data, Shape};
 
 use super::records::{Hit, Input, Look};
-use crate::declare::Num;
-use crate::declare::handle::{BodyId, PickupId};
-use crate::declare::hook::{Answer, Editable, Room, Verdict, declare as hook};
-use crate::registry::Reference;
+use crate::bind::Num;
+use crate::bind::handle::{BodyId, PickupId};
+use crate::bind::hook::{Answer, Editable, Room, Verdict, declare as hook};
 
 hook!(BikeHook(bike: BikeId));
 hook!(BikeQuestion(bike: BikeId) -> Verdict);
@@ -31,7 +30,7 @@ type Weights = BTreeMap<String, Num<0, 1_000_000>>;
 /// A record with the `params` that every definition has.
 macro_rules! definition {
     ($(#[doc = $doc:literal])+ $name:ident { $($keys:tt)* }) => {
-        crate::declare::record::declare! {
+        crate::bind::record::declare! {
             $(#[doc = $doc])+
             $name {
                 $($keys)*
@@ -42,9 +41,11 @@ macro_rules! definition {
     };
 }
 
+mod kind;
 mod rules;
 mod things;
 
+pub(crate) use self::kind::{Definition, Params, Reference};
 pub(crate) use self::rules::*;
 pub(crate) use self::things::*;
 

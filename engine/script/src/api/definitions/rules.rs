@@ -1,11 +1,12 @@
 //! The definitions that set a race up: drivers, classes, modes, stats, actions, timers and settings.
 
-use pitlane_sim::{self as sim, Data, ENGINE_STATS, Shape, named_enum};
+use pitlane_sim::{self as sim, Data, ENGINE_STATS, Shape};
 
+use super::kind::{Definition, Params, Reference};
 use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, look_or, mentioned, name_or, numbers};
 use crate::api::records::Look;
-use crate::declare::{Int, Num, Seconds, choice};
-use crate::registry::{Definition, Params, Reference};
+use crate::bind::{Int, Num, Seconds, choice};
+use crate::lua::{CallError, Checked};
 
 definition! {
     /// An AI. The first one defined drives unless the mode or `bike:set_driver` names another.
@@ -165,23 +166,55 @@ impl Definition for StatDef {
     }
 }
 
-named_enum! {
-    KeyboardKey {
-        B = "B", C = "C", F = "F", G = "G", H = "H", I = "I", J = "J", K = "K", L = "L", M = "M", N = "N", O = "O",
-        P = "P", Q = "Q", R = "R", T = "T", U = "U", V = "V", X = "X", Y = "Y", Z = "Z",
-        Five = "5", Six = "6", Seven = "7", Eight = "8", Nine = "9", Zero = "0",
-        Shift = "Shift", Ctrl = "Ctrl", Alt = "Alt", Tab = "Tab",
-    }
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+pub(crate) enum KeyboardKey {
+    B,
+    C,
+    F,
+    G,
+    H,
+    I,
+    J,
+    K,
+    L,
+    M,
+    N,
+    O,
+    P,
+    Q,
+    R,
+    T,
+    U,
+    V,
+    X,
+    Y,
+    Z,
+    #[strum(serialize = "5")]
+    Five,
+    #[strum(serialize = "6")]
+    Six,
+    #[strum(serialize = "7")]
+    Seven,
+    #[strum(serialize = "8")]
+    Eight,
+    #[strum(serialize = "9")]
+    Nine,
+    #[strum(serialize = "0")]
+    Zero,
+    Shift,
+    Ctrl,
+    Alt,
+    Tab,
 }
 
-named_enum! {
-    GamepadButton {
-        East = "east",
-        West = "west",
-        North = "north",
-        LeftBumper = "left_bumper",
-        RightBumper = "right_bumper",
-    }
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum GamepadButton {
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
 }
 
 choice!(KeyboardKey, GamepadButton);
@@ -212,8 +245,8 @@ impl Definition for ActionDef {
     fn spec(&self, name: &str) -> sim::Action {
         sim::Action {
             name: name_or(&self.name, name),
-            key: self.key.map(|key| key.name().to_owned()),
-            button: self.button.map(|button| button.name().to_owned()),
+            key: self.key.map(|key| <&str>::from(key).to_owned()),
+            button: self.button.map(|button| <&str>::from(button).to_owned()),
             while_frozen: self.while_frozen,
             ai_interval: self.ai_interval.ticks().max(1),
         }
@@ -267,11 +300,11 @@ impl Definition for SettingDef {
         }
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Checked<()> {
         match &self.default {
             Some(default @ (Data::Bool(_) | Data::Number(_) | Data::Text(_))) => self.spec("").check(default),
             _ => Err("expected a boolean, a number or a string".into()),
         }
-        .map_err(|message| format!("key `default`: {message}"))
+        .map_err(|message| CallError::from(format!("key `default`: {message}")).at_key("default"))
     }
 }

@@ -2,13 +2,13 @@
 
 use pitlane_sim::{self as sim, PickupMode, Shape, Stacking};
 
+use super::kind::{Definition, Params, Reference};
 use super::{
     BikeHook, BikeQuestion, BodyHook, BounceHook, HitHook, InputHook, PickupHook, PickupQuestion, RoomQuestion,
     TickHook, TouchHook, UseHook, Weights, look_or, mentioned, name_or, numbers,
 };
 use crate::api::records::Look;
-use crate::declare::{Int, Num, Seconds};
-use crate::registry::{Definition, Params, Reference};
+use crate::bind::{Int, Num, Seconds};
 
 definition! {
     /// Something that a bike holds in a slot and uses.

@@ -1,0 +1,393 @@
+//! Every command's arguments. The doc comments here are its `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use pitlane_script::Options;
+use pitlane_sim::MAX_BIKES;
+
+use super::values::{ending, key_and_value, scale, seconds, size, width};
+use crate::client::preferences::Graphics;
+use crate::common::launch::{Launch, selection};
+
+const EXAMPLES: &str = "Examples:
+  pitlane                          race four AI bikes; saving a Lua file changes the race
+  pitlane new my-mod               make a mod to start from
+  pitlane play --mod my-mod        race with just the stock game and your mod
+  pitlane race --json              a whole race without a window
+  pitlane test my-mod              run a mod's tests
+  pitlane api bike:hit             look something up
+  pitlane help balance             any command's options, with examples
+
+Exit status: 0 no error, 1 an error was reported, 2 wrong usage.";
+
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".to_owned(), |text, line| format!("{text}\n  pitlane {line}"))
+}
+
+/// A hover-bike combat racer whose gameplay is Lua that you edit while the race runs.
+#[derive(Parser)]
+#[command(version = crate::common::BUILD, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+    /// With no display, print the results as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Go straight into a race
+    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish"]))]
+    Play {
+        /// A track file, or the name of a bundled track
+        track: Option<PathBuf>,
+        #[command(flatten)]
+        race: RaceOptions,
+    },
+    /// Open the track editor
+    #[command(after_help = examples(&["edit my-track.json", "edit lagoon"]))]
+    Edit {
+        /// A track file, which may be new, or the name of a bundled track
+        track: Option<PathBuf>,
+        #[command(flatten)]
+        race: RaceOptions,
+    },
+    /// Run a race without a window, with the player's bike on autopilot
+    #[command(after_help = examples(&["race --seed 7 --json", "race --mod my-mod --watch", "race mesa --record mesa.replay"]))]
+    Race(RaceArgs),
+    /// Watch a recorded race, or check that it still runs the same
+    #[command(after_help = examples(&["replay mesa.replay --at 25", "replay mesa.replay --verify"]))]
+    Replay(ReplayArgs),
+    /// Run many AI races, and report what each item did
+    #[command(after_help = examples(&["balance --races 200 --html report.html", "balance --mod my-mod --without my-mod", "balance --versus base:mine.damage=60", "balance --merge a.json b.json"]))]
+    Balance(BalanceArgs),
+    /// Save a picture of one moment of a race; needs no display
+    #[command(after_help = examples(&["shot midtown --at 12 -o midtown.png"]))]
+    Shot(ShotArgs),
+    /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
+    #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5"]))]
+    Import(ImportArgs),
+    /// Make a working mod to start from, with a test and an editor set-up
+    #[command(after_help = examples(&["new my-mod"]))]
+    New(NewArgs),
+    /// Copy a bundled mod into a folder, to read and change
+    #[command(after_help = examples(&["copy grenade", "copy base my-game"]))]
+    Copy(CopyArgs),
+    /// Pack a mod into a zip to share
+    #[command(after_help = examples(&["pack my-mod -o my-mod.zip"]))]
+    Pack(PackArgs),
+    /// List, install, remove, enable and disable mods
+    #[command(after_help = examples(&["mods install my-mod.zip", "mods disable guns"]))]
+    Mods(ModsArgs),
+    /// Load mods and tracks, and report what is wrong with them
+    #[command(after_help = examples(&["check my-mod my-track.json"]))]
+    Check(CheckArgs),
+    /// Run mods' Lua tests
+    #[command(after_help = examples(&["test my-mod --watch", "test my-mod --junit results.xml"]))]
+    Test(TestArgs),
+    /// Print the Lua API's reference, or one entry of it
+    #[command(after_help = examples(&["api bike:hit", "api --set-up my-mod"]))]
+    Api(ApiArgs),
+    /// Print a script that makes a shell complete these commands
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct ModOptions {
+    /// Load just the stock game, this mod (a folder, a zip or an id) and its dependencies; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Load just the stock game
+    #[arg(long, conflicts_with = "mods")]
+    pub(crate) no_mods: bool,
+}
+
+impl ModOptions {
+    /// `None` when every enabled mod is wanted.
+    pub(crate) fn only(&self) -> Option<Vec<PathBuf>> {
+        (self.no_mods || !self.mods.is_empty()).then(|| self.mods.clone())
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct RaceOptions {
+    /// Decides everything random [default: 1; `play` takes a new one for each race]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// How many laps finish the race [default: the track's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=999))]
+    pub(crate) laps: Option<u32>,
+    /// The size of the field, the player included [default: the mode's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BIKES as i64))]
+    pub(crate) bikes: Option<u32>,
+    /// The id of a game mode [default: base:race]
+    #[arg(long, value_name = "ID")]
+    pub(crate) mode: Option<String>,
+    /// Change a mod's setting; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
+}
+
+impl RaceOptions {
+    pub(crate) fn launch(&self, track: Option<PathBuf>) -> Launch {
+        let options = Options {
+            seed: self.seed.unwrap_or(1),
+            mode: self.mode.clone(),
+            laps: self.laps,
+            bikes: self.bikes.map(|bikes| bikes as usize),
+            settings: self.settings.clone(),
+            from: None,
+        };
+        Launch { selection: selection(self.mods.only()), track, unsaved: None, options }
+    }
+}
+
+#[derive(Args, Default)]
+pub(crate) struct RaceArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// Stop after this much game time, the freeze included
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub(crate) seconds: Option<f64>,
+    /// Run in real time, and reload scripts when they are saved
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+    /// Print the results as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ReplayArgs {
+    /// From `race --record`, or from the replays folder, where every race in a window is kept
+    pub(crate) file: PathBuf,
+    /// Run it again without a window, and compare its hashes
+    #[arg(long)]
+    pub(crate) verify: bool,
+    /// Open it paused at this moment, in seconds of game time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "verify")]
+    pub(crate) at: Option<f64>,
+    /// Print the verdict as one JSON value; implies --verify
+    #[arg(long, conflicts_with = "at")]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct BalanceArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// How many, with the seeds from --seed on
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), default_value = "100")]
+    pub(crate) races: u32,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Change a param, as in base:mine.damage=30; repeatable
+    #[arg(long = "param", value_name = "ID.KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) params: Vec<(String, String)>,
+    /// Compare with the same races under another value of a setting or a param; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub(crate) versus: Vec<(String, String)>,
+    /// Compare with the same races with this mod added; repeatable
+    #[arg(long, value_name = "MOD")]
+    pub(crate) with: Vec<PathBuf>,
+    /// Compare with the same races without this mod; repeatable
+    #[arg(long, value_name = "ID")]
+    pub(crate) without: Vec<String>,
+    /// Race nothing, and make one report of these outputs of `balance --json`
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+    "track", "races", "params", "versus", "with", "without", "seed", "laps", "bikes", "mode", "settings", "mods", "no_mods",
+])]
+    pub(crate) merge: Vec<PathBuf>,
+    /// Also write the report as one page with charts
+    #[arg(long, value_name = "FILE", value_parser = ending("html"))]
+    pub(crate) html: Option<PathBuf>,
+    /// Print the report as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ShotArgs {
+    /// A track file, or the name of a bundled track
+    pub(crate) track: Option<PathBuf>,
+    /// The moment, in seconds of game time, the freeze included
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
+    pub(crate) at: f64,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE", value_parser = ending("png"))]
+    pub(crate) output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub(crate) size: [u32; 2],
+    /// The graphics preset; auto is low on a software adapter
+    #[arg(long, value_enum, default_value = "high")]
+    pub(crate) quality: Graphics,
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ImportArgs {
+    /// The format is told from the content
+    pub(crate) file: PathBuf,
+    /// The track file to write
+    #[arg(short, long, value_name = "TRACK")]
+    pub(crate) output: PathBuf,
+    /// Multiply every length in the source by this
+    #[arg(long, value_parser = scale, default_value = "1")]
+    pub(crate) scale: f64,
+    /// Give the whole road this width, in metres
+    #[arg(long, value_parser = width)]
+    pub(crate) width: Option<f64>,
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// Mod folders, zips and track files
+    #[arg(required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Also load this mod, such as a dependency; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Print the findings as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct TestArgs {
+    /// Mod folders, zips or ids [default: this folder if it is a mod, or else every bundled mod]
+    #[arg(value_name = "DIR")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Run only the tests with this in their name or their file's
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) filter: Option<String>,
+    /// Run them again at each save
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+    /// Also load this mod, such as a dependency; repeatable
+    #[arg(long = "mod", value_name = "MOD")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Print the results as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ApiArgs {
+    /// Such as world, bike:hit, define.item or Shape
+    pub(crate) name: Option<String>,
+    /// Print the definitions file for the Lua language server
+    #[arg(long, conflicts_with = "name")]
+    pub(crate) definitions: bool,
+    /// Write or refresh the language server's set-up in a mod's folder, with its dependencies
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["name", "definitions", "track_schema", "json"])]
+    pub(crate) set_up: Option<PathBuf>,
+    /// Print the JSON Schema of the track file
+    #[arg(long, conflicts_with_all = ["name", "definitions", "json"])]
+    pub(crate) track_schema: bool,
+    /// Print the text as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct NewArgs {
+    /// A new folder, whose name gives the mod's id
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+    /// Say what was made as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct CopyArgs {
+    /// Such as grenade, or base for the stock game
+    pub(crate) id: String,
+    /// A new folder [default: the id]
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: Option<PathBuf>,
+    /// Say what was made as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct PackArgs {
+    /// The mod's folder
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE.zip", value_parser = ending("zip"))]
+    pub(crate) output: PathBuf,
+    /// Say what was written as one JSON value
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ModsArgs {
+    #[command(subcommand)]
+    pub(crate) command: Option<ModsCommand>,
+    /// Print the mods as one JSON value
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum ModsCommand {
+    /// Show every mod, and why any did not load [the default]
+    List,
+    /// Put a copy of a folder or a zip in the mods folder, as ID.zip
+    Install { path: PathBuf },
+    /// Remove an installed mod; a folder is kept in .removed
+    Remove { id: String },
+    /// Switch a mod on
+    Enable { id: String },
+    /// Switch a mod off, and with it those that need it
+    Disable { id: String },
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in Cli::command().get_subcommands() {
+            for line in command.get_after_help().unwrap().to_string().lines().skip(1) {
+                let parsed = Cli::try_parse_from(line.split_whitespace().take_while(|word| *word != ">"));
+                assert!(parsed.is_ok() && line.contains(command.get_name()), "{line}");
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! `pitlane mods`.
+
+use pitlane_files::did_you_mean;
+use pitlane_script::{Library, ModInfo};
+use serde_json::json;
+
+use crate::cli::args::{ModsArgs, ModsCommand};
+use crate::common::launch::selection;
+use crate::common::terminal::{self, Outcome};
+use crate::common::wording::{details, status};
+
+pub(crate) fn run(args: &ModsArgs) -> Outcome {
+    let selection = selection(None);
+    let library = selection.library.clone().ok_or("this system has no data folder to keep mods in".to_owned())?;
+    let known = |id: &str| {
+        let ids: Vec<String> = selection.overview().into_iter().map(|info| info.id).collect();
+        if ids.iter().any(|known| known == id) {
+            Ok(())
+        } else {
+            Err(format!("there is no mod `{id}`{}", did_you_mean(id, ids)))
+        }
+    };
+    let changed = match &args.command {
+        None | Some(ModsCommand::List) => None,
+        Some(ModsCommand::Install { path }) => Some((selection.install(path)?.id().to_owned(), "installed")),
+        Some(ModsCommand::Remove { id }) => {
+            if let Some(kept) = known(id).and_then(|()| library.remove(id))? {
+                terminal::note(format_args!("its folder is kept as {}", kept.display()));
+            }
+            Some((id.clone(), "removed"))
+        }
+        Some(ModsCommand::Enable { id }) => {
+            known(id).and_then(|()| library.set_enabled(id, true)).map(|()| Some((id.clone(), "enabled")))?
+        }
+        Some(ModsCommand::Disable { id }) => {
+            known(id).and_then(|()| library.set_enabled(id, false)).map(|()| Some((id.clone(), "disabled")))?
+        }
+    };
+    let mods = selection.overview();
+    match &changed {
+        _ if args.json => terminal::json(&json!({ "folder": library.0.display().to_string(), "mods": mods })),
+        None => list(&library, &mods),
+        Some((id, what)) => terminal::result(format_args!("{what} `{id}`")),
+    }
+    let affected =
+        |info: &&ModInfo| changed.as_ref().is_some_and(|(id, _)| info.id == *id || info.depends.contains(id));
+    for (info, problem) in
+        mods.iter().filter(affected).flat_map(|info| info.problems.iter().map(move |problem| (info, problem)))
+    {
+        terminal::warning(format_args!("`{}`: {problem}", info.id));
+    }
+    Ok(())
+}
+
+fn list(library: &Library, mods: &[ModInfo]) {
+    for info in mods {
+        let origin = if info.installed { "installed" } else { "bundled" };
+        terminal::result(format_args!("{} {} ({}; {origin}): {}", info.id, info.version, info.name, status(info)));
+        let description = Some(info.description.clone()).filter(|text| !text.is_empty());
+        let problems = info.problems.iter().map(|problem| format!("problem: {problem}"));
+        description
+            .into_iter()
+            .chain(details(info))
+            .chain(problems)
+            .for_each(|line| terminal::result(format_args!("    {line}")));
+    }
+    terminal::result(format_args!("mods folder: {}", library.0.display()));
+}

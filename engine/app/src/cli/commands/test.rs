@@ -1,0 +1,96 @@
+//! `pitlane test`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use pitlane_script::{Scripts, Selection, TestResult, run_tests};
+use serde_json::json;
+
+use crate::cli::args::TestArgs;
+use crate::common::launch::selection;
+use crate::common::terminal::{self, Outcome};
+use crate::common::watch::Watch;
+
+pub(crate) fn run(args: &TestArgs) -> Outcome {
+    let paths: Vec<PathBuf> = match &args.paths[..] {
+        [] if Path::new("mod.json").is_file() => vec![".".into()],
+        [] => selection(None)
+            .bundled
+            .read()
+            .into_iter()
+            .map(|read| read.map_or_else(|report| report.mod_id, |m| m.id().to_owned()).into())
+            .collect(),
+        given => given.to_vec(),
+    };
+    let selection =
+        Selection { with_optional: true, ..selection(Some(paths.iter().chain(&args.mods).cloned().collect())) };
+    if !args.watch {
+        return run_once(args, &paths, &selection);
+    }
+    let mut watch = Watch::new(selection.watched());
+    loop {
+        if let Err(terminal::Failure::Message(message)) = run_once(args, &paths, &selection) {
+            terminal::error(message);
+        }
+        terminal::note("watching: the tests run again at each save");
+        while !watch.changed(|| selection.watched()) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcome {
+    let (everything, filter) = (selection.gather(), args.filter.as_deref().unwrap_or_default());
+    let (mut tests, mut errors) = (Vec::new(), everything.errors().to_vec());
+    for tested in paths.iter().filter_map(|path| everything.mods().find(|source| source.is_named_by(path))) {
+        // Each mod is tested with just its dependencies, which the other paths may supply.
+        let id = tested.id();
+        let mods =
+            everything.needed_by(|source| source.id() == id || args.mods.iter().any(|extra| source.is_named_by(extra)));
+        let (before, broken) = (tests.len(), Scripts::load(&mods).errors());
+        if !broken.is_empty() {
+            errors.extend(broken);
+            continue;
+        }
+        run_tests(&mods, id, filter, |result| {
+            show(id, &result, args.json);
+            tests.push((id.to_owned(), result));
+        });
+        if tests.len() == before && filter.is_empty() {
+            terminal::warning(format_args!("`{id}` has no tests; they go in tests/*_test.lua"));
+        }
+    }
+    errors.dedup_by_key(|report| report.to_string());
+    errors.iter().for_each(terminal::report);
+
+    let passed = tests.iter().filter(|(_, test)| test.errors.is_empty()).count();
+    let failed = tests.len() - passed + errors.len();
+    if args.json {
+        let entry = |(id, test): &(String, TestResult)| json!({ "mod": id, "file": test.file, "name": test.name, "passed": test.errors.is_empty(), "errors": test.errors });
+        terminal::json(
+            &json!({ "passed": passed, "failed": failed, "tests": tests.iter().map(entry).collect::<Vec<_>>(), "errors": errors }),
+        );
+    } else {
+        terminal::result(format_args!("{passed} passed, {failed} failed"));
+    }
+    if let Some(file) = &args.junit {
+        pitlane_files::write_atomically(file, super::junit::xml(&tests, &errors)?)?;
+    }
+    if passed + failed == 0 && !filter.is_empty() {
+        return Err(format!("no test has `{filter}` in its name").into());
+    }
+    terminal::fail_if(failed > 0)
+}
+
+fn show(id: &str, result: &TestResult, quiet: bool) {
+    terminal::notices(&result.output);
+    if !quiet {
+        terminal::result(format_args!(
+            "{} {id}/{}: {}",
+            if result.errors.is_empty() { "ok    " } else { "FAILED" },
+            result.file,
+            result.name
+        ));
+    }
+    result.errors.iter().for_each(terminal::report);
+}

@@ -1,0 +1,130 @@
+//! What comes and goes on the HUD: the countdown, banners, the prompt and the feed.
+
+use egui::{Align2, Color32, Rect, Stroke, vec2};
+use pitlane_script::Widget;
+use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
+
+use super::dashboard::MARGIN;
+use super::pen::{AMBER, DANGER, PLATE, Pen, WHITE, tint};
+use crate::client::preferences::Preferences;
+
+const FEED_LINES: usize = 5;
+const BANNERS: usize = 3;
+
+struct Message {
+    text: String,
+    color: Color32,
+    until: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Callouts {
+    feed: Vec<Message>,
+    banners: Vec<Message>,
+}
+
+impl Callouts {
+    pub(super) fn announce(&mut self, world: &World, text: &str) {
+        self.banners.push(Message { text: text.to_owned(), color: AMBER, until: world.tick + ticks(2.0) });
+    }
+
+    pub(super) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) {
+        let message = |text: &str, color, seconds: f64| Message {
+            text: text.to_owned(),
+            color,
+            until: world.tick + ticks(seconds),
+        };
+        let for_player = |to: &Option<BikeId>| to.is_none_or(|bike| bike == rider);
+        for event in events {
+            match event {
+                Event::Cue(Cue::Feed { text, color, to }) if for_player(to) => {
+                    self.feed.push(message(text, tint(*color).lerp_to_gamma(WHITE, 0.35), 4.0))
+                }
+                Event::Cue(Cue::Banner { text, color, to, seconds }) if for_player(to) => {
+                    self.banners.retain(|banner| banner.text != *text);
+                    self.banners.push(message(text, tint(*color), f64::from(*seconds)));
+                }
+                Event::Lap { bike, lap } if *bike == rider && world.race.mode.laps && lap + 1 == world.race.laps => {
+                    self.announce(world, "FINAL LAP");
+                }
+                _ => {}
+            }
+        }
+        for (list, most) in [(&mut self.feed, FEED_LINES), (&mut self.banners, BANNERS)] {
+            list.retain(|message| message.until > world.tick);
+            list.drain(..list.len().saturating_sub(most));
+        }
+    }
+
+    /// Banners stack under the countdown, so that none covers another.
+    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], preferences: &Preferences) {
+        let fade = |message: &Message| {
+            message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
+        };
+        // The countdown starts lower, clear of the gantry's lights.
+        let is_starting =
+            world.race.phase == Phase::Freeze || (world.race.phase == Phase::Running && world.race_time() < 0.8);
+        let mut at = pen.screen.center_top() + vec2(0.0, if is_starting { 170.0 } else { 98.0 });
+        let mut line = |text: &str, size: f32, color: Color32| {
+            // The countdown is large enough to read without a plate.
+            if size < 60.0 {
+                let plate = Align2::CENTER_TOP.anchor_size(at, vec2(pen.measure(text, size) + 36.0, size * 1.18));
+                pen.plate(plate, PLATE.gamma_multiply(f32::from(color.a()) / 255.0), Stroke::NONE);
+            }
+            at.y = pen.text(at, Align2::CENTER_TOP, text, size, color).bottom() + 5.0;
+        };
+        match world.race.phase {
+            Phase::Freeze => line(&format!("{:.0}", world.countdown().ceil()), 96.0, WHITE),
+            _ if is_starting => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
+            _ => {}
+        }
+
+        if rider.wrecked_at.is_some() {
+            line("WRECKED", 44.0, DANGER);
+        } else if world.is_held(rider.id) {
+            line("RESCUING", 44.0, AMBER);
+        } else if wrong_way(world, rider) {
+            line("WRONG WAY", 44.0, DANGER);
+        }
+        self.banners.iter().for_each(|banner| line(&banner.text, 32.0, fade(banner)));
+        for widget in drawn {
+            if let Widget::Banner { text, color } = widget {
+                line(text, 24.0, tint(*color));
+            }
+        }
+        collecting(pen, world, rider, preferences.key("interact"));
+        for (row, message) in self.feed.iter().enumerate() {
+            let corner = pen.screen.right_top() + vec2(-MARGIN, 136.0 + row as f32 * 27.0);
+            let rect =
+                Align2::RIGHT_TOP.anchor_size(corner, vec2(pen.measure(&message.text, 15.0).min(340.0) + 24.0, 24.0));
+            pen.plate(rect, PLATE.gamma_multiply(f32::from(fade(message).a()) / 255.0), Stroke::NONE);
+            pen.fitted(rect.center(), Align2::CENTER_CENTER, &message.text, 15.0, fade(message), 342.0);
+        }
+    }
+}
+
+/// The prompt for a pickup that asks for a key, and how many are on their way.
+fn collecting(pen: &Pen, world: &World, rider: &Bike, key: &str) {
+    let middle = pen.screen.lerp_inside([0.5, 0.4]);
+    if let Some(pickup) = world.prompt(rider.id) {
+        let name = pickup.item.as_ref().map_or(&pickup.kind.name, |item| &item.name);
+        let label = if pickup.count > 1 { format!("{name} ×{}", pickup.count) } else { name.clone() };
+        let cap = vec2(pen.measure(key, 26.0) + 24.0, 38.0);
+        let plate = Rect::from_center_size(middle, vec2(cap.x + pen.measure(&label, 26.0).min(400.0) + 46.0, 52.0));
+        let cap = Align2::LEFT_CENTER.anchor_size(plate.left_center() + vec2(10.0, 0.0), cap);
+        pen.plate(plate, PLATE, Stroke::new(2.0, AMBER));
+        pen.plate(cap, Color32::from_rgb(200, 120, 0), Stroke::NONE);
+        pen.text(cap.center(), Align2::CENTER_CENTER, key, 26.0, WHITE);
+        pen.fitted(cap.right_center() + vec2(14.0, 0.0), Align2::LEFT_CENTER, &label, 26.0, WHITE, 402.0);
+    }
+    if !rider.incoming().is_empty() {
+        let at = pen.screen.lerp_inside([0.5, 0.66]) + vec2(120.0, 0.0);
+        pen.text(at, Align2::LEFT_CENTER, &format!("+{} incoming", rider.incoming().len()), 22.0, AMBER);
+    }
+}
+
+fn wrong_way(world: &World, rider: &Bike) -> bool {
+    let along = world.terrain.course.road.as_ref().map(|road| road.at(rider.distance as f32).forward);
+    world.race.mode.laps
+        && along.is_some_and(|along| rider.velocity.dot(along) < -4.0 && rider.forward().dot(along) < -0.3)
+}

@@ -1,0 +1,215 @@
+//! What is always on the HUD: place, standings, lap, time, hull, slots, speed and the map.
+
+use egui::{Align2, Color32, Pos2, Rect, Stroke, pos2, vec2};
+use pitlane_sim::{Bike, Phase, SLOTS, World};
+
+use super::Map;
+use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
+use crate::client::preferences::Preferences;
+use crate::common::wording::clock;
+
+pub(super) const MARGIN: f32 = 26.0;
+pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
+const LISTED: usize = 8;
+
+/// Returns a slot that was clicked.
+pub(super) fn show(pen: &Pen, world: &World, player: &Bike, preferences: &Preferences) -> Option<usize> {
+    let area = pen.screen.shrink(MARGIN);
+    if world.race.mode.laps && world.terrain.course.road.is_some() {
+        place(pen, world, player, area.left_top());
+        lap(pen, world, player, area.right_top());
+        standings(pen, world, player, area.left_top() + vec2(0.0, 84.0));
+    } else {
+        standings(pen, world, player, area.left_top());
+        let plate = Align2::RIGHT_TOP.anchor_size(area.right_top(), vec2(136.0, 40.0));
+        pen.plate(plate, PLATE, Stroke::NONE);
+        pen.text(plate.center(), Align2::CENTER_CENTER, &clock(world.race_time()), 26.0, WHITE);
+    }
+    hull(pen, player, Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), HULL_SIZE));
+    let speed = Align2::RIGHT_BOTTOM.anchor_size(area.right_bottom(), vec2(170.0, HULL_SIZE.y));
+    pen.plate(speed, PLATE, Stroke::NONE);
+    pen.text(
+        speed.right_center() - vec2(62.0, 0.0),
+        Align2::RIGHT_CENTER,
+        &format!("{:.0}", player.velocity.length() * 3.6),
+        38.0,
+        WHITE,
+    );
+    pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
+    map(pen, world, player, Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), vec2(170.0, 150.0)));
+    if world.race.phase == Phase::Freeze && world.race.round == 1 {
+        keys(pen, world, preferences, area.center_bottom() - vec2(0.0, 104.0));
+    }
+    slots(pen, player, preferences.key("fire"), area.center_bottom())
+}
+
+pub(super) fn ordinal(place: u32) -> &'static str {
+    match (place % 10, place / 10) {
+        (_, 1) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    }
+}
+
+fn place(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
+    let place = player.place;
+    let width = pen.measure(&place.to_string(), 62.0) + 84.0;
+    pen.plate(Rect::from_min_size(corner, vec2(width, 74.0)), PLATE, Stroke::NONE);
+    let color = if place == 1 { AMBER } else { WHITE };
+    let number = pen.text(corner + vec2(16.0, 37.0), Align2::LEFT_CENTER, &place.to_string(), 62.0, color);
+    pen.text(number.right_center() + vec2(6.0, 0.0), Align2::LEFT_BOTTOM, ordinal(place), 24.0, color);
+    pen.text(number.right_center() + vec2(4.0, 2.0), Align2::LEFT_TOP, &format!("of {}", world.bikes.len()), 17.0, DIM);
+}
+
+fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
+    let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(170.0, 74.0));
+    pen.plate(rect, PLATE, Stroke::NONE);
+    pen.text(rect.left_top() + vec2(20.0, 26.0), Align2::LEFT_CENTER, "LAP", 16.0, DIM);
+    pen.text(
+        rect.right_top() + vec2(-14.0, 23.0),
+        Align2::RIGHT_CENTER,
+        &format!("{} / {}", player.lap(), world.race.laps),
+        29.0,
+        WHITE,
+    );
+    pen.text(rect.left_top() + vec2(15.0, 57.0), Align2::LEFT_CENTER, "TIME", 14.0, DIM);
+    pen.text(rect.right_top() + vec2(-19.0, 56.0), Align2::RIGHT_CENTER, &clock(world.race_time()), 20.0, ACCENT);
+    if let Some(best) = player.best_lap() {
+        pen.plate(
+            Align2::RIGHT_TOP.anchor_size(rect.right_bottom() + vec2(-6.0, 3.0), vec2(124.0, 21.0)),
+            PLATE,
+            Stroke::NONE,
+        );
+        pen.text(
+            rect.right_bottom() + vec2(-12.0, 5.0),
+            Align2::RIGHT_TOP,
+            &format!("BEST {}", clock(best)),
+            14.0,
+            WHITE,
+        );
+    }
+}
+
+fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
+    let bikes = world.standings();
+    let first = (player.place as usize).saturating_sub(LISTED / 2 + 1).min(bikes.len().saturating_sub(LISTED));
+    for (row, bike) in bikes.iter().skip(first).take(LISTED).enumerate() {
+        let rect = Rect::from_min_size(
+            corner + vec2(-4.0, row as f32 * 24.0),
+            vec2(if world.race.mode.laps { 128.0 } else { 170.0 }, 21.0),
+        );
+        pen.plate(
+            rect,
+            if bike.id == player.id { Color32::from_rgba_premultiplied(8, 70, 104, 215) } else { PLATE },
+            Stroke::NONE,
+        );
+        pen.plate(rect.with_max_x(rect.left() + 5.0), tint(bike.color()), Stroke::NONE);
+        let color = if bike.is_active() { WHITE } else { DANGER };
+        pen.text(rect.left_center() + vec2(26.0, 0.0), Align2::RIGHT_CENTER, &bike.place.to_string(), 13.0, DIM);
+        pen.fitted(rect.left_center() + vec2(34.0, 0.0), Align2::LEFT_CENTER, &bike.name, 14.0, color, 90.0);
+        if !world.race.mode.laps {
+            pen.fitted(
+                rect.right_center() - vec2(8.0, 0.0),
+                Align2::RIGHT_CENTER,
+                &format!("{:.0}", bike.score),
+                14.0,
+                AMBER,
+                44.0,
+            );
+        }
+    }
+}
+
+fn hull(pen: &Pen, player: &Bike, rect: Rect) {
+    let share = (player.hull / player.class.hull) as f32;
+    let color = match share {
+        ..0.3 => DANGER,
+        ..0.6 => AMBER,
+        _ => Color32::from_rgb(90, 235, 140),
+    };
+    pen.plate(rect, PLATE, Stroke::NONE);
+    pen.text(rect.left_top() + vec2(18.0, 17.0), Align2::LEFT_CENTER, "HULL", 15.0, DIM);
+    pen.text(
+        rect.right_top() + vec2(-12.0, 16.0),
+        Align2::RIGHT_CENTER,
+        &format!("{:.0}", player.hull.ceil()),
+        21.0,
+        color,
+    );
+    pen.bar(
+        Rect::from_min_max(rect.left_top() + vec2(14.0, 31.0), rect.right_bottom() - vec2(16.0, 9.0)),
+        share,
+        color,
+    );
+}
+
+fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
+    const PITCH: f32 = 70.0;
+    let mut clicked = None;
+    for (slot, stack) in player.slots.iter().enumerate() {
+        let centre = foot + vec2((slot as f32 - (SLOTS - 1) as f32 / 2.0) * PITCH, -30.0);
+        let (rect, armed) = (Rect::from_center_size(centre, vec2(62.0, 60.0)), player.armed_slot() == Some(slot));
+        let edge = stack
+            .as_ref()
+            .filter(|_| armed)
+            .map_or(Stroke::NONE, |stack| Stroke::new(2.5, tint(stack.item.look.color)));
+        pen.plate(rect, PLATE.gamma_multiply(if stack.is_some() { 1.0 } else { 0.55 }), edge);
+        if let Some(stack) = stack {
+            let look = &stack.item.look;
+            pen.icon(centre, 44.0, look.icon, look.color, 1.0);
+            pen.text(
+                rect.right_bottom() - vec2(8.0, 2.0),
+                Align2::RIGHT_BOTTOM,
+                &format!("×{}", stack.count),
+                13.0,
+                WHITE,
+            );
+            if armed {
+                let label = format!("{}  ·  {fire}", stack.item.name).to_uppercase();
+                let middle = pos2(foot.x, rect.top() - 16.0);
+                pen.plate(
+                    Rect::from_center_size(middle, vec2(pen.measure(&label, 15.0).min(400.0) + 24.0, 22.0)),
+                    PLATE,
+                    Stroke::NONE,
+                );
+                pen.fitted(middle, Align2::CENTER_CENTER, &label, 15.0, WHITE, 402.0);
+            }
+            clicked = clicked.or(pen.button(rect, ("slot", slot), &stack.item.name).clicked().then_some(slot));
+        }
+        pen.text(rect.left_top() + vec2(9.0, 2.0), Align2::LEFT_TOP, &(slot + 1).to_string(), 12.0, DIM);
+    }
+    clicked
+}
+
+fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
+    let map = Map::draw(pen, &world.terrain.course, rect);
+    let beacons = world.pickups.near(player.position, 300.0).take(500).filter(|pickup| pickup.kind.look.beam);
+    for pickup in beacons.filter(|pickup| pickup.is_active() && pickup.is_for(player.id)) {
+        pen.painter.rect_filled(
+            Rect::from_center_size(map.place(pickup.home.truncate()), vec2(5.0, 5.0)),
+            0.0,
+            tint(pickup.kind.look.color),
+        );
+    }
+    for bike in world.bikes.iter().rev().filter(|bike| bike.is_active()) {
+        let (radius, edge) = if bike.id == player.id { (5.5, WHITE) } else { (4.0, Color32::BLACK) };
+        pen.painter.circle(map.place(bike.position.truncate()), radius, tint(bike.color()), Stroke::new(1.5, edge));
+    }
+}
+
+fn keys(pen: &Pen, world: &World, preferences: &Preferences, centre: Pos2) {
+    let (drive, key) =
+        (["throttle", "left", "brake", "right"].map(|id| preferences.key(id)).concat(), |id| preferences.key(id));
+    let own = [(&*drive, "Drive"), (key("fire"), "Item"), (key("behind"), "Look back"), ("Esc", "Menu")];
+    let of_mods = world.catalog.actions.iter().filter_map(|action| Some((preferences.key_of(action)?, &*action.name)));
+    let hints: Vec<(&str, &str)> = own.into_iter().chain(of_mods.take(3)).collect();
+    let width: f32 = hints.iter().map(|(key, what)| pen.measure(key, 15.0) + pen.measure(what, 15.0) + 28.0).sum();
+    pen.plate(Rect::from_center_size(centre, vec2(width + 14.0, 28.0)), PLATE, Stroke::NONE);
+    let mut at = centre - vec2(width / 2.0 - 10.0, 0.0);
+    for (key, what) in hints {
+        at.x = pen.text(at, Align2::LEFT_CENTER, key, 15.0, ACCENT).right() + 6.0;
+        at.x = pen.text(at, Align2::LEFT_CENTER, what, 15.0, WHITE).right() + 22.0;
+    }
+}

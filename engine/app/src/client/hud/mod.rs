@@ -1,0 +1,88 @@
+//! The HUD, laid out for a screen 720 points high.
+
+mod callouts;
+mod dashboard;
+mod map;
+mod overlay;
+mod pen;
+mod results;
+mod screen_effects;
+mod widgets;
+
+pub(crate) use map::Map;
+pub(crate) use overlay::{errors, toast};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, install_style, tint};
+use pitlane_render::Camera;
+use pitlane_script::Game;
+use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
+
+use self::callouts::Callouts;
+use self::screen_effects::Hurts;
+use crate::client::preferences::Preferences;
+
+/// What the player asked for by clicking the HUD.
+#[derive(Default)]
+pub(crate) struct Clicks {
+    pub(crate) select: Option<usize>,
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Default)]
+pub(crate) struct Hud {
+    callouts: Callouts,
+    hurts: Hurts,
+    /// The best lap ever on this track, and whether it was set in this race.
+    pub(crate) record: Option<(f64, bool)>,
+    /// Points at the foot of the screen that a timeline takes.
+    pub(crate) foot: f32,
+}
+
+/// The scale that makes a window 720 points high, or wide enough if it is narrow.
+pub(crate) fn pixels_per_point([width, height]: [u32; 2]) -> f32 {
+    (height as f32 / 720.0).min(width as f32 / 1100.0).max(0.1)
+}
+
+/// Whether the race is over for this bike.
+pub(crate) fn shows_results(world: &World, rider: &Bike) -> bool {
+    world.race.phase == Phase::Over || rider.finish_time.is_some() || rider.retired_at.is_some()
+}
+
+impl Hud {
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) {
+        self.callouts.observe(world, events, rider);
+        self.hurts.observe(world, events, rider);
+    }
+
+    pub(crate) fn set_record(&mut self, world: &World, lap: f64) {
+        if self.record.replace((lap, true)).is_some() {
+            self.callouts.announce(world, "LAP RECORD");
+        }
+    }
+
+    pub(crate) fn show(
+        &self,
+        ui: &egui::Ui,
+        game: &Game,
+        rider: BikeId,
+        preferences: &Preferences,
+        camera: &Camera,
+    ) -> Clicks {
+        let drawn = game.draw(rider);
+        let (world, mut pen) = (game.world(), Pen::new(ui));
+        pen.screen.max.y -= self.foot;
+        let (rider, mut clicks) = (world.bike(rider), Clicks::default());
+        if shows_results(&world, rider) && self.foot == 0.0 {
+            results::show(&pen, &world, rider, self.record);
+        } else {
+            if !preferences.reduced_motion {
+                screen_effects::speed_lines(&pen, &world, rider);
+            }
+            self.hurts.show(&pen, &world, rider, camera);
+            clicks.select = dashboard::show(&pen, &world, rider, preferences);
+            clicks.command =
+                widgets::show(&pen, &drawn, camera, &preferences.bindings(&world.catalog).collect::<Vec<_>>());
+            self.callouts.show(&pen, &world, rider, &drawn, preferences);
+        }
+        clicks
+    }
+}

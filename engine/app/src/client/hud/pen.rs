@@ -1,0 +1,147 @@
+//! The HUD's fonts, colours and brush strokes.
+
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontData, FontFamily, FontId, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
+use pitlane_files::printable;
+use pitlane_sim::{Color, Icon};
+
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
+pub(crate) const DIM: Color32 = Color32::from_rgb(170, 188, 214);
+pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
+pub(crate) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
+pub(crate) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
+/// Behind a block of text.
+pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 240);
+pub(crate) const WHITE: Color32 = Color32::WHITE;
+const HEAVY: &str = "heavy";
+/// How far plates lean, for each point of their height.
+const SLANT: f32 = 0.18;
+
+pub(crate) fn install_style(egui: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.font_data.insert(HEAVY.into(), Arc::new(FontData::from_static(dejavu::sans_condensed::bold_oblique())));
+    fonts.font_data.insert("plain".into(), Arc::new(FontData::from_static(dejavu::sans_condensed::regular())));
+    let plain = fonts.families.entry(FontFamily::Proportional).or_default();
+    plain.insert(0, "plain".into());
+    let heavy = std::iter::once(HEAVY.to_owned()).chain(plain.clone()).collect();
+    fonts.families.insert(FontFamily::Name(HEAVY.into()), heavy);
+    egui.set_fonts(fonts);
+
+    let mut visuals = egui::Visuals::dark();
+    (visuals.window_fill, visuals.panel_fill) = (Color32::from_rgb(14, 20, 38), Color32::from_rgb(14, 20, 38));
+    visuals.extreme_bg_color = Color32::from_rgb(7, 11, 22);
+    visuals.selection.bg_fill = Color32::from_rgb(12, 104, 150);
+    visuals.selection.stroke.color = WHITE;
+    visuals.widgets.noninteractive.fg_stroke.color = Color32::from_rgb(205, 216, 234);
+    visuals.widgets.noninteractive.bg_stroke.color = Color32::from_rgb(40, 52, 82);
+    let widgets = &mut visuals.widgets;
+    for (widget, lift) in
+        [(&mut widgets.inactive, 0), (&mut widgets.open, 10), (&mut widgets.hovered, 20), (&mut widgets.active, 30)]
+    {
+        widget.bg_fill = Color32::from_rgb(34 + lift / 2, 46 + lift, 78 + lift * 2);
+        (widget.weak_bg_fill, widget.fg_stroke.color) = (widget.bg_fill, Color32::from_rgb(232, 240, 252));
+    }
+    egui.set_theme(egui::Theme::Dark);
+    egui.set_visuals(visuals);
+    egui.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+pub(crate) fn heavy(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(HEAVY.into()))
+}
+
+pub(crate) fn tint(Color([r, g, b]): Color) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+pub(crate) struct Pen<'a> {
+    ui: &'a Ui,
+    pub(crate) painter: &'a egui::Painter,
+    /// The room for what it draws.
+    pub(crate) screen: Rect,
+}
+
+impl<'a> Pen<'a> {
+    pub(crate) fn new(ui: &'a Ui) -> Self {
+        Self { ui, painter: ui.painter(), screen: ui.ctx().content_rect() }
+    }
+
+    /// Heavy text with a shadow, which reads over any scene. Returns where it went.
+    pub(crate) fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32) -> Rect {
+        self.fitted(at, align, text, size, color, self.screen.width())
+    }
+
+    /// The same, cut short at `width`.
+    pub(crate) fn fitted(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32, width: f32) -> Rect {
+        let mut job =
+            egui::text::LayoutJob::simple_singleline(printable(text), heavy(size.round()), Color32::PLACEHOLDER);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+        let galley = self.painter.layout_job(job);
+        let rect = align.anchor_size(at, galley.size());
+        let shadow = Color32::from_black_alpha((u16::from(color.a()) * 170 / 255) as u8);
+        self.painter.galley(rect.min + vec2(0.7, 1.0) * (size / 22.0).max(1.0), galley.clone(), shadow);
+        self.painter.galley(rect.min, galley, color);
+        rect
+    }
+
+    pub(crate) fn measure(&self, text: &str, size: f32) -> f32 {
+        self.painter.layout_no_wrap(printable(text), heavy(size.round()), WHITE).size().x
+    }
+
+    /// A leaning rectangle.
+    pub(crate) fn plate(&self, rect: Rect, fill: Color32, edge: Stroke) {
+        let lean = vec2(rect.height().min(80.0) * SLANT / 2.0, 0.0);
+        let corners = vec![
+            rect.left_top() + lean,
+            rect.right_top() + lean,
+            rect.right_bottom() - lean,
+            rect.left_bottom() - lean,
+        ];
+        self.painter.add(egui::Shape::convex_polygon(corners, fill, edge));
+    }
+
+    pub(crate) fn bar(&self, rect: Rect, value: f32, color: Color32) {
+        self.plate(rect, Color32::from_black_alpha(150), Stroke::NONE);
+        if value * rect.width() >= 1.0 {
+            self.plate(rect.with_max_x(rect.left() + rect.width() * value), color, Stroke::NONE);
+        }
+    }
+
+    pub(crate) fn icon(&self, centre: Pos2, size: f32, shape: Icon, color: Color, opacity: f32) {
+        const PIXELS: usize = 96;
+        const KEPT: usize = 256;
+        type Icons = std::collections::BTreeMap<(Icon, [u8; 3]), TextureHandle>;
+        let (egui, key) = (self.ui.ctx(), (shape, color.0));
+        let id = egui::Id::unique("icons");
+        let known = egui.data_mut(|data| data.get_temp_mut_or_default::<Icons>(id).get(&key).cloned());
+        let texture = known.unwrap_or_else(|| {
+            let image =
+                egui::ColorImage::from_rgba_premultiplied([PIXELS; 2], &pitlane_render::icon(shape, color, PIXELS));
+            let texture = egui.load_texture("icon", image, egui::TextureOptions::LINEAR);
+            egui.data_mut(|data| {
+                let icons = data.get_temp_mut_or_default::<Icons>(id);
+                // A script that animates an icon's colour would otherwise fill the memory.
+                if icons.len() >= KEPT {
+                    icons.clear();
+                }
+                icons.insert(key, texture.clone());
+            });
+            texture
+        });
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        self.painter.image(
+            texture.id(),
+            Rect::from_center_size(centre, vec2(size, size)),
+            whole,
+            WHITE.gamma_multiply(opacity),
+        );
+    }
+
+    /// It takes no keyboard focus, since Space and the arrows drive.
+    pub(crate) fn button(&self, rect: Rect, id: (&str, usize), label: &str) -> egui::Response {
+        let response = self.ui.interact(rect, egui::Id::unique(id), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
+        response
+    }
+}

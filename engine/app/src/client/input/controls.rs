@@ -1,0 +1,202 @@
+//! Turns keys and gamepad events into a bike's input. A press shorter than a frame still counts.
+
+use std::collections::HashSet;
+
+use pitlane_sim::{Axis, Catalog, Input};
+use winit::keyboard::KeyCode;
+
+use super::signal::{Button, Nav, Signal, Stick, Switch};
+use crate::client::hud::Clicks;
+use crate::client::preferences::Preferences;
+
+const DEAD_ZONE: f32 = 0.12;
+/// How far a stick goes to count as a step in a menu.
+const FLICK: f32 = 0.6;
+
+/// What one person is holding down.
+#[derive(Default)]
+pub(crate) struct Controls {
+    held: HashSet<Switch>,
+    /// Went down since the last tick.
+    pressed: HashSet<Switch>,
+    stick: [f32; 2],
+    triggers: [f32; 2],
+    clicks: Clicks,
+}
+
+impl Controls {
+    /// Returns what it would mean in a menu.
+    pub(crate) fn feed(&mut self, signal: Signal) -> Option<Nav> {
+        match signal {
+            Signal::Switch(switch, true) if self.held.insert(switch) => {
+                self.pressed.insert(switch);
+                return switch.nav();
+            }
+            Signal::Switch(switch, false) => _ = self.held.remove(&switch),
+            Signal::Stick(Stick::X, value) => return self.move_stick(0, value, [Nav::Left, Nav::Right]),
+            Signal::Stick(Stick::Y, value) => return self.move_stick(1, value, [Nav::Down, Nav::Up]),
+            Signal::Trigger(Button::LeftTrigger, value) => self.triggers[0] = value,
+            Signal::Trigger(Button::RightTrigger, value) => self.triggers[1] = value,
+            Signal::Lost => *self = Self::default(),
+            _ => {}
+        }
+        None
+    }
+
+    fn move_stick(&mut self, axis: usize, value: f32, steps: [Nav; 2]) -> Option<Nav> {
+        let value = value.signum() * (value.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
+        let before = std::mem::replace(&mut self.stick[axis], value);
+        (value.abs() > FLICK && before * value.signum() <= FLICK).then(|| steps[usize::from(value > 0.0)])
+    }
+
+    /// A mod's action that has the same key comes first.
+    pub(crate) fn looks_behind(&self, catalog: &Catalog, preferences: &Preferences) -> bool {
+        let key = Some(preferences.key("behind"))
+            .filter(|key| catalog.actions.iter().all(|action| preferences.key_of(action) != Some(key)));
+        self.held.iter().any(|switch| {
+            *switch == Switch::Button(Button::RightThumb)
+                || key.is_some_and(|key| switch.name().as_deref() == Some(key))
+        })
+    }
+
+    pub(crate) fn is_held(&self, switch: Switch) -> bool {
+        self.held.contains(&switch)
+    }
+
+    /// The left stick, and the right trigger less the left.
+    pub(crate) fn analog(&self) -> [f32; 3] {
+        [self.stick[0], self.stick[1], self.triggers[1] - self.triggers[0]]
+    }
+
+    pub(crate) fn click(&mut self, clicks: Clicks) {
+        self.clicks = Clicks {
+            select: clicks.select.or(self.clicks.select),
+            command: clicks.command.or(self.clicks.command.take()),
+        };
+    }
+
+    /// Forgets the presses that a menu has had.
+    pub(crate) fn forget_presses(&mut self) {
+        (self.pressed, self.clicks) = Default::default();
+    }
+
+    /// The input for one tick.
+    pub(crate) fn take(&mut self, catalog: &Catalog, preferences: &Preferences) -> Input {
+        use KeyCode::*;
+        let (pressed, clicks) = (std::mem::take(&mut self.pressed), std::mem::take(&mut self.clicks));
+        let down = || self.held.union(&pressed);
+        let is_bound = |switch: &Switch, id: &str| switch.name().as_deref() == Some(preferences.key(id));
+        let level = |id, arrow| f32::from(down().any(|switch| *switch == Switch::Key(arrow) || is_bound(switch, id)));
+        let tapped =
+            |id, button| pressed.iter().any(|switch| *switch == Switch::Button(button) || is_bound(switch, id));
+        let slots = [
+            ("slot1", Button::DPadUp),
+            ("slot2", Button::DPadRight),
+            ("slot3", Button::DPadDown),
+            ("slot4", Button::DPadLeft),
+        ];
+        let names: Vec<String> = down().filter_map(|switch| switch.name()).collect();
+        let is_down = |name: Option<&str>| names.iter().any(|down| Some(&**down) == name);
+        let held = catalog
+            .actions
+            .iter()
+            .filter(|action| is_down(preferences.key_of(action)) || is_down(action.button.as_deref()));
+        let (throttle, brake) = (level("throttle", ArrowUp), level("brake", ArrowDown));
+        Input {
+            throttle: Axis::new(throttle.max(self.triggers[1])),
+            brake: Axis::new(brake.max(self.triggers[0])),
+            steer: Axis::new(level("right", ArrowRight) - level("left", ArrowLeft) + self.stick[0]),
+            pitch: Axis::new(brake - self.stick[1]),
+            fire: tapped("fire", Button::South),
+            interact: tapped("interact", Button::LeftThumb),
+            rescue: tapped("rescue", Button::Select),
+            claim: None,
+            select: slots.iter().position(|(key, button)| tapped(*key, *button)).or(clicks.select),
+            actions: held.fold(0, |bits, action| bits | 1 << action.index()),
+            command: clicks.command,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::launch::{Launch, load};
+
+    fn take(controls: &mut Controls) -> Input {
+        let scripts = load(&Launch::stock().selection).ok().unwrap();
+        controls.take(scripts.catalog().unwrap(), &Preferences::default())
+    }
+
+    fn after(switch: Switch) -> Input {
+        let mut controls = Controls::default();
+        controls.feed(Signal::Switch(switch, true));
+        take(&mut controls)
+    }
+
+    #[test]
+    fn each_key_does_what_the_manual_says() {
+        use KeyCode::*;
+        let key = |code| after(Switch::Key(code));
+        for [up, down, left, right] in [[KeyW, KeyS, KeyA, KeyD], [ArrowUp, ArrowDown, ArrowLeft, ArrowRight]] {
+            assert_eq!(
+                [key(up).throttle, key(down).brake, key(left).steer, key(right).steer].map(Axis::get),
+                [1.0, 1.0, -1.0, 1.0]
+            );
+        }
+        assert!(key(Space).fire && key(KeyE).interact && key(Backspace).rescue);
+        assert_eq!([Digit1, Digit2, Digit3, Digit4].map(|code| key(code).select), [0, 1, 2, 3].map(Some));
+    }
+
+    #[test]
+    fn a_tap_between_ticks_fires_once_and_a_held_key_does_not_repeat() {
+        let mut controls = Controls::default();
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), false));
+        assert_eq!([take(&mut controls).fire, take(&mut controls).fire], [true, false]);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        assert!(take(&mut controls).fire);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        assert!(!take(&mut controls).fire);
+    }
+
+    #[test]
+    fn a_gamepad_drives_with_stick_and_triggers_and_fires_with_south() {
+        let mut controls = Controls::default();
+        controls.feed(Signal::Stick(Stick::X, 0.05));
+        assert_eq!(take(&mut controls).steer.get(), 0.0);
+        controls.feed(Signal::Stick(Stick::X, -1.0));
+        controls.feed(Signal::Trigger(Button::RightTrigger, 0.75));
+        controls.feed(Signal::Trigger(Button::LeftTrigger, 0.25));
+        let input = take(&mut controls);
+        assert_eq!([input.steer, input.throttle, input.brake].map(Axis::get), [-1.0, 0.75, 0.25]);
+        assert!(after(Switch::Button(Button::South)).fire);
+    }
+
+    #[test]
+    fn unplugging_a_gamepad_lets_go_of_everything() {
+        let mut controls = Controls::default();
+        controls.feed(Signal::Trigger(Button::RightTrigger, 1.0));
+        controls.feed(Signal::Lost);
+        assert_eq!(take(&mut controls), Input::default());
+    }
+
+    #[test]
+    fn a_stick_steps_through_a_menu_once_for_each_flick() {
+        let mut controls = Controls::default();
+        let steps = [-0.3, -0.9, -1.0, 0.0, -0.9, 0.9].map(|value| controls.feed(Signal::Stick(Stick::Y, value)));
+        assert_eq!(steps, [None, Some(Nav::Down), None, None, Some(Nav::Down), Some(Nav::Up)]);
+    }
+
+    #[test]
+    fn rebinding_to_a_taken_key_swaps_the_two() {
+        let scripts = load(&Launch::stock().selection).ok().unwrap();
+        let (catalog, mut preferences, mut controls) =
+            (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
+        preferences.rebind(catalog, "fire", "Q");
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
+        assert!(controls.looks_behind(catalog, &preferences) && !controls.take(catalog, &preferences).fire);
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::KeyQ), true));
+        assert!(controls.take(catalog, &preferences).fire);
+    }
+}

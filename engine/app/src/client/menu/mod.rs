@@ -1,0 +1,236 @@
+//! The menus: pages of rows, which keys, a gamepad and the pointer all work alike.
+
+mod mods;
+mod options;
+mod paint;
+mod setup;
+
+use pitlane_files::Stored;
+use pitlane_script::Game;
+use pitlane_sim::Catalog;
+
+use self::mods::ModsPage;
+pub(crate) use self::mods::install;
+use self::options::Preference;
+use crate::client::hud::Pen;
+use crate::client::input::{Nav, Switch};
+use crate::client::preferences::Preferences;
+use crate::client::records::Records;
+use crate::client::stored;
+use crate::common::launch::Launch;
+
+/// What the menu leaves to the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Choice {
+    Resume,
+    Rewind,
+    Start,
+    /// Another track, mode or setting has been chosen.
+    Preview,
+    Title,
+    Edit,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Page {
+    Title,
+    Pause,
+    Race,
+    Options,
+    Keys,
+    Mods,
+}
+
+#[derive(Clone)]
+enum Act {
+    Choose(Choice),
+    Open(Page),
+    Back,
+    Mode,
+    Track,
+    Setting(String),
+    Preference(Preference),
+    Rebind(String),
+    ResetKeys,
+    /// By its place in the list.
+    Mod(usize),
+}
+
+struct Row {
+    label: String,
+    value: Option<String>,
+    about: String,
+    act: Act,
+}
+
+impl Row {
+    fn button(label: &str, about: &str, act: Act) -> Self {
+        Self { label: label.to_owned(), value: None, about: about.to_owned(), act }
+    }
+
+    fn choice(label: &str, value: impl ToString, about: &str, act: Act) -> Self {
+        Self { value: Some(value.to_string()), ..Self::button(label, about, act) }
+    }
+
+    /// Whether left and right change it.
+    fn steps(&self) -> bool {
+        self.value.is_some() && !matches!(self.act, Act::Rebind(_))
+    }
+}
+
+/// What a menu shows and changes. The choices for the next race go straight into `launch`.
+pub(crate) struct Context<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) launch: &'a mut Launch,
+    pub(crate) preferences: &'a mut Stored<Preferences>,
+    pub(crate) records: &'a Records,
+}
+
+pub(crate) struct Menu {
+    /// The open pages, each with its selected row. It is never empty.
+    pages: Vec<(Page, usize)>,
+    /// The first row in view.
+    scroll: usize,
+    /// The control that is waiting for its new key.
+    pub(crate) rebinding: Option<String>,
+    /// Why the last thing that was asked for failed.
+    pub(crate) complaint: Option<String>,
+    tracks: setup::Tracks,
+    mods: ModsPage,
+}
+
+impl Menu {
+    pub(crate) fn new(page: Page) -> Self {
+        let (tracks, mods) = Default::default();
+        Self { pages: vec![(page, 0)], scroll: 0, rebinding: None, complaint: None, tracks, mods }
+    }
+
+    /// Whether the race behind it is only for show.
+    pub(crate) fn is_title(&self) -> bool {
+        self.pages[0].0 == Page::Title
+    }
+
+    /// After the mods have changed.
+    pub(crate) fn refresh(&mut self) {
+        self.tracks = Default::default();
+        self.mods.refresh();
+    }
+
+    fn open(&mut self) -> &mut (Page, usize) {
+        self.pages.last_mut().expect("the first page is never closed")
+    }
+
+    fn rows(&mut self, cx: &Context) -> Vec<Row> {
+        let (choose, open) = (
+            |label, about, choice| Row::button(label, about, Act::Choose(choice)),
+            |label, about, page| Row::button(label, about, Act::Open(page)),
+        );
+        let common = [
+            open("Mods", "Switch mods on and off, and install more.", Page::Mods),
+            open("Options", "Keys, sound and graphics.", Page::Options),
+            choose("Track editor", "Open this track in the editor.", Choice::Edit),
+        ];
+        let back = vec![Row::button("Back", "", Act::Back)];
+        let (first, last) = match self.open().0 {
+            Page::Title => {
+                let first = std::iter::once(open("Race", "Choose a mode, a track and a bike.", Page::Race));
+                (first.chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
+            }
+            Page::Pause => {
+                let first = [
+                    choose("Resume", "", Choice::Resume),
+                    choose("Restart", "", Choice::Start),
+                    choose(
+                        "Rewind",
+                        "Scrub back through the race, and take over from any point. F6 does it too.",
+                        Choice::Rewind,
+                    ),
+                    open("New race", "Choose a mode, a track and a bike.", Page::Race),
+                ];
+                (
+                    first.into_iter().chain(common).collect(),
+                    vec![choose("Title", "", Choice::Title), choose("Quit", "", Choice::Quit)],
+                )
+            }
+            Page::Race => (setup::rows(cx, &mut self.tracks), back),
+            Page::Options => (options::rows(cx.preferences), back),
+            Page::Keys => (options::keys(cx, self.rebinding.as_deref()), back),
+            Page::Mods => (self.mods.rows(&cx.launch.selection), back),
+        };
+        let rows: Vec<Row> = first.into_iter().chain(last).collect();
+        self.open().1 = self.open().1.min(rows.len() - 1);
+        rows
+    }
+
+    pub(crate) fn step(&mut self, nav: Nav, cx: &mut Context) -> Option<Choice> {
+        let (rows, selected) = (self.rows(cx), self.open().1);
+        let row = &rows[selected];
+        match nav {
+            Nav::Up => self.open().1 = turned(selected, -1, rows.len()),
+            Nav::Down => self.open().1 = turned(selected, 1, rows.len()),
+            Nav::Left | Nav::Right if !row.steps() => {}
+            Nav::Left => return self.act(&row.act, -1, cx),
+            Nav::Right | Nav::Accept => return self.act(&row.act, 1, cx),
+            Nav::Back => return self.act(&Act::Back, 1, cx),
+        }
+        None
+    }
+
+    fn act(&mut self, act: &Act, step: i32, cx: &mut Context) -> Option<Choice> {
+        self.complaint = None;
+        match act {
+            Act::Choose(choice) => return Some(*choice),
+            Act::Open(page) => self.pages.push((*page, 0)),
+            Act::Back if self.pages.len() > 1 => _ = self.pages.pop(),
+            Act::Back => return (!self.is_title()).then_some(Choice::Resume),
+            Act::Mode => setup::step_mode(cx, step),
+            Act::Track => setup::step_track(cx, &mut self.tracks, step),
+            Act::Setting(id) => setup::step_setting(cx, id, step),
+            Act::Preference(preference) => preference.step(cx.preferences, step),
+            Act::Rebind(id) => self.rebinding = Some(id.clone()),
+            Act::ResetKeys => cx.preferences.keys.clear(),
+            Act::Mod(index) => self.complaint = self.mods.toggle(&cx.launch.selection, *index).err(),
+        }
+        if matches!(act, Act::Preference(_) | Act::ResetKeys) {
+            stored::save(cx.preferences);
+        }
+        matches!(act, Act::Mode | Act::Track | Act::Setting(_)).then_some(Choice::Preview)
+    }
+
+    /// Gives the control that is waiting the key that was pressed. Going back leaves it as it is.
+    pub(crate) fn rebind(&mut self, switch: Switch, catalog: &Catalog, preferences: &mut Stored<Preferences>) {
+        let Some(id) = self.rebinding.take().filter(|_| switch.nav() != Some(Nav::Back)) else { return };
+        match switch.name().filter(|_| matches!(switch, Switch::Key(_))) {
+            Some(key) => {
+                preferences.rebind(catalog, &id, &key);
+                stored::save(preferences);
+            }
+            None => {
+                self.complaint =
+                    Some("The arrows, Enter, the function keys and the gamepad keep their meanings.".into())
+            }
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &egui::Ui, cx: &mut Context) -> Option<Choice> {
+        let (rows, pen) = (self.rows(cx), Pen::new(ui));
+        let clicked = self.paint(&pen, &rows);
+        let (side, (page, selected)) = (paint::side_panel(&pen), *self.open());
+        match page {
+            Page::Race => setup::card(&pen, side, cx, &mut self.tracks),
+            Page::Mods => self.mods.details(ui, side, selected, cx),
+            _ => {}
+        }
+        self.step(clicked?, cx)
+    }
+}
+
+/// One step either way round a list of `count`.
+fn turned(index: usize, step: i32, count: usize) -> usize {
+    (index as i32 + step).rem_euclid(count.max(1) as i32) as usize
+}
+
+fn on_or_off(on: bool) -> &'static str {
+    if on { "On" } else { "Off" }
+}

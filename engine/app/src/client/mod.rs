@@ -1,0 +1,14 @@
+//! What a player sees, hears and touches. It reads the race and sends it input, and changes it in no other way.
+
+pub(crate) mod hud;
+pub(crate) mod input;
+pub(crate) mod menu;
+pub(crate) mod play;
+pub(crate) mod preferences;
+mod records;
+pub(crate) mod screen;
+pub(crate) mod seat;
+pub(crate) mod sound;
+pub(crate) mod spectator;
+mod stored;
+pub(crate) mod window;

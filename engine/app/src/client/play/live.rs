@@ -1,0 +1,100 @@
+//! The race in the window, from its start to the next one's, and its recording.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use pitlane_script::Session;
+use pitlane_track::Course;
+
+use crate::common::launch::Launch;
+use crate::common::replays;
+use crate::common::terminal::{self, Outcome};
+use crate::common::unattended::closing_errors;
+
+pub(crate) struct LiveRace {
+    /// The choices for the next race, which the menu changes.
+    pub(crate) launch: Launch,
+    pub(crate) session: Session,
+    /// Whether each race has the launch's seed. Otherwise each gets a new one.
+    keeps_seed: bool,
+    /// Whether this race has been given a recording, or an attempt at one.
+    is_recorded: bool,
+    /// Whether an earlier race had a script error, which decides the exit status.
+    had_errors: bool,
+}
+
+impl LiveRace {
+    pub(crate) fn start(mut launch: Launch, keeps_seed: bool) -> Outcome<Self> {
+        let session = start_session(&mut launch, keeps_seed)?;
+        Ok(Self { launch, session, keeps_seed, is_recorded: false, had_errors: false })
+    }
+
+    /// Starting it again races the replay's track with its seed.
+    pub(crate) fn of_replay(launch: Launch, session: Session) -> Self {
+        let mut race = Self { launch, session, keeps_seed: true, is_recorded: false, had_errors: false };
+        race.launch = race.launch_of_track();
+        race
+    }
+
+    /// Starts the race that `launch` now describes. When that fails, the old one stays.
+    pub(super) fn restart(&mut self) -> Outcome {
+        // What was chosen may belong to a mod that has since been switched off.
+        let catalog = self.session.world().catalog.clone();
+        self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
+        self.launch.options.mode.take_if(|mode| self.session.scripts().mode(Some(mode)).is_err());
+        let session = start_session(&mut self.launch, self.keeps_seed)?;
+        self.had_errors |= !self.session.all_errors().is_empty();
+        self.close_recording();
+        (self.session, self.is_recorded) = (session, false);
+        Ok(())
+    }
+
+    /// Records the race in the replays folder, unless that has been tried already.
+    pub(super) fn keep_recording(&mut self) {
+        if !self.is_recorded {
+            self.is_recorded = true;
+            replays::keep(&mut self.session, &self.launch.selection);
+        }
+    }
+
+    pub(super) fn close_recording(&mut self) {
+        self.session.stop_recording().unwrap_or_else(terminal::warning);
+    }
+
+    pub(crate) fn is_test_drive(&self) -> bool {
+        self.launch.unsaved.is_some()
+    }
+
+    pub(crate) fn course(&self) -> Arc<Course> {
+        self.session.world().terrain.course.clone()
+    }
+
+    /// The launch with the track that is being raced, whatever the menu has chosen since.
+    pub(crate) fn launch_of_track(&self) -> Launch {
+        let source = PathBuf::from(&self.course().source);
+        let track = if source.is_file() { Some(source) } else { source.file_stem().map(PathBuf::from) };
+        Launch { track, ..self.launch.clone() }
+    }
+
+    /// Shows the errors that are left, and fails if any race had one.
+    pub(crate) fn finish(&self) -> Outcome {
+        terminal::fail_if(!closing_errors(&self.session).is_empty() || self.had_errors)
+    }
+}
+
+impl Drop for LiveRace {
+    fn drop(&mut self) {
+        // After a panic the race cannot be read, and the file is whole up to its last second.
+        if !std::thread::panicking() {
+            self.close_recording();
+        }
+    }
+}
+
+fn start_session(launch: &mut Launch, keeps_seed: bool) -> Outcome<Session> {
+    if !keeps_seed {
+        launch.options.seed = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |now| u64::from(now.subsec_nanos()));
+    }
+    Ok(Session::new(launch.start()?, &launch.options).rewindable())
+}

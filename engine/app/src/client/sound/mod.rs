@@ -1,0 +1,225 @@
+//! Plays the race's events as sounds, each from where it happened. Without a sound device it does nothing.
+
+mod synth;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use kira::backend::Backend;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame, Tween};
+use pitlane_render::Camera;
+use pitlane_sim::{Asset, Bike, BikeId, Cue, Event, Noise, Phase, Sound, TICK_RATE, World};
+
+/// A sound this far away is half as loud.
+const HALF_VOLUME_METRES: f32 = 18.0;
+const SOUNDS_A_TICK: usize = 6;
+const ENGINES: usize = 3;
+
+/// A sound as it reaches the listener.
+#[derive(Debug, PartialEq)]
+struct Heard {
+    sound: Noise,
+    volume: f32,
+    pitch: f32,
+    /// -1 is left, and 1 right.
+    pan: f32,
+}
+
+impl Heard {
+    fn new(sound: Noise, listener: &Camera, position: Option<Vec3>, volume: f32, pitch: f32) -> Self {
+        let away = position.map_or(Vec3::ZERO, |position| position - listener.eye);
+        let pan = away.normalize_or_zero().dot(listener.right()) * 0.85;
+        Self { sound, volume: volume / (1.0 + (away.length() / HALF_VOLUME_METRES).powi(2)), pitch, pan }
+    }
+}
+
+pub(crate) struct Audio<B: Backend = DefaultBackend> {
+    manager: AudioManager<B>,
+    sounds: BTreeMap<Noise, StaticSoundData>,
+    /// Those of the bikes nearest to the listener.
+    engines: Vec<StaticSoundHandle>,
+    pub(crate) volume: f32,
+}
+
+impl<B: Backend<Settings: Default>> Audio<B> {
+    pub(crate) fn open() -> Option<Self> {
+        let mut manager = AudioManager::<B>::new(AudioManagerSettings::default()).ok()?;
+        let engine = data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE);
+        let engines = (0..ENGINES).map(|_| manager.play(engine.clone()).ok()).collect::<Option<_>>()?;
+        Some(Self { manager, sounds: BTreeMap::new(), engines, volume: 1.0 })
+    }
+
+    pub(crate) fn play(&mut self, world: &World, events: &[Event], rider: BikeId, listener: &Camera) {
+        self.sounds.retain(|noise, _| !matches!(noise, Noise::Clip(id) if id.get().is_none()));
+        hear(world, events, rider, listener).iter().for_each(|heard| self.sound(heard));
+    }
+
+    /// For a step in a menu.
+    pub(crate) fn click(&mut self) {
+        self.sound(&Heard { sound: Noise::Builtin(Sound::Tick), volume: 0.5, pitch: 0.7, pan: 0.0 });
+    }
+
+    fn sound(&mut self, heard: &Heard) {
+        let sound = self.sounds.entry(heard.sound).or_insert_with(|| load(heard.sound));
+        let sound = sound.volume(decibels(heard.volume * self.volume)).panning(heard.pan);
+        // With too many sounds playing, one more would not be heard.
+        let _ = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
+    }
+
+    /// The engines rise with their bikes' speed. `None` silences them.
+    pub(crate) fn hum(&mut self, race: Option<(&World, &Camera)>) {
+        let mut engines = Vec::new();
+        if let Some((world, listener)) = race {
+            let engine = |bike: &Bike| {
+                let speed = bike.velocity.length().min(60.0);
+                Heard::new(
+                    Noise::Builtin(Sound::Whoosh),
+                    listener,
+                    Some(bike.position),
+                    0.1 + speed / 300.0,
+                    0.8 + speed / 18.0,
+                )
+            };
+            let mut bikes: Vec<&Bike> = world.bikes.iter().filter(|bike| bike.is_active()).collect();
+            bikes.sort_by_key(|bike| bike.position.distance(listener.eye) as u32);
+            bikes.truncate(ENGINES);
+            bikes.sort_by_key(|bike| bike.id);
+            engines.extend(bikes.into_iter().map(engine));
+        }
+        for (index, handle) in self.engines.iter_mut().enumerate() {
+            let (volume, pitch, pan) =
+                engines.get(index).map_or((0.0, 1.0, 0.0), |heard| (heard.volume, heard.pitch, heard.pan));
+            handle.set_volume(decibels(volume * self.volume), Tween::default());
+            handle.set_playback_rate(f64::from(pitch), Tween::default());
+            handle.set_panning(pan, Tween::default());
+        }
+    }
+}
+
+fn data(sample_rate: u32, samples: &[f32]) -> StaticSoundData {
+    let frames = samples.iter().copied().map(Frame::from_mono).collect();
+    StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }
+}
+
+fn load(noise: Noise) -> StaticSoundData {
+    match noise {
+        Noise::Builtin(sound) => data(synth::SAMPLE_RATE, &synth::samples(sound)),
+        Noise::Clip(id) => match id.get().as_deref() {
+            Some(Asset::Clip { rate, samples }) if !samples.is_empty() => data(*rate, samples),
+            _ => data(synth::SAMPLE_RATE, &[0.0]),
+        },
+    }
+}
+
+fn decibels(volume: f32) -> Decibels {
+    Decibels((20.0 * volume.log10()).max(Decibels::SILENCE.0))
+}
+
+/// The loudest sounds of a tick.
+fn hear(world: &World, events: &[Event], rider: BikeId, listener: &Camera) -> Vec<Heard> {
+    let from = |sound, position, volume, pitch| Heard::new(Noise::Builtin(sound), listener, position, volume, pitch);
+    let at = |bike| Some(world.bike(bike).position);
+    let sound_of = |event: &Event| match *event {
+        Event::Cue(Cue::Sound { sound, position, to, volume, pitch }) if to.is_none_or(|to| to == rider) => {
+            Some(Heard::new(sound, listener, position, volume, pitch))
+        }
+        Event::Go => Some(from(Sound::Beep, None, 0.8, 2.0)),
+        // What flies in comes in crowds, and its mod gives it a sound.
+        Event::Collect { bike, ref kind, .. } if bike == rider && !kind.mode.homes() => {
+            Some(from(Sound::Pickup, None, 0.7, 1.0))
+        }
+        Event::Hit { bike, ref hit } if bike == rider => {
+            Some(from(Sound::Hurt, None, (0.35 + hit.damage as f32 / 40.0).min(1.0), 1.0))
+        }
+        Event::Lap { bike, .. } if bike == rider => Some(from(Sound::Chime, None, 0.7, 1.0)),
+        Event::Pad { bike } => Some(from(Sound::Whoosh, at(bike), 0.7, 1.5)),
+        Event::Wreck { bike, .. } => Some(from(Sound::Blast, at(bike), 1.2, 0.8)),
+        Event::Ram { bike, speed, .. } | Event::Scrape { bike, speed, .. } => {
+            Some(from(Sound::Thud, at(bike), (speed / 10.0).min(1.0), 1.0))
+        }
+        _ => None,
+    };
+    let mut heard: Vec<Heard> = events.iter().filter_map(sound_of).filter(|heard| heard.volume > 0.01).collect();
+    let ticks_left = (world.countdown() * f64::from(TICK_RATE)).round() as u32 + 1;
+    if world.race.phase == Phase::Freeze && ticks_left.is_multiple_of(TICK_RATE) && ticks_left <= 3 * TICK_RATE {
+        heard.push(from(Sound::Beep, None, 0.7, 1.0));
+    }
+    heard.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+    heard.truncate(SOUNDS_A_TICK);
+    heard
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::launch::Launch;
+
+    /// Mixes into memory instead of a device.
+    struct Buffer(Option<kira::backend::Renderer>);
+
+    impl Backend for Buffer {
+        type Settings = ();
+        type Error = ();
+
+        fn setup((): (), _: usize) -> Result<(Self, u32), ()> {
+            Ok((Self(None), synth::SAMPLE_RATE))
+        }
+
+        fn start(&mut self, renderer: kira::backend::Renderer) -> Result<(), ()> {
+            self.0 = Some(renderer);
+            Ok(())
+        }
+    }
+
+    /// The left and the right channel of the next half second.
+    fn mix(audio: &mut Audio<Buffer>) -> [Vec<f32>; 2] {
+        let (renderer, mut samples) =
+            (audio.manager.backend_mut().0.as_mut().unwrap(), vec![0.0; synth::SAMPLE_RATE as usize]);
+        renderer.on_start_processing();
+        renderer.process(&mut samples, 2);
+        [0, 1].map(|channel| samples.iter().copied().skip(channel).step_by(2).collect())
+    }
+
+    #[test]
+    fn a_blast_is_louder_on_its_side_and_fades_with_distance_and_the_volume() {
+        let game = Launch::stock().start().ok().unwrap();
+        let listener = Camera { eye: Vec3::ZERO, target: Vec3::X, up: Vec3::Z, fov: 1.0 };
+        let blast = |y: f32, volume: f32| {
+            let mut audio = Audio { volume, ..Audio::<Buffer>::open().unwrap() };
+            let cue = Cue::Sound {
+                sound: Noise::Builtin(Sound::Blast),
+                position: Some(Vec3::Y * y),
+                to: None,
+                volume: 1.0,
+                pitch: 1.0,
+            };
+            audio.play(&game.world(), &[Event::Cue(cue)], BikeId(1), &listener);
+            mix(&mut audio).map(|channel| channel.iter().map(|sample| sample.abs()).sum::<f32>())
+        };
+        let (left, right, far) = (blast(5.0, 1.0), blast(-5.0, 1.0), blast(50.0, 1.0));
+        assert!(left[0] > 2.0 * left[1] && right[1] > 2.0 * right[0], "{left:?} {right:?}");
+        assert!(left[0] > 4.0 * far[0] && far[0] > 0.0);
+        assert_eq!(blast(5.0, 0.0), [0.0; 2]);
+    }
+
+    #[test]
+    fn the_engine_rises_with_speed() {
+        let mut game = Launch::stock().start().ok().unwrap();
+        let crossings = [1, 400].map(|ticks| {
+            (0..ticks).for_each(|_| _ = game.tick(&[]));
+            let (mut audio, eye) = (Audio::<Buffer>::open().unwrap(), game.world().bike(BikeId(1)).position);
+            audio.hum(Some((&game.world(), &Camera { eye, target: eye + Vec3::X, up: Vec3::Z, fov: 1.0 })));
+            mix(&mut audio)[0].windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
+        });
+        assert!(crossings[0] > 20 && crossings[1] > 2 * crossings[0], "{crossings:?}");
+    }
+
+    #[test]
+    fn every_sound_is_audible_and_does_not_clip() {
+        for sound in Sound::ALL {
+            let peak = synth::samples(*sound).into_iter().map(f32::abs).fold(0.0, f32::max);
+            assert!((0.2..1.0).contains(&peak), "{sound:?} peaks at {peak}");
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The window's event loop. It hands keys, the pointer and gamepads to an `Activity`, and draws the frames that it gives.
+
+mod surface;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pitlane_render::Scene;
+use pitlane_track::Course;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Fullscreen, WindowId};
+
+use self::surface::Surface;
+use super::hud;
+use super::input::{Gamepads, Signal, Switch};
+use super::preferences::Preferences;
+use super::sound::Audio;
+use crate::common::terminal::Outcome;
+
+/// What a window shows, such as a race or the editor.
+pub(crate) trait Activity {
+    fn signal(&mut self, signal: Signal);
+    fn drop_file(&mut self, path: &Path);
+    /// The window's close button has been pressed. Returns whether it may close now.
+    fn may_close(&mut self) -> bool;
+    /// Called before each frame.
+    fn next_step(&mut self) -> Step;
+    /// The player's options, where they apply.
+    fn preferences(&self) -> Option<&Preferences>;
+    fn frame(&mut self, egui: &egui::Context, input: egui::RawInput, audio: Option<&mut Audio>) -> Option<Frame>;
+}
+
+pub(crate) enum Step {
+    Stay,
+    /// The race has given way to something else, which should not get its sounds or the key that ended it.
+    LeaveRace,
+    Quit,
+}
+
+/// All that goes on the screen.
+pub(crate) struct Frame {
+    pub(crate) ui: egui::FullOutput,
+    pub(crate) scene: Scene,
+    pub(crate) course: Arc<Course>,
+    /// Whether the course is changing in every frame, and so is built quickly and roughly.
+    pub(crate) is_draft: bool,
+    pub(crate) title: String,
+}
+
+/// A connection to the desktop.
+pub(crate) struct Display(EventLoop<()>);
+
+impl Display {
+    pub(crate) fn open() -> Result<Self, String> {
+        // winit panics when a desktop library is missing.
+        let hook = std::panic::take_hook();
+        std::panic::set_hook(Box::new(|_| {}));
+        let events = std::panic::catch_unwind(EventLoop::new);
+        std::panic::set_hook(hook);
+        match events {
+            Ok(Ok(events)) => Ok(Self(events)),
+            Ok(Err(_)) => Err("there is no display to open a window on".into()),
+            Err(_) => Err("the display cannot be used (on Debian or Ubuntu, install libxkbcommon-x11-0)".into()),
+        }
+    }
+
+    /// Shows the activity in a window until it quits.
+    pub(crate) fn run(self, activity: &mut dyn Activity) -> Outcome {
+        let mut app = App {
+            activity,
+            open: None,
+            gamepads: Gamepads::open(),
+            audio: None,
+            title: String::new(),
+            full_screen: false,
+            outcome: Ok(()),
+        };
+        self.0.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
+        app.outcome
+    }
+}
+
+struct App<'a> {
+    activity: &'a mut dyn Activity,
+    open: Option<(Surface, egui_winit::State)>,
+    gamepads: Gamepads,
+    audio: Option<Audio>,
+    title: String,
+    full_screen: bool,
+    outcome: Outcome,
+}
+
+impl App<'_> {
+    fn redraw(&mut self, events: &ActiveEventLoop) {
+        self.gamepads.signals().for_each(|signal| self.activity.signal(signal));
+        match self.activity.next_step() {
+            Step::Stay => {}
+            Step::LeaveRace => self.leave_race(),
+            Step::Quit => return events.exit(),
+        }
+        self.frame();
+    }
+
+    fn leave_race(&mut self) {
+        self.audio.iter_mut().for_each(|audio| audio.hum(None));
+        self.open.iter_mut().for_each(|(_, egui)| {
+            egui.egui_input_mut().events.retain(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))
+        });
+    }
+
+    fn frame(&mut self) {
+        let Some((surface, egui)) = &mut self.open else { return };
+        let Some(target) = surface.next_frame() else {
+            std::thread::sleep(Duration::from_millis(15));
+            return;
+        };
+        let (window, context) = (surface.window.clone(), surface.screen.egui.clone());
+        let fitting = hud::pixels_per_point(window.inner_size().into()) / window.scale_factor() as f32;
+        let preferences = self.activity.preferences();
+        context.set_zoom_factor(preferences.map_or(fitting.min(1.0), |preferences| fitting * preferences.ui_scale));
+        if let Some(preferences) = preferences {
+            surface.screen.set_quality(&surface.gpu, preferences.quality.on(&surface.gpu));
+            if self.full_screen != preferences.full_screen {
+                self.full_screen = preferences.full_screen;
+                window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
+            }
+        }
+        let input = egui.take_egui_input(&window);
+        let Some(mut frame) = self.activity.frame(&context, input, self.audio.as_mut()) else { return };
+        if frame.title != self.title {
+            window.set_title(&frame.title);
+            self.title = frame.title;
+        }
+        egui.handle_platform_output(&window, std::mem::take(&mut frame.ui.platform_output));
+        surface.screen.set_course(&surface.gpu, &frame.course, frame.is_draft);
+        surface.screen.draw(&surface.gpu, &frame.scene, frame.ui, &target.texture.create_view(&Default::default()));
+        window.pre_present_notify();
+        surface.gpu.queue.present(target);
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match Surface::new(events) {
+            Ok(surface) => {
+                let (context, largest) =
+                    (surface.screen.egui.clone(), surface.gpu.device.limits().max_texture_dimension_2d);
+                let egui = egui_winit::State::new(
+                    context,
+                    egui::ViewportId::ROOT,
+                    &surface.window,
+                    None,
+                    None,
+                    Some(largest as usize),
+                );
+                (self.open, self.audio) = (Some((surface, egui)), cfg!(feature = "sound").then(Audio::open).flatten());
+            }
+            Err(message) => {
+                self.outcome = Err(message.into());
+                events.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some((surface, egui)) = &mut self.open {
+            let _ = egui.on_window_event(&surface.window, &event);
+        }
+        match event {
+            WindowEvent::CloseRequested if self.activity.may_close() => events.exit(),
+            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
+            WindowEvent::DroppedFile(path) => self.activity.drop_file(&path),
+            WindowEvent::Focused(false) => self.activity.signal(Signal::Lost),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    self.activity.signal(Signal::Switch(Switch::Key(code), event.state.is_pressed()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+        if let Some((surface, _)) = &self.open {
+            surface.window.request_redraw();
+        }
+    }
+
+    /// The surface must go before the connection to the desktop does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
+    }
+}

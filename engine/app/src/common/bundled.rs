@@ -1,0 +1,47 @@
+//! Finds the stock game and the bundled mods: on disk in a checkout or a release, so that edits reload, or else inside the program.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use pitlane_script::Bundled;
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+
+pub(crate) fn find() -> Bundled {
+    checkout().or_else(release_archive).map_or_else(|| Bundled::Embedded(embedded()), Bundled::Checkout)
+}
+
+/// The checkout that `./play` has named in `PITLANE_CHECKOUT`.
+fn checkout() -> Option<PathBuf> {
+    let root = PathBuf::from(std::env::var_os("PITLANE_CHECKOUT").filter(|root| !root.is_empty())?);
+    // From the checkout's own folder, short relative paths read best in messages.
+    let is_here = root.canonicalize().is_ok_and(|root| Path::new(".").canonicalize().is_ok_and(|here| here == root));
+    Some(if is_here { PathBuf::new() } else { root })
+}
+
+/// An unpacked release has the mods beside the program.
+fn release_archive() -> Option<PathBuf> {
+    let folder = std::env::current_exe().ok()?.parent()?.to_owned();
+    (folder.join("scripts/mod.json").is_file() && folder.join("mods").is_dir()).then_some(folder)
+}
+
+/// Each mod's folder, and its files by path.
+pub(crate) fn embedded() -> Vec<(PathBuf, BTreeMap<String, Vec<u8>>)> {
+    let folders = MODS.dirs().map(|folder| (Path::new("mods").join(folder.path()), folder));
+    let read = |(root, folder): (PathBuf, &Dir)| {
+        let mut files = BTreeMap::new();
+        collect(folder, folder.path(), &mut files);
+        (root, files)
+    };
+    std::iter::once(("scripts".into(), &SCRIPTS)).chain(folders).map(read).collect()
+}
+
+fn collect(folder: &Dir, root: &Path, files: &mut BTreeMap<String, Vec<u8>>) {
+    for file in folder.files() {
+        let name = file.path().strip_prefix(root).unwrap_or(file.path()).to_string_lossy().replace('\\', "/");
+        files.insert(name, file.contents().to_vec());
+    }
+    folder.dirs().for_each(|inner| collect(inner, root, files));
+}

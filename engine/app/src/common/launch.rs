@@ -1,0 +1,103 @@
+//! From the command line's choices to a running race.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pitlane_files::{Problem, did_you_mean};
+use pitlane_script::{Game, Library, Mod, Options, Scripts, Selection};
+use pitlane_sim::Terrain;
+use pitlane_track::{Course, Severity, TrackFile};
+
+use crate::common::bundled;
+use crate::common::terminal::{self, Failure, Outcome};
+
+/// All that decides which race is run.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub(crate) selection: Selection,
+    /// A file or a name. `None` is the mode's usual track.
+    pub(crate) track: Option<PathBuf>,
+    /// The editor's track, which is raced instead.
+    pub(crate) unsaved: Option<Arc<Course>>,
+    pub(crate) options: Options,
+}
+
+impl Launch {
+    /// The default race with every bundled mod.
+    #[cfg(test)]
+    pub(crate) fn stock() -> Self {
+        Self {
+            selection: selection(None),
+            track: None,
+            unsaved: None,
+            options: Options { seed: 1, ..Options::default() },
+        }
+    }
+
+    /// A mod that does not load is reported, and the race goes on without it.
+    pub(crate) fn start(&self) -> Outcome<Game> {
+        let scripts = load(&self.selection)?;
+        let course = self.unsaved.clone().map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
+        Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
+    }
+
+    pub(crate) fn course(&self, scripts: &Scripts) -> Outcome<Course> {
+        // When a mod has failed to load, that is why its mode is unknown.
+        let mode = scripts.mode(self.options.mode.as_deref());
+        let mode =
+            mode.map_err(|message| if scripts.errors().is_empty() { message.into() } else { Failure::Reported })?;
+        let usual = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next());
+        let course = match (&self.track, usual) {
+            (Some(track), _) => open_track(track, scripts, &self.selection)?,
+            (None, Some(name)) => named_track(name, scripts, &self.selection)?,
+            (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),
+        };
+        warn_about(&course, scripts);
+        Ok(course)
+    }
+}
+
+/// The bundled and the installed mods: all that are enabled, or `only` these with their dependencies.
+pub(crate) fn selection(only: Option<Vec<PathBuf>>) -> Selection {
+    let library = crate::common::folders::folders().map(|folders| Library(folders.data.join("mods")));
+    Selection { bundled: bundled::find(), library, only, with_optional: false }
+}
+
+/// Shows the first few of a track's problems.
+pub(crate) fn warn_about(course: &Course, scripts: &Scripts) {
+    const SHOWN: usize = 5;
+    let mut findings = scripts.validate(course);
+    findings.retain(|finding| finding.severity == Severity::Warning);
+    findings.iter().take(SHOWN).for_each(|finding| terminal::warning(Problem::new(&course.source, &finding.message)));
+    if findings.len() > SHOWN {
+        terminal::warning(format_args!("{}: `pitlane check` lists {} more", course.source, findings.len() - SHOWN));
+    }
+}
+
+/// Loads the mods and shows what they have to say. It fails only when the stock game does.
+pub(crate) fn load(selection: &Selection) -> Outcome<Scripts> {
+    let scripts = Scripts::load(&selection.gather());
+    terminal::notices(&scripts.notices());
+    if scripts.catalog().is_some() { Ok(scripts) } else { Err(Failure::Reported) }
+}
+
+/// A file, or else the name of a mod's track.
+pub(crate) fn open_track(track: &Path, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
+    let name = track.to_string_lossy();
+    if track.is_file() || track.extension().is_some() || track.components().count() > 1 {
+        Course::new(&name, TrackFile::open(track)?)
+    } else {
+        named_track(&name, scripts, selection)
+    }
+}
+
+/// The loaded mods' tracks come first, but a bundled track can be raced without its mod.
+fn named_track(name: &str, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
+    let bundled: Vec<Mod> = selection.bundled.read().into_iter().flatten().collect();
+    let mods: Vec<&Mod> = bundled.iter().chain(scripts.mods()).collect();
+    mods.iter().rev().find_map(|source| source.track(name)).unwrap_or_else(|| {
+        let names: std::collections::BTreeSet<&str> = mods.iter().flat_map(|source| source.tracks()).collect();
+        let (hint, list) = (did_you_mean(name, &names), Vec::from_iter(names).join(", "));
+        Err(Problem::new(name, format!("no such file or track (the tracks are {list}){hint}")))
+    })
+}

@@ -1,0 +1,15 @@
+//! What the commands, the window and the studio all need: starting a race, watching files, and talking to the terminal.
+
+pub(crate) mod bundled;
+pub(crate) mod folders;
+pub(crate) mod launch;
+pub(crate) mod reloader;
+pub(crate) mod replays;
+pub(crate) mod telemetry;
+pub(crate) mod terminal;
+pub(crate) mod unattended;
+pub(crate) mod watch;
+pub(crate) mod wording;
+
+/// The version, and a hash of the sources that decide a race.
+pub(crate) const BUILD: &str = env!("PITLANE_BUILD");

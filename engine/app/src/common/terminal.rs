@@ -1,0 +1,86 @@
+//! The terminal: results on stdout, all else on stderr. Users' text is never allowed to steer it.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use pitlane_files::{Problem, printable};
+use pitlane_script::{Notice, Report};
+
+pub(crate) enum Failure {
+    /// The errors have been shown already.
+    Reported,
+    Message(String),
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    /// For a window, where the terminal may not be in sight.
+    pub(crate) fn into_message(self) -> String {
+        match self {
+            Self::Message(message) => message,
+            Self::Reported => "A mod does not load. Mend the error in the terminal, then try again.".into(),
+        }
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Message(problem.to_string())
+    }
+}
+
+pub(crate) fn fail_if(failed: bool) -> Outcome {
+    if failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Writes the program's own text, which may have several lines. A closed pipe is no error.
+pub(crate) fn page(text: impl Display) {
+    let _ = write!(std::io::stdout().lock(), "{text}");
+}
+
+pub(crate) fn result(line: impl Display) {
+    page(printable(&line.to_string()) + "\n");
+}
+
+pub(crate) fn json(value: &serde_json::Value) {
+    page(format_args!("{value:#}\n"));
+}
+
+pub(crate) fn note(line: impl Display) {
+    let _ = std::io::stderr().write_all((printable(&line.to_string()) + "\n").as_bytes());
+}
+
+pub(crate) fn warning(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+pub(crate) fn error(message: impl Display) {
+    note(format_args!("error: {message}"));
+}
+
+pub(crate) fn report(report: &Report) {
+    error(report);
+    if let Some((line, excerpt)) = report.line.zip(report.excerpt.as_ref()) {
+        let (gutter, width) = (" ".repeat(line.to_string().len()), printable(excerpt).chars().count());
+        [format!(" {gutter} |"), format!(" {line} | {excerpt}"), format!(" {gutter} | {}", "^".repeat(width))]
+            .iter()
+            .for_each(note);
+    }
+}
+
+pub(crate) fn notices(notices: &[Notice]) {
+    for notice in notices {
+        match notice {
+            Notice::Error(error) => report(error),
+            Notice::Warning(report) => warning(report),
+            Notice::Print { mod_id, text } => text.split('\n').for_each(|line| note(format_args!("[{mod_id}] {line}"))),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The modder's panel in a race: time controls, a console, each mod's state, and a profiler.
+
+mod console;
+mod views;
+
+use egui::{Ui, vec2};
+use pitlane_script::Session;
+use winit::keyboard::KeyCode;
+
+pub(crate) use self::console::Console;
+
+const SLOW_MOTION: f64 = 0.2;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Console,
+    State,
+    Profiler,
+}
+
+#[derive(Default)]
+pub(crate) struct DevTools {
+    pub(crate) open: bool,
+    pub(crate) paused: bool,
+    pub(crate) slow: bool,
+    /// Single steps that have been asked for.
+    steps: u32,
+    page: Page,
+    pub(crate) console: Console,
+    /// The tick at which the profile began.
+    profiled_from: u64,
+    /// In seconds, smoothed.
+    frame_time: f32,
+}
+
+impl DevTools {
+    pub(crate) fn press(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::F1 => (self.open, self.console.wants_focus) = (!self.open, true),
+            KeyCode::F2 => self.paused ^= true,
+            KeyCode::F3 => self.step(),
+            KeyCode::F4 => self.slow ^= true,
+            _ => {}
+        }
+    }
+
+    fn step(&mut self) {
+        (self.paused, self.steps) = (true, self.steps + 1);
+    }
+
+    /// How much game time passes in this much real time.
+    pub(crate) fn game_time(&mut self, real: f64) -> f64 {
+        let speed = if self.paused {
+            0.0
+        } else if self.slow {
+            SLOW_MOTION
+        } else {
+            1.0
+        };
+        real * speed + pitlane_sim::seconds(std::mem::take(&mut self.steps).into())
+    }
+
+    pub(crate) fn show(&mut self, ui: &Ui, game: &mut Session) {
+        let profiling = self.open && self.page == Page::Profiler;
+        if profiling != game.is_profiling() {
+            game.set_profiling(profiling);
+            self.profiled_from = game.world().tick;
+        }
+        if !self.open {
+            if self.paused || self.slow {
+                crate::client::hud::toast(
+                    ui,
+                    if self.paused { "Paused: F2 goes on, F3 steps" } else { "Slow motion: F4 ends it" },
+                    1.0,
+                );
+            }
+            return;
+        }
+        let window = egui::Window::new("Modder's tools").default_pos([170.0, 26.0]).default_size(vec2(520.0, 300.0));
+        window.collapsible(false).show(ui.ctx(), |ui| {
+            ui.horizontal(|ui| {
+                for (page, label) in [(Page::Console, "Console"), (Page::State, "State"), (Page::Profiler, "Profiler")]
+                {
+                    ui.selectable_value(&mut self.page, page, label);
+                }
+                ui.separator();
+                ui.toggle_value(&mut self.paused, "Pause F2");
+                if ui.button("Step F3").clicked() {
+                    self.step();
+                }
+                ui.toggle_value(&mut self.slow, "Slow F4");
+                self.frame_time += (ui.input(|input| input.unstable_dt) - self.frame_time) * 0.05;
+                ui.weak(format!("tick {}, {:.0} fps", game.world().tick, 1.0 / self.frame_time));
+            });
+            ui.separator();
+            match self.page {
+                Page::Console => self.console.show(ui, game),
+                Page::State => views::state(ui, game),
+                Page::Profiler => views::profile(ui, game, game.world().tick.saturating_sub(self.profiled_from)),
+            }
+        });
+    }
+}

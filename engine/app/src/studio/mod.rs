@@ -1,0 +1,13 @@
+//! The tools of modders and level designers, laid over the client: reloading, the console and profiler, rewinding, and
+//! the track editor's host.
+
+mod desk;
+mod devtools;
+mod editing;
+mod review;
+mod trial;
+mod workbench;
+
+pub(crate) use desk::Desk;
+pub(crate) use editing::Editing;
+pub(crate) use workbench::Workbench;

@@ -1,0 +1,128 @@
+//! A race that is being played, with the modder's tools round it: saves reload, F1 to F4 work the panel, and F6 and F7
+//! rewind.
+
+mod keys;
+#[cfg(test)]
+mod tests;
+
+use pitlane_render::Scene;
+use pitlane_script::Session;
+
+use super::devtools::DevTools;
+use super::review::{self, Ask, Review};
+use crate::client::hud;
+use crate::client::play::{LiveRace, Play};
+use crate::client::sound::Audio;
+use crate::common::launch::Launch;
+use crate::common::reloader::Reloader;
+use crate::common::replays;
+use crate::common::terminal::{self, Outcome};
+
+/// Where the player has asked to go.
+pub(super) enum Exit {
+    Quit,
+    Edit,
+}
+
+pub(crate) struct Workbench {
+    pub(super) play: Play,
+    reloader: Reloader,
+    tools: DevTools,
+    /// It takes the place of driving.
+    review: Option<Review>,
+    /// Whether a text field has the keyboard.
+    is_typing: bool,
+    pub(super) exit: Option<Exit>,
+}
+
+impl Workbench {
+    pub(crate) fn new(launch: Launch, keeps_seed: bool) -> Outcome<Self> {
+        let reloader = Reloader::new(&launch.selection);
+        Ok(Self::round(LiveRace::start(launch, keeps_seed)?, reloader))
+    }
+
+    /// Plays a replay from the start, or stands still `at` a tick.
+    pub(crate) fn of_replay(launch: Launch, replay: Session, at: Option<u64>, warning: Option<String>) -> Self {
+        let reloader = Reloader::new(&launch.selection);
+        let mut bench = Self::round(LiveRace::of_replay(launch, replay), reloader);
+        let review = bench.review.insert(Review::new(&mut bench.play.race.session, true));
+        (review.playing, review.warning) = (at.is_none(), warning);
+        bench.ask(Ask::Seek(at.unwrap_or(0)));
+        bench
+    }
+
+    fn round(race: LiveRace, reloader: Reloader) -> Self {
+        Self { play: Play::new(race), reloader, tools: DevTools::default(), review: None, is_typing: false, exit: None }
+    }
+
+    pub(crate) fn with_title(mut self) -> Self {
+        self.play.open_title();
+        self
+    }
+
+    /// Reloads what was saved, and runs the ticks that are due after `elapsed` real seconds.
+    pub(super) fn advance(&mut self, elapsed: f64, mut audio: Option<&mut Audio>) {
+        let play = &mut self.play;
+        if let Some(what) = self.reloader.poll(&mut play.race.session) {
+            play.mods_changed(format!("Reloaded{what}"));
+            play.laps.is_fair = false;
+        }
+        play.laps.is_fair &= !(self.tools.open || self.tools.paused || self.tools.slow);
+        let mut game_time = 0.0;
+        if let Some(review) = self.review.as_mut().filter(|_| play.menu.is_none()) {
+            let (session, spectator) = (&mut play.race.session, &mut play.seat.spectator);
+            let events = review.advance(elapsed, &play.seat.controls, session, spectator);
+            if let Some(audio) = &mut audio {
+                audio.play(&session.world(), &events, spectator.rider, &spectator.camera(1.0));
+            }
+        } else if !play.is_paused() {
+            game_time = self.tools.game_time(elapsed);
+        }
+        play.advance(game_time, audio.as_deref_mut());
+        if let Some(audio) = audio {
+            play.sound(audio, self.review.as_ref().map_or(!self.tools.paused, |review| review.playing));
+        }
+        self.pass_on_notices();
+    }
+
+    /// Shows what the scripts have printed or reported, and after an error where the race is recorded.
+    fn pass_on_notices(&mut self) {
+        let session = &mut self.play.race.session;
+        let notices = session.scripts().notices();
+        terminal::notices(&notices);
+        self.tools.console.hear(&notices);
+        if let Some(tick) = replays::tick_of_error(&notices).filter(|_| self.review.is_none()) {
+            replays::point_to(session, tick);
+            if let Some(file) = session.replay_file() {
+                self.play.toast.say(format!("This race is recorded in {}", file.display()));
+            }
+        }
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut egui::Ui) {
+        let play = &mut self.play;
+        if play.menu.is_some() {
+            play.show_menu(ui).into_iter().for_each(|choice| self.choose(choice));
+        } else if let Some(review) = &self.review {
+            let (session, spectator) = (&play.race.session, &mut play.seat.spectator);
+            let ask = review.show(ui, session, spectator);
+            if spectator.free.is_none() && session.rehearsal().is_none() {
+                spectator.hud(ui, session, &play.preferences, review.blend());
+            }
+            ask.into_iter().for_each(|ask| self.ask(ask));
+        } else {
+            play.show_hud(ui);
+        }
+        hud::errors(&hud::Pen::new(ui), &self.play.race.session.open_errors());
+        self.tools.show(ui, &mut self.play.race.session);
+        self.is_typing = ui.ctx().text_edit_focused();
+        self.play.toast.show(ui);
+    }
+
+    pub(super) fn scene(&self) -> Scene {
+        let blend = self.review.as_ref().map_or(self.play.clock.blend(), Review::blend);
+        let mut scene = self.play.seat.spectator.scene(&self.play.race.session.world(), blend);
+        review::draw_traces(&mut scene, &self.play.race.session);
+        scene
+    }
+}

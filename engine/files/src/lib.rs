@@ -1,0 +1,16 @@
+//! Files as people really save them. This crate reads text and JSON within size limits, says where and why a file is
+//! wrong, and writes files so that a crash never leaves half of one. It knows nothing about the game.
+
+mod json;
+mod problem;
+mod stored;
+mod text;
+mod wording;
+mod write;
+
+pub use json::parse_json;
+pub use problem::Problem;
+pub use stored::Stored;
+pub use text::{decode, describe_size, read_limited};
+pub use wording::{did_you_mean, nearest, printable};
+pub use write::write_atomically;

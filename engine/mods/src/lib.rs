@@ -1,0 +1,24 @@
+//! Mods as files: their manifests, folders and zips, which of them load and in what order, and the player's mods folder.
+//! Nothing here runs Lua.
+
+mod discovery;
+mod library;
+mod lineup;
+mod manifest;
+mod packing;
+mod paths;
+mod reading;
+mod report;
+mod search;
+mod source;
+mod stamp;
+
+pub use library::Library;
+pub use lineup::Lineup;
+pub use manifest::{Manifest, Range};
+pub use packing::pack;
+pub use paths::{BASE, ENTRY, LeavesFolder, MANIFEST, is_code, path_in_mod};
+pub use report::Report;
+pub use search::{Bundled, Search};
+pub use source::Mod;
+pub use stamp::{Stamp, digest};

@@ -1,0 +1,36 @@
+//! Packs a mod's folder into a zip that depends only on its files' names and bytes.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+
+use crate::reading;
+use crate::source::Mod;
+
+/// The bytes of the zip.
+pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
+    if !folder.is_dir() {
+        return Err(format!("{}: no such folder", folder.display()));
+    }
+    Mod::open(folder).map_err(|report| report.to_string())?;
+    let files = reading::read_all(folder).map_err(|problem| problem.to_string())?;
+    let write = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let options = SimpleFileOptions::default()
+            .last_modified_time(zip::DateTime::default())
+            .compression_method(zip::CompressionMethod::Deflated)
+            .unix_permissions(0o644);
+        for (name, bytes) in &files {
+            zip.start_file(name, options)?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    match write() {
+        Ok(bytes) if bytes.len() > reading::MAX_PACKED => {
+            Err(format!("the zip would be over the limit of {} MiB", reading::MAX_PACKED >> 20))
+        }
+        packed => packed.map_err(|error| format!("{}: cannot be packed: {error}", folder.display())),
+    }
+}

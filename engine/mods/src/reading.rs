@@ -1,0 +1,151 @@
+//! Reads the scripts, tracks and assets of a folder or a zip, within the limits.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+
+use pitlane_assets::Medium;
+use pitlane_files::{Problem, describe_size, read_limited};
+use walkdir::WalkDir;
+
+use crate::manifest;
+use crate::paths::{MANIFEST, path_in_mod};
+
+const MAX_SCRIPT: usize = 1 << 20;
+const MAX_TRACK: usize = 16 << 20;
+const MAX_ASSET: usize = 32 << 20;
+pub(super) const MAX_PACKED: usize = 128 << 20;
+const MAX_UNPACKED: usize = 512 << 20;
+const MAX_ENTRIES: usize = 10_000;
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// The files that the engine uses, from a folder or a zip.
+pub(super) fn read(path: &Path) -> Result<Files, Problem> {
+    let problem = |message: &str| Err(Problem::new(path.display(), message));
+    if path.is_dir() {
+        if !path.join(MANIFEST).exists() {
+            return Err(no_manifest(path));
+        }
+        read_folder(path, limit)
+    } else if !path.exists() {
+        problem("no such folder or zip")
+    } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        read_zip(path)
+    } else {
+        problem("a mod is a folder or a zip; name the folder that holds its mod.json")
+    }
+}
+
+pub(super) fn no_manifest(root: &Path) -> Problem {
+    let example = r#"{"id": "mine", "name": "My mod", "version": "1.0.0", "api": 1, "depends": {"base": "^1"}}"#;
+    Problem::new(root.join(MANIFEST).display(), format!("no such file; every mod needs one, such as {example}"))
+}
+
+/// The size limit of a file that the engine reads, and `None` for any other.
+fn limit(name: &str) -> Option<usize> {
+    match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        _ if name == MANIFEST => Some(manifest::MAX_BYTES),
+        _ if is_editor_set_up(name) => None,
+        "lua" => Some(MAX_SCRIPT),
+        "bin" => Some(MAX_ASSET),
+        _ if Medium::of(name).is_some() => Some(MAX_ASSET),
+        "json" if name.starts_with("tracks/") || name.starts_with("tests/") => Some(MAX_TRACK),
+        _ => None,
+    }
+}
+
+/// What `pitlane new` writes for the language server.
+fn is_editor_set_up(name: &str) -> bool {
+    name == "types/pitlane.lua" || name.starts_with("types/@")
+}
+
+/// Every file that belongs in the mod's zip, its licence and sources included.
+pub(super) fn read_all(path: &Path) -> Result<Files, Problem> {
+    let is_worth_packing = |name: &str| !is_editor_set_up(name) && !name.ends_with(".zip") && !name.ends_with('~');
+    read_folder(path, |name| limit(name).or(is_worth_packing(name).then_some(MAX_PACKED)))
+}
+
+/// Editors' lock and swap files, version control, and what macOS adds to a zip.
+fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+/// Reads the files for which `limit_of` gives a size limit. Links are followed, except one that leads back up the tree.
+fn read_folder(root: &Path, limit_of: impl Fn(&str) -> Option<usize>) -> Result<Files, Problem> {
+    let over = |limit: String| Problem::new(root.display(), format!("the mod is over the limit of {limit}"));
+    let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+    let (mut files, mut total) = (Files::new(), 0);
+    for (index, entry) in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())).enumerate() {
+        if index >= MAX_ENTRIES {
+            return Err(over(format!("{MAX_ENTRIES} files")));
+        }
+        let entry = match entry {
+            Ok(entry) => entry,
+            // Such as an editor's lock, which is a link to nowhere, or a file that has gone since it was listed.
+            Err(error) if error.loop_ancestor().is_some() || error.path().is_some_and(|path| !path.exists()) => {
+                continue;
+            }
+            Err(error) => {
+                let (path, cause) = (error.path().unwrap_or(root), error.io_error().map(ToString::to_string));
+                return Err(Problem::new(path.display(), format!("cannot be read: {}", cause.unwrap_or_default())));
+            }
+        };
+        let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
+        let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        if let Some(limit) = limit_of(&name).filter(|_| entry.file_type().is_file()) {
+            let bytes = read_limited(entry.path(), limit)?;
+            total += bytes.len();
+            if total > MAX_UNPACKED {
+                return Err(over(describe_size(MAX_UNPACKED)));
+            }
+            files.insert(name, bytes);
+        }
+    }
+    Ok(files)
+}
+
+fn read_zip(path: &Path) -> Result<Files, Problem> {
+    let problem = |message: String| Problem::new(path.display(), message);
+    let over = |what: &str, limit: usize| problem(format!("{what} is over the limit of {}", describe_size(limit)));
+    let damaged = |error: &dyn std::fmt::Display| problem(format!("cannot be read as a zip: {error}"));
+    let file = std::fs::File::open(path).map_err(|error| damaged(&error))?;
+    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_PACKED as u64) {
+        return Err(over("the zip", MAX_PACKED));
+    }
+    let mut zip = zip::ZipArchive::new(std::io::BufReader::new(file)).map_err(|error| damaged(&error))?;
+    if zip.len() > MAX_ENTRIES {
+        return Err(problem(format!("the zip is over the limit of {MAX_ENTRIES} entries")));
+    }
+    if zip.decompressed_size().is_some_and(|size| size > MAX_UNPACKED as u128) {
+        return Err(over("the unpacked zip", MAX_UNPACKED));
+    }
+    let mut names = Vec::new();
+    for index in 0..zip.len() {
+        let stored = zip.name_for_index(index).unwrap_or_default();
+        let name = path_in_mod("", stored).map_err(|error| problem(format!("the entry {error}")))?;
+        if !stored.ends_with(['/', '\\']) && !name.split('/').any(is_clutter) {
+            names.push((index, name));
+        }
+    }
+    // The mod is the outermost folder with a manifest, whatever it is wrapped in.
+    let wrappers = names.iter().filter_map(|(_, name)| name.strip_suffix(MANIFEST));
+    let wrapper = wrappers.filter(|rest| rest.is_empty() || rest.ends_with('/')).min_by_key(|rest| rest.len());
+    let wrapper = wrapper.ok_or_else(|| no_manifest(path))?;
+    let (mut files, mut total) = (Files::new(), 0);
+    for (index, name) in &names {
+        let Some((name, limit)) = name.strip_prefix(wrapper).and_then(|name| Some((name, limit(name)?))) else {
+            continue;
+        };
+        let mut bytes = Vec::new();
+        let entry = zip.by_index(*index).map_err(|error| damaged(&error))?;
+        total += entry.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+        if bytes.len() > limit {
+            return Err(over(name, limit));
+        } else if total > MAX_UNPACKED {
+            return Err(over("the unpacked zip", MAX_UNPACKED));
+        }
+        files.insert(name.to_owned(), bytes);
+    }
+    Ok(files)
+}

@@ -1,0 +1,158 @@
+//! One mod, held in memory.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use pitlane_assets::Loaded;
+use pitlane_files::{Problem, decode, did_you_mean};
+use pitlane_track::{Course, TrackFile};
+
+use crate::manifest::Manifest;
+use crate::paths::{MANIFEST, path_in_mod};
+use crate::reading;
+use crate::report::Report;
+
+/// A mod's scripts and data, read at one moment so that a load never sees half of one save and half of another.
+#[derive(Debug)]
+pub struct Mod {
+    pub(crate) manifest: Manifest,
+    /// Where it came from, for messages.
+    pub(crate) root: PathBuf,
+    /// By path within the mod, with forward slashes.
+    pub(crate) files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Mod {
+    /// Reads a folder or a zip.
+    pub fn open(path: &Path) -> Result<Self, Box<Report>> {
+        let files = reading::read(path).map_err(|problem| Report::unowned(path, problem))?;
+        Self::from_files(path, files)
+    }
+
+    pub fn from_files(root: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Box<Report>> {
+        let manifest = match files.get(MANIFEST) {
+            Some(bytes) => Manifest::parse(MANIFEST, bytes),
+            None => Err(reading::no_manifest(root)),
+        };
+        match manifest {
+            Ok(manifest) => Ok(Self { manifest, root: root.to_owned(), files }),
+            Err(problem) => Err(Report::unowned(root, problem).into()),
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.manifest.id
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The folder or zip that it was read from.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The paths of its files, in order.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn file(&self, path: &str) -> Option<&[u8]> {
+        self.files.get(path).map(|bytes| &bytes[..])
+    }
+
+    /// A copy of its files, to make another mod from.
+    pub fn to_files(&self) -> BTreeMap<String, Vec<u8>> {
+        self.files.clone()
+    }
+
+    /// The paths of its files that `other` lacks, or has with other contents.
+    pub fn files_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.file_names().filter(|path| self.files.get(*path) != other.files.get(*path))
+    }
+
+    /// Decodes one of its models, pictures or sounds.
+    pub fn asset(&self, path: &str) -> Result<Loaded, String> {
+        let read = |path: &str| self.file(path).ok_or_else(|| self.no_such_file(path));
+        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let beside = |name: &str| read(&path_in_mod(folder, name).map_err(|error| error.to_string())?);
+        let companions = self.file_names().filter(|name| name.ends_with(".bin") && path.ends_with(".gltf"));
+        pitlane_assets::decode(path, read(path)?, companions.filter_map(|name| self.file(name)), &beside)
+    }
+
+    /// Whether a folder, zip or id on a command line means this mod.
+    pub fn is_named_by(&self, path: &Path) -> bool {
+        let same_place = path.canonicalize().is_ok_and(|path| self.root.canonicalize().is_ok_and(|root| root == path));
+        same_place || (path == Path::new(self.id()) && !path.join(MANIFEST).exists())
+    }
+
+    /// The names of the tracks in its `tracks` folder.
+    pub fn tracks(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().filter_map(|path| path.strip_prefix("tracks/")?.strip_suffix(".json"))
+    }
+
+    pub fn track(&self, name: &str) -> Option<Result<Course, Problem>> {
+        self.track_file(&format!("tracks/{name}.json"))
+    }
+
+    /// The track in one of its files. `None` when it has no such file.
+    pub fn track_file(&self, path: &str) -> Option<Result<Course, Problem>> {
+        let source = self.root.join(path).display().to_string();
+        Some(TrackFile::parse(&source, self.files.get(path)?).and_then(|file| Course::new(&source, file)))
+    }
+
+    /// Its Lua files but the tests, each with its text.
+    pub fn scripts(&self) -> impl Iterator<Item = (&str, String)> {
+        let scripts = self.files.iter().filter(|(file, _)| file.ends_with(".lua") && !file.starts_with("tests/"));
+        scripts.map(|(file, bytes)| (file.as_str(), decode(bytes)))
+    }
+
+    /// The message for a file that it lacks, which names the one that was probably meant.
+    pub fn no_such_file(&self, file: &str) -> String {
+        let id = self.id();
+        match self.files.keys().find(|other| other.eq_ignore_ascii_case(file)) {
+            Some(other) => format!("`{id}` has no {file}, but it has {other}: upper and lower case must match"),
+            None => format!("`{id}` has no file {file}{}", did_you_mean(file, self.files.keys())),
+        }
+    }
+
+    /// One of its files as text.
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.files.get(path).map(|bytes| decode(bytes))
+    }
+
+    /// The report that it is left out because the dependency `id` was.
+    pub fn stranded_by(&self, id: &str) -> Report {
+        self.manifest_report(id, format!("`{}` needs `{id}`, which did not load", self.id()))
+    }
+
+    /// A report about the manifest, at the first line that mentions `word`.
+    pub fn manifest_report(&self, word: &str, message: String) -> Report {
+        let text = self.text(MANIFEST).unwrap_or_default();
+        let line = text.lines().position(|line| line.contains(&format!("\"{word}\""))).map(|index| index as u32 + 1);
+        Report::new(self, MANIFEST, line, message)
+    }
+}
+
+impl Report {
+    /// A report about a file of a mod, with the text of the line if there is one.
+    pub fn new(source: &Mod, file: &str, line: Option<u32>, message: String) -> Self {
+        let excerpt = line.zip(source.text(file)).and_then(|(line, text)| {
+            Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().chars().take(160).collect())
+        });
+        let (mod_id, path) = (source.id().to_owned(), source.root.join(file));
+        Self {
+            mod_id,
+            file: file.to_owned(),
+            line,
+            hook: None,
+            message,
+            count: 1,
+            tick: None,
+            path,
+            column: None,
+            excerpt,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What all handles have.
+
+use pitlane_sim::Entity;
+
+use crate::bind::Topic;
+use crate::lua::Cx;
+
+/// The two fields that work on any handle, even a dead one.
+pub(super) fn add_identity(topic: &mut Topic) {
+    topic.field("id", "Its number, which is never reused.", |_: Cx, this: Entity| Ok(this.id()));
+    topic.field("valid", "Whether it still exists.", |cx: Cx, this: Entity| Ok(cx.world().exists(this)));
+}

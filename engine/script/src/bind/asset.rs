@@ -1,0 +1,101 @@
+//! A mod's models, pictures and sounds as arguments. A missing or broken one is reported and gets a placeholder, so that it
+//! never stops the mod.
+
+use mlua::Value;
+use pitlane_assets::{AssetId, Medium};
+use pitlane_mods::path_in_mod;
+use pitlane_sim::{Icon, Noise, Shape, Sound};
+
+use super::convert::{Arg, Ret, Typed};
+use super::types::Ty;
+use crate::lua::{Checked, Cx, Fault, Location};
+
+/// The asset at a path in the calling mod, or at "@mod/path".
+fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<AssetId>> {
+    let name = name.replace('\\', "/");
+    let (owner, path) =
+        name.strip_prefix('@').and_then(|rest| rest.split_once('/')).unwrap_or((cx.vm.source.id(), &name));
+    let path = &path_in_mod("", path).map_err(|error| error.to_string())?;
+    if !Medium::of(path).is_some_and(|medium| wanted.contains(&medium)) {
+        return Err(format!("`{name}` is not {what}").into());
+    }
+    let mut assets = cx.host.assets.borrow_mut();
+    let loaded = assets.entry(format!("@{owner}/{path}")).or_insert_with(|| {
+        cx.charge(100);
+        let source =
+            cx.host.mods.iter().find(|source| source.id() == owner).ok_or_else(|| format!("`{owner}` is not loaded"));
+        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
+        source
+            .and_then(|source| source.asset(path))
+            .map_err(|message| report(format!("{} (a placeholder stands in)", message.trim_end_matches('.'))))
+            .ok()
+    });
+    Ok(loaded.as_ref().map(|(id, _)| *id))
+}
+
+/// The `model` of a look; `None` when it is broken.
+#[derive(Clone, Copy)]
+pub(crate) struct ModelFile(pub(crate) Option<AssetId>);
+
+impl Typed for ModelFile {
+    fn ty() -> Ty {
+        String::ty()
+    }
+}
+
+impl Arg for ModelFile {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        load(cx, &String::from_lua(cx, value)?, &[Medium::Model], "a .glb or .gltf file").map(Self)
+    }
+}
+
+impl Typed for Icon {
+    fn ty() -> Ty {
+        Ty::OrFile(Box::new(Shape::ty()))
+    }
+}
+
+impl Arg for Icon {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        match String::from_lua(cx, value)? {
+            name if name.contains('.') => {
+                let asset = load(cx, &name, &[Medium::Picture, Medium::Model], "a .png, .glb or .gltf file")?;
+                Ok(asset.map_or(Self::Shape(Shape::Box), Self::Asset))
+            }
+            _ => Shape::from_lua(cx, value).map(Self::Shape),
+        }
+    }
+}
+
+impl Ret for Icon {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        let id = match self {
+            Self::Shape(shape) => return shape.to_lua(cx),
+            Self::Asset(id) => id,
+        };
+        let assets = cx.host.assets.borrow();
+        assets
+            .iter()
+            .find(|(_, loaded)| loaded.as_ref().is_some_and(|(own, _)| own == id))
+            .map(|(name, _)| name.clone())
+            .to_lua(cx)
+    }
+}
+
+impl Typed for Noise {
+    fn ty() -> Ty {
+        Ty::OrFile(Box::new(Sound::ty()))
+    }
+}
+
+impl Arg for Noise {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        match String::from_lua(cx, value)? {
+            name if name.contains('.') => {
+                Ok(load(cx, &name, &[Medium::Clip], "a .wav or .ogg file")?
+                    .map_or(Self::Builtin(Sound::Beep), Self::Clip))
+            }
+            _ => Sound::from_lua(cx, value).map(Self::Builtin),
+        }
+    }
+}

@@ -1,0 +1,340 @@
+//! Checked conversions between Lua values and Rust types. Nothing is coerced, and no NaN or infinity gets in.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+use mlua::{Function, Table, Value};
+use pitlane_sim::{
+    Color, Data, Departure, Phase, PickupMode, PickupPhase, Refusal as RefusalCode, Shape, Sound, Stacking,
+};
+
+use super::types::Ty;
+use crate::lua::{CallError, Checked, Cx, from_data, handle};
+
+/// Bounds that keep sums and squares finite in the simulation's 32-bit numbers.
+const MAX_NUMBER: i64 = 1_000_000_000;
+const MAX_COMPONENT: f32 = 1_000_000.0;
+const MAX_TEXT: usize = 4096;
+
+/// A Rust type that has a name in the reference and the LuaLS definitions.
+pub(crate) trait Typed {
+    fn ty() -> Ty;
+}
+
+/// A type that scripts pass in.
+pub(crate) trait Arg: Typed + Sized {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self>;
+
+    /// Reads a value that a patch puts in the place of `self`.
+    fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
+        Self::from_lua(cx, value)
+    }
+}
+
+/// A type that scripts are given.
+pub(crate) trait Ret: Typed {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value>;
+
+    /// Takes in the changes that a hook made to what it was given.
+    fn read_back(&self, _cx: Cx, _value: &Value) -> Checked<()> {
+        Ok(())
+    }
+}
+
+/// The error for a value of the wrong type or range.
+pub(crate) fn expected(what: impl std::fmt::Display, got: &Value) -> CallError {
+    let got = match got {
+        Value::Nil => "nil".to_owned(),
+        Value::Boolean(value) => value.to_string(),
+        Value::Integer(value) => value.to_string(),
+        Value::Number(value) if value.is_finite() && value.abs() > 1e15 => format!("{value:e}"),
+        Value::Number(value) => value.to_string(),
+        Value::String(text) => format!("the string {:?}", text.to_string_lossy().chars().take(60).collect::<String>()),
+        Value::Vector(v) => format!("vec({}, {}, {})", v.x(), v.y(), v.z()),
+        Value::LightUserData(_) => handle::entity_of(got).map_or_else(|| "a userdata".to_owned(), handle::describe),
+        other => format!("a {}", other.type_name()),
+    };
+    format!("expected {what}, got {got}").into()
+}
+
+/// Implements `Typed`, and `Arg` and `Ret` where their conversions are given.
+macro_rules! convert {
+    ($type:ty as $name:literal $(, in |$cx:pat_param, $value:ident| $from:expr)? $(, out |$to_cx:pat_param, $this:pat_param| $to:expr)?) => {
+        impl Typed for $type {
+            fn ty() -> Ty {
+                Ty::Named($name)
+            }
+        }
+        $(impl Arg for $type {
+            fn from_lua($cx: Cx, $value: &Value) -> Checked<Self> {
+                $from
+            }
+        })?
+        $(impl Ret for $type {
+            fn to_lua(&self, $to_cx: Cx) -> mlua::Result<Value> {
+                let $this = self;
+                $to
+            }
+        })?
+    };
+}
+
+convert!(bool as "boolean",
+    in |_, value| value.as_boolean().ok_or_else(|| expected("true or false", value)),
+    out |_, this| Ok(Value::Boolean(*this)));
+convert!(f64 as "number",
+    in |cx, value| Ok(Num::<{ -MAX_NUMBER }, MAX_NUMBER>::from_lua(cx, value)?.0),
+    out |_, this| Ok(Value::Number(*this)));
+convert!(f32 as "number",
+    in |cx, value| Ok(f64::from_lua(cx, value)? as f32),
+    out |_, this| Ok(Value::Number(f64::from(*this))));
+convert!(u32 as "integer",
+    in |cx, value| Ok(Int::<0, { u32::MAX as i64 }>::from_lua(cx, value)?.0),
+    out |_, this| Ok(Value::Number(f64::from(*this))));
+convert!(u64 as "integer", out |_, this| Ok(Value::Number(*this as f64)));
+convert!(String as "string",
+    in |_, value| match value.as_string() {
+        Some(text) if text.as_bytes().len() > MAX_TEXT => Err(format!("the text is over the limit of {MAX_TEXT} bytes").into()),
+        Some(text) => Ok(text.to_string_lossy()),
+        None => Err(expected("a string", value)),
+    },
+    out |cx, this| cx.lua().create_string(this).map(Value::String));
+convert!(Vec3 as "Vector",
+    in |_, value| match value {
+        Value::Vector(v) if [v.x(), v.y(), v.z()].iter().all(|x| x.abs() <= MAX_COMPONENT) => Ok(Vec3::new(v.x(), v.y(), v.z())),
+        Value::Vector(_) => Err(expected(format_args!("a finite vector within {MAX_COMPONENT} of the origin"), value)),
+        _ => Err(expected("a vector, as from vec(x, y, z)", value)),
+    },
+    out |_, this| Ok(Value::Vector(mlua::Vector::new(this.x, this.y, this.z))));
+convert!(Color as "string",
+    in |cx, value| {
+        let color = String::from_lua(cx, value).ok().and_then(|text| parse_color(&text));
+        color.ok_or_else(|| expected("a colour such as \"#ff8800\"", value))
+    },
+    out |cx, Color([r, g, b])| format!("#{r:02x}{g:02x}{b:02x}").to_lua(cx));
+convert!(Data as "any", in |cx, value| cx.to_data("the value", value), out |cx, this| from_data(cx.lua(), this));
+convert!(Value as "any", in |_, value| Ok(value.clone()), out |_, this| Ok(this.clone()));
+convert!(Table as "table<any, any>",
+    in |_, value| value.as_table().cloned().ok_or_else(|| expected("a table", value)),
+    out |_, this| Ok(Value::Table(this.clone())));
+convert!(Function as "function", in |_, value| value.as_function().cloned().ok_or_else(|| expected("a function", value)));
+
+fn parse_color(text: &str) -> Option<Color> {
+    let digits: Vec<u8> =
+        text.strip_prefix('#')?.chars().map(|c| Some(c.to_digit(16)? as u8)).collect::<Option<_>>()?;
+    match digits[..] {
+        [r, g, b] => Some(Color([r * 17, g * 17, b * 17])),
+        [r, r2, g, g2, b, b2] => Some(Color([r * 16 + r2, g * 16 + g2, b * 16 + b2])),
+        _ => None,
+    }
+}
+
+/// A set of names. Scripts give a list or a set, and get a set, so that `hit.tags.ram` asks about one.
+#[derive(Clone, Default)]
+pub(crate) struct Tags(pub(crate) BTreeSet<String>);
+
+convert!(Tags as "Tags",
+    in |cx, value| {
+        let mut tags = BTreeSet::new();
+        for pair in Table::from_lua(cx, value)?.pairs::<Value, Value>() {
+            cx.charge(1);
+            match pair? {
+                (Value::String(_), Value::Boolean(false)) => {}
+                (tag @ Value::String(_), Value::Boolean(true)) | (_, tag) => _ = tags.insert(String::from_lua(cx, &tag)?),
+            }
+        }
+        Ok(Tags(tags))
+    },
+    out |cx, this| cx.lua().create_table_from(this.0.iter().map(|tag| (tag.as_str(), true))).map(Value::Table));
+
+/// A number within bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct Num<const LOW: i64, const HIGH: i64 = MAX_NUMBER>(pub(crate) f64);
+
+/// A duration.
+pub(crate) type Seconds = Num<0, 1_000_000>;
+
+impl<const LOW: i64, const HIGH: i64> Num<LOW, HIGH> {
+    pub(crate) fn f32(self) -> f32 {
+        self.0 as f32
+    }
+
+    pub(crate) fn ticks(self) -> u64 {
+        pitlane_sim::ticks(self.0)
+    }
+}
+
+impl<const LOW: i64, const HIGH: i64> Typed for Num<LOW, HIGH> {
+    fn ty() -> Ty {
+        Ty::Bounded("number", LOW, HIGH)
+    }
+}
+
+impl<const LOW: i64, const HIGH: i64> Arg for Num<LOW, HIGH> {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        match number(value) {
+            Some(x) if (LOW as f64..=HIGH as f64).contains(&x) => Ok(Self(x)),
+            Some(x) if x.is_finite() => Err(expected(format_args!("a number from {LOW} to {HIGH}"), value)),
+            Some(_) => Err(expected("a finite number", value)),
+            None => Err(expected("a number", value)),
+        }
+    }
+}
+
+impl<const LOW: i64, const HIGH: i64> Ret for Num<LOW, HIGH> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        self.0.to_lua(cx)
+    }
+}
+
+/// A whole number within bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct Int<const LOW: i64, const HIGH: i64>(pub(crate) u32);
+
+impl<const LOW: i64, const HIGH: i64> Typed for Int<LOW, HIGH> {
+    fn ty() -> Ty {
+        Ty::Bounded("integer", LOW, HIGH)
+    }
+}
+
+impl<const LOW: i64, const HIGH: i64> Arg for Int<LOW, HIGH> {
+    fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
+        let whole = number(value).filter(|x| x.fract() == 0.0 && (LOW as f64..=HIGH as f64).contains(x));
+        whole
+            .map(|x| Self(x as u32))
+            .ok_or_else(|| expected(format_args!("a whole number from {LOW} to {HIGH}"), value))
+    }
+}
+
+impl<const LOW: i64, const HIGH: i64> Ret for Int<LOW, HIGH> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        self.0.to_lua(cx)
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value.as_number().or(value.as_integer().map(|x| x as f64))
+}
+
+impl Typed for () {
+    fn ty() -> Ty {
+        Ty::Nothing
+    }
+}
+
+impl Arg for () {
+    fn from_lua(_: Cx, _: &Value) -> Checked<Self> {
+        Ok(())
+    }
+}
+
+impl Ret for () {
+    fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
+        Ok(Value::Nil)
+    }
+}
+
+impl<T: Typed> Typed for Option<T> {
+    fn ty() -> Ty {
+        Ty::Optional(Box::new(T::ty()))
+    }
+}
+
+impl<T: Arg> Arg for Option<T> {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        (!value.is_nil()).then(|| T::from_lua(cx, value)).transpose()
+    }
+
+    fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
+        self.as_ref().map_or_else(|| T::from_lua(cx, value), |old| old.patched(cx, value)).map(Some)
+    }
+}
+
+impl<T: Ret> Ret for Option<T> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        self.as_ref().map_or(Ok(Value::Nil), |value| value.to_lua(cx))
+    }
+}
+
+impl<T: Typed> Typed for Vec<T> {
+    fn ty() -> Ty {
+        Ty::List(Box::new(T::ty()))
+    }
+}
+
+impl<T: Arg> Arg for Vec<T> {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        let table = value.as_table().filter(|table| table.raw_len() > 0 || table.is_empty());
+        let table = table.ok_or_else(|| expected("a list", value))?;
+        cx.charge(table.raw_len());
+        table.sequence_values::<Value>().map(|item| T::from_lua(cx, &item?)).collect()
+    }
+}
+
+impl<T: Ret> Ret for Vec<T> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        cx.charge(self.len());
+        let mut values = Vec::with_capacity(self.len());
+        self.iter().try_for_each(|item| item.to_lua(cx).map(|value| values.push(value)))?;
+        cx.vm.tables.list(cx.lua(), values)
+    }
+}
+
+impl<T: Typed> Typed for BTreeMap<String, T> {
+    fn ty() -> Ty {
+        Ty::Map(Box::new(T::ty()))
+    }
+}
+
+impl<T: Arg> Arg for BTreeMap<String, T> {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        let entry = |pair: mlua::Result<(Value, Value)>| {
+            let (key, value) = pair?;
+            cx.charge(1);
+            let key = String::from_lua(cx, &key).map_err(|_| expected("names for keys, as in {name = value}", &key))?;
+            let value = T::from_lua(cx, &value).map_err(|error| error.within(format_args!("`{key}`")))?;
+            Ok((key, value))
+        };
+        let table = Table::from_lua(cx, value)?;
+        if table.is_empty() { Ok(Self::new()) } else { table.pairs().map(entry).collect() }
+    }
+}
+
+impl<T: Ret> Ret for BTreeMap<String, T> {
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        let table = cx.lua().create_table()?;
+        self.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), value.to_lua(cx)?))?;
+        Ok(Value::Table(table))
+    }
+}
+
+/// Makes an enum that derives its names with strum a choice between strings.
+macro_rules! choice {
+    ($($type:ident),*) => {$(
+        impl $crate::bind::Typed for $type {
+            fn ty() -> $crate::bind::Ty {
+                $crate::bind::Ty::Choice(stringify!($type), <Self as strum::VariantArray>::VARIANTS.iter().map(<&str>::from).collect())
+            }
+        }
+
+        impl $crate::bind::Arg for $type {
+            fn from_lua(cx: $crate::lua::Cx, value: &mlua::Value) -> $crate::lua::Checked<Self> {
+                let text = <String as $crate::bind::Arg>::from_lua(cx, value)?;
+                <Self as strum::VariantArray>::VARIANTS.iter().copied().find(|x| <&str>::from(x) == text).ok_or_else(|| {
+                    let names: Vec<&str> = <Self as strum::VariantArray>::VARIANTS.iter().map(<&str>::from).collect();
+                    let hint = pitlane_files::did_you_mean(&text, &names);
+                    format!("`{text}` is not one of {}{hint}", names.join(", ")).into()
+                })
+            }
+        }
+
+        impl $crate::bind::Ret for $type {
+            fn to_lua(&self, cx: $crate::lua::Cx) -> mlua::Result<mlua::Value> {
+                cx.lua().create_string(<&str>::from(self)).map(mlua::Value::String)
+            }
+        }
+    )*};
+}
+pub(crate) use choice;
+
+choice!(Shape, Sound, Stacking, PickupMode, Phase, PickupPhase, Departure, RefusalCode);

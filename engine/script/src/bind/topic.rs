@@ -1,0 +1,180 @@
+//! The API's members, grouped into topics such as `world` and `Bike`, and calling one with its checks.
+
+use mlua::{MultiValue, Table, Value};
+
+use super::convert::{Arg, Ret};
+use super::types::Ty;
+use crate::lua::{Access, Checked, Cx, HandleKind, Vm};
+
+/// What any API call costs beside its interrupt.
+pub(super) const CALL_COST: usize = 2;
+/// Wording an error and looking for a near name takes far longer than a call.
+const REFUSAL_COST: usize = 100;
+
+/// A Rust closure behind the code that checks and converts its arguments.
+type Checking = Box<dyn Fn(Cx, &Member, &[Value]) -> Checked<Value> + Send + Sync>;
+
+/// How a member is run.
+pub(crate) enum Call {
+    Field(Checking),
+    Function(Checking),
+    /// Gives the same table each time for one argument, and keeps those in a table of the VM's.
+    Remembered(Checking, fn(&Vm) -> &Table),
+    /// Hands control to the test runner when it has returned.
+    Yielding(Checking),
+    /// Takes and gives any number of values.
+    Variadic(fn(Cx, MultiValue) -> Checked<MultiValue>),
+    /// Another name for a builtin, or the declaration of something that the VM installs itself.
+    Builtin(Option<(&'static str, &'static str)>),
+}
+
+/// One function or field of the API.
+pub(crate) struct Member {
+    /// As it is written in a script: "world.spawn", "bike:give" or "bike.hull".
+    pub(crate) path: String,
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    /// With a method's `self` first.
+    pub(crate) params: Vec<(&'static str, Ty)>,
+    pub(crate) result: Ty,
+    pub(crate) access: Access,
+    pub(crate) is_field: bool,
+    pub(crate) call: Call,
+}
+
+/// Where scripts find a topic's members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holder {
+    /// Its members are globals.
+    Globals,
+    /// A global table.
+    Table,
+    /// A kind of handle, and what scripts usually call one.
+    Handle(HandleKind, &'static str),
+}
+
+/// Members that belong together, and make one section of the reference.
+pub(crate) struct Topic {
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    pub(crate) holder: Holder,
+    pub(crate) members: Vec<Member>,
+}
+
+impl Topic {
+    pub(crate) fn new(name: &'static str, holder: Holder, doc: &'static str) -> Self {
+        Self { name, doc, holder, members: Vec::new() }
+    }
+
+    /// A read-only field. On a handle, the closure takes that handle.
+    pub(crate) fn field<A, F: Binding<A>>(&mut self, name: &'static str, doc: &'static str, get: F) {
+        self.add(Access::Read, name, doc, F::types(), Call::Field(get.erase()));
+    }
+
+    /// `signature` is the name and the parameters, such as "give(item, count)", less a method's `self`.
+    pub(crate) fn function<A, F: Binding<A>>(
+        &mut self,
+        access: Access,
+        signature: &'static str,
+        doc: &'static str,
+        f: F,
+    ) {
+        let call = if access == Access::Test { Call::Yielding(f.erase()) } else { Call::Function(f.erase()) };
+        self.add(access, signature, doc, F::types(), call);
+    }
+
+    /// A function that any stage may call, and that is only asked about what `known` does not hold yet.
+    pub(crate) fn remembered<A, F: Binding<A>>(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        f: F,
+        known: fn(&Vm) -> &Table,
+    ) {
+        self.add(Access::Always, signature, doc, F::types(), Call::Remembered(f.erase(), known));
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        access: Access,
+        signature: &'static str,
+        doc: &'static str,
+        types: (Vec<Ty>, Ty),
+        call: Call,
+    ) {
+        let signature = signature.trim_start_matches("r#");
+        let (name, list) = signature.split_once('(').map_or((signature, None), |(name, list)| (name, Some(list)));
+        let (path, own) = match self.holder {
+            Holder::Globals => (name.to_owned(), None),
+            Holder::Table => (format!("{}.{name}", self.name), None),
+            Holder::Handle(_, usual) => {
+                (format!("{usual}{}{name}", if list.is_some() { ':' } else { '.' }), Some("self"))
+            }
+        };
+        let listed = list.unwrap_or_default().split([',', ' ', ')']).filter(|name| !name.is_empty());
+        let names: Vec<&str> = own.into_iter().chain(listed).collect();
+        assert_eq!(names.len(), types.0.len(), "the signature of {path} must name each parameter");
+        let params = names.into_iter().zip(types.0).collect();
+        self.members.push(Member { path, name, doc, params, result: types.1, access, is_field: list.is_none(), call });
+    }
+}
+
+/// A Rust closure whose parameters and result are all typed.
+pub(crate) trait Binding<A>: Send + Sync + 'static {
+    fn types() -> (Vec<Ty>, Ty);
+    fn erase(self) -> Checking;
+}
+
+macro_rules! binding {
+    ($($arg:ident $index:tt),*) => {
+        impl<F, R: Ret, $($arg: Arg),*> Binding<(R, $($arg,)*)> for F
+        where
+            F: Fn(Cx, $($arg),*) -> Checked<R> + Send + Sync + 'static,
+        {
+            fn types() -> (Vec<Ty>, Ty) {
+                (vec![$($arg::ty()),*], R::ty())
+            }
+
+            fn erase(self) -> Checking {
+                Box::new(move |cx, _member, _args| Ok(self(cx, $(argument::<$arg>(cx, _member, _args, $index)?),*)?.to_lua(cx)?))
+            }
+        }
+    };
+}
+
+binding!();
+binding!(A 0);
+binding!(A 0, B 1);
+binding!(A 0, B 1, C 2);
+binding!(A 0, B 1, C 2, D 3);
+
+fn argument<T: Arg>(cx: Cx, member: &Member, args: &[Value], index: usize) -> Checked<T> {
+    let cx = Cx { reading: (&member.path, ""), ..cx };
+    T::from_lua(cx, &args[index]).map_err(|error| match member.params[index].0 {
+        "self" => error,
+        name => error.within(format_args!("argument `{name}`")),
+    })
+}
+
+/// Runs a member, if it may be used now. An error names the member.
+#[inline]
+pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
+    let run = || {
+        cx.charge(CALL_COST);
+        cx.host.allow(member.access)?;
+        if args.iter().skip(member.params.len()).any(|extra| !extra.is_nil()) {
+            let names: Vec<&str> = member.params.iter().map(|(name, _)| *name).filter(|name| *name != "self").collect();
+            return Err(format!("too many arguments; it takes ({})", names.join(", ")).into());
+        }
+        match &member.call {
+            Call::Field(call) | Call::Function(call) | Call::Remembered(call, _) | Call::Yielding(call) => {
+                call(cx, member, args)
+            }
+            Call::Variadic(_) | Call::Builtin(_) => Ok(Value::Nil),
+        }
+    };
+    run().map_err(|error| {
+        cx.charge(REFUSAL_COST);
+        error.within(&member.path)
+    })
+}

@@ -1,0 +1,20 @@
+//! Loaded mods, and a race that they rule.
+
+mod inspect;
+mod loading;
+mod mod_set;
+mod race;
+mod reload;
+mod scripts;
+mod selection;
+mod setup;
+mod snapshot;
+
+pub use inspect::ModProfile;
+pub use mod_set::ModSet;
+pub use race::Game;
+pub use reload::{Patience, Reload};
+pub use scripts::Scripts;
+pub use selection::Selection;
+pub use setup::{Options, SetupError};
+pub use snapshot::Snapshot;

@@ -1,0 +1,98 @@
+//! Mods that have been run, and what can be asked of them before a race starts.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pitlane_mods::{Mod, Report};
+use pitlane_sim::{Catalog, Control, Data, Def, Event, Mode, Sim};
+use pitlane_track::{Course, Finding};
+
+use super::setup::SetupError;
+use crate::api::{Rulebook, unknown_id};
+use crate::lua::{Host, ModState, Notice};
+
+/// State is checked this often, in ticks, so that a mistake in it is reported before a reload would lose something.
+const AUDIT_INTERVAL: u64 = 60;
+
+/// Mods that have been run, ready for one race.
+pub struct Scripts {
+    pub(crate) rules: Rc<Rulebook>,
+    /// The ids of the mods that were left out only because a dependency was.
+    pub(super) stranded: Vec<String>,
+}
+
+impl Scripts {
+    pub(crate) fn host(&self) -> &Host {
+        &self.rules.host
+    }
+
+    pub(crate) fn sim(&self) -> Sim<'_> {
+        self.rules.sim()
+    }
+
+    /// `None` when the stock game did not load, and nothing can be raced.
+    pub fn catalog(&self) -> Option<&Arc<Catalog>> {
+        self.host().catalog.get()
+    }
+
+    /// The mods that loaded.
+    pub fn mods(&self) -> impl Iterator<Item = &Mod> {
+        self.host().vms().map(|vm| &*self.host().mods[vm.index])
+    }
+
+    pub fn errors(&self) -> Vec<Report> {
+        self.host().journal.borrow().errors.clone()
+    }
+
+    /// What has been reported or printed since the last call.
+    pub fn notices(&self) -> Vec<Notice> {
+        std::mem::take(&mut self.host().journal.borrow_mut().unread)
+    }
+
+    /// The mode of that id, or the default one. The mod may be left out of an id.
+    pub fn mode(&self, id: Option<&str>) -> Result<Def<Mode>, String> {
+        self.find_mode(id).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn find_mode(&self, id: Option<&str>) -> Result<Def<Mode>, SetupError> {
+        let modes = &self.catalog().ok_or(SetupError::NoStockGame)?.modes;
+        let Some(id) = id else { return Ok(modes[0].clone()) };
+        let found = modes.get(id).or_else(|| modes.iter().find(|mode| mode.id().split(':').nth(1) == Some(id)));
+        let known: Vec<&str> = modes.iter().map(Def::id).collect();
+        let unknown = || format!("{} (the modes are {})", unknown_id("mode", id, &known), known.join(", "));
+        found.cloned().ok_or_else(|| SetupError::Mode(unknown()))
+    }
+
+    /// What is wrong with a track when it is raced with these mods.
+    pub fn validate(&self, course: &Course) -> Vec<Finding> {
+        let kinds: Vec<&str> = self.catalog().iter().flat_map(|catalog| catalog.pickups.iter().map(Def::id)).collect();
+        pitlane_track::validate(course, &kinds)
+    }
+
+    /// Reads the values of settings as they were typed.
+    pub(super) fn settings(&self, typed: &[(String, String)]) -> Result<BTreeMap<String, Data>, SetupError> {
+        let known = &self.catalog().ok_or(SetupError::NoStockGame)?.settings;
+        let parse = |(id, text): &(String, String)| {
+            let unknown = || SetupError::UnknownSetting(unknown_id("setting", id, known.iter().map(Def::id)));
+            let wrong = |message| SetupError::Setting { id: id.clone(), cause: format!("{message}, got `{text}`") };
+            Ok((id.clone(), known.get(id).ok_or_else(unknown)?.parse(text).map_err(wrong)?))
+        };
+        typed.iter().map(parse).collect()
+    }
+
+    /// Runs one tick of the race that has been started.
+    pub(crate) fn tick(&self, controls: &[Control]) -> Vec<Event> {
+        self.host().calls.next_period();
+        self.sim().tick(controls);
+        if self.sim().world().tick.is_multiple_of(AUDIT_INTERVAL) {
+            self.states();
+        }
+        self.sim().world_mut().take_events()
+    }
+
+    /// A copy of each mod's state, by its id.
+    pub(crate) fn states(&self) -> BTreeMap<String, ModState> {
+        self.host().vms().filter_map(|vm| Some((vm.source.id().to_owned(), vm.capture(self.host())?))).collect()
+    }
+}

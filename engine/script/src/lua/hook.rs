@@ -1,0 +1,62 @@
+//! A mod's functions that the engine calls, and the record of those that are running.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use mlua::Function;
+
+use super::budget::{Meter, Spending};
+
+/// A mod's function that the engine calls.
+pub(crate) struct Hook {
+    pub(crate) vm: usize,
+    pub(crate) function: Function,
+    /// Such as "base:mine on_touch" or "on.tick".
+    pub(crate) label: String,
+    /// The hook that this one was patched over.
+    pub(crate) replaces: Option<Rc<Hook>>,
+    /// It has run away, and is not called again until the next reload.
+    pub(crate) off: Cell<bool>,
+    pub(crate) spent: Spending,
+    pub(crate) profile: RefCell<HookProfile>,
+}
+
+/// What is running now, across all VMs.
+#[derive(Default)]
+pub(crate) struct Calls {
+    pub(crate) meter: Rc<Meter>,
+    /// The hooks that are running, outermost first.
+    pub(crate) stack: RefCell<Vec<Rc<Hook>>>,
+    /// Every hook that was made, for snapshots of which are off.
+    pub(crate) all: RefCell<Vec<Rc<Hook>>>,
+    /// Whether some call has opened a budget that nested ones share.
+    pub(super) open: Cell<bool>,
+    /// What the hooks nested in the running one have used.
+    pub(super) nested: Cell<i64>,
+    /// How many calls between mods are under way.
+    pub(super) crossings: Cell<usize>,
+    /// Counts ticks and frames.
+    pub(super) period: Cell<u64>,
+    pub(crate) profiling: Cell<bool>,
+    /// The time that the hooks nested in the running one have taken.
+    pub(super) nested_time: Cell<Duration>,
+}
+
+impl Calls {
+    /// Starts a tick or a frame, in which each mod has its whole allowance again.
+    pub(crate) fn next_period(&self) {
+        self.period.set(self.period.get() + 1);
+    }
+}
+
+/// What a hook has cost since profiling began. Time and steps are the hook's own, without those of hooks nested in it.
+#[derive(Clone, Debug, Default)]
+pub struct HookProfile {
+    pub label: String,
+    pub calls: u64,
+    pub time: Duration,
+    /// The largest share of its budget that one call has used.
+    pub budget: f64,
+    pub off: bool,
+}

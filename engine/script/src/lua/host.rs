@@ -1,0 +1,156 @@
+//! One generation of scripts: a VM for each mod, and what they share. A reload makes a new host and moves a snapshot into it.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use pitlane_assets::Loaded;
+use pitlane_mods::{ENTRY, Mod, Report};
+use pitlane_sim::{Catalog, World};
+
+use super::fault::{Checked, Fault};
+use super::hook::Calls;
+use super::journal::Journal;
+use super::vm::Vm;
+
+/// What the scripts are being run for, which decides what they may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Loading,
+    Racing,
+    /// Inside `on.draw`, which may change nothing.
+    Drawing,
+}
+
+/// When something may be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Always,
+    /// Only while the mod loads.
+    Load,
+    /// In any hook.
+    Read,
+    /// In any hook but `on.draw`.
+    Write,
+    /// Only in `on.draw`.
+    Draw,
+    /// Only in a test's own code.
+    Test,
+}
+
+pub(crate) struct Host {
+    this: Weak<Self>,
+    pub(crate) mods: Vec<Arc<Mod>>,
+    /// One for each of `mods`; empty for a mod that did not load.
+    vms: Vec<RefCell<Option<Rc<Vm>>>>,
+    /// What the API's functions keep for themselves. It owns this host, which does not know its type.
+    pub(crate) api: Weak<dyn Any>,
+    /// The API's globals, which scripts may not replace.
+    pub(super) api_names: Vec<&'static str>,
+    /// What the mods have defined, once they have loaded.
+    pub(crate) catalog: OnceCell<Arc<Catalog>>,
+    pub(crate) world: OnceCell<RefCell<World>>,
+    pub(crate) stage: Cell<Stage>,
+    pub(crate) calls: Calls,
+    /// The files that scripts have asked for, by "@mod/path"; `None` for one that is missing or broken.
+    pub(crate) assets: RefCell<BTreeMap<String, Option<Loaded>>>,
+    pub(crate) journal: RefCell<Journal>,
+}
+
+impl Host {
+    /// A host in the loading stage, with no VMs yet.
+    pub(crate) fn new(mods: Vec<Arc<Mod>>, api: Weak<dyn Any>, api_names: Vec<&'static str>) -> Rc<Self> {
+        Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            api,
+            api_names,
+            vms: mods.iter().map(|_| RefCell::default()).collect(),
+            mods,
+            catalog: OnceCell::new(),
+            world: OnceCell::new(),
+            stage: Cell::new(Stage::Loading),
+            calls: Calls::default(),
+            assets: RefCell::default(),
+            journal: RefCell::default(),
+        })
+    }
+
+    /// Gives a mod its VM, or takes it away when the mod has failed to load.
+    pub(crate) fn set_vm(&self, index: usize, vm: Option<Rc<Vm>>) {
+        self.vms[index].replace(vm);
+    }
+
+    pub(crate) fn weak(&self) -> Weak<Self> {
+        self.this.clone()
+    }
+
+    pub(crate) fn vm(&self, index: usize) -> Option<Rc<Vm>> {
+        self.vms[index].borrow().clone()
+    }
+
+    pub(crate) fn vm_named(&self, id: &str) -> Option<Rc<Vm>> {
+        self.vm(self.mods.iter().position(|source| source.id() == id)?)
+    }
+
+    pub(crate) fn vms(&self) -> impl Iterator<Item = Rc<Vm>> + '_ {
+        (0..self.vms.len()).filter_map(|index| self.vm(index))
+    }
+
+    /// Only once a race has started; the API's access rules keep scripts from it before that.
+    pub(crate) fn world(&self) -> &RefCell<World> {
+        self.world.get().expect("the race has started")
+    }
+
+    pub(crate) fn catalog(&self) -> Checked<&Arc<Catalog>> {
+        self.catalog.get().ok_or_else(|| "this needs a running race; use it inside a hook".into())
+    }
+
+    /// Refuses what may not be done in the present stage.
+    pub(crate) fn allow(&self, access: Access) -> Checked<()> {
+        Err(match (access, self.stage.get()) {
+            (Access::Load, Stage::Racing | Stage::Drawing) => {
+                "this works only while a mod loads, at a file's top level"
+            }
+            (Access::Read | Access::Write, Stage::Loading) => {
+                "this needs a running race; use it in a hook such as on.start"
+            }
+            (Access::Write, Stage::Drawing) => "on.draw is read-only, so that drawing never changes the race",
+            (Access::Draw, Stage::Loading | Stage::Racing) => "this works only inside on.draw",
+            (Access::Test, _) if !self.calls.stack.borrow().is_empty() => "this works in a test, and not in a hook",
+            _ => return Ok(()),
+        }
+        .into())
+    }
+
+    /// A report of a fault, blamed on the mod where it lies or else on mod `index`.
+    pub(crate) fn describe(&self, index: usize, fault: Fault) -> Report {
+        let owner = fault.location.as_ref().and_then(|at| self.mods.iter().find(|source| source.id() == at.mod_id));
+        match owner.zip(fault.location) {
+            Some((source, at)) => Report::new(source, &at.file, Some(at.line), fault.message),
+            None => Report::new(&self.mods[index], ENTRY, None, fault.message),
+        }
+    }
+
+    /// Notes an error, or counts it again.
+    pub(crate) fn report(&self, index: usize, mut fault: Fault, hook: Option<&str>) {
+        let mut journal = self.journal.borrow_mut();
+        let at = fault.location.as_ref();
+        let known = journal.errors.iter_mut().find(|known| {
+            known.hook.as_deref() == hook
+                && match at {
+                    Some(at) => known.line == Some(at.line) && known.file == at.file && known.mod_id == at.mod_id,
+                    None => known.mod_id == self.mods[index].id() && known.message == fault.message,
+                }
+        });
+        match known {
+            Some(known) => known.count += 1,
+            None => {
+                fault.message.truncate(fault.message.floor_char_boundary(2000));
+                let tick = self.world.get().and_then(|world| Some(world.try_borrow().ok()?.tick));
+                journal.error(Report { hook: hook.map(str::to_owned), tick, ..self.describe(index, fault) });
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Explains why a global that a script has read does not exist.
+
+use mlua::{Lua, Value};
+use pitlane_files::did_you_mean;
+
+/// Luau's globals that the sandbox takes away.
+pub(super) const REMOVED: [&str; 8] =
+    ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "require", "coroutine"];
+/// The globals of other Luas that people will try.
+const NEVER_THERE: [&str; 7] = ["os", "io", "debug", "package", "load", "dofile", "loadfile"];
+
+pub(super) fn explain_missing(lua: &Lua, name: &str) -> String {
+    match name {
+        "state" | "world" => {
+            format!("`{name}` does not exist while a mod loads; use it inside a hook such as on.start")
+        }
+        "define" | "patch" | "on" => format!("`{name}` exists only while a mod loads, at the top level of a file"),
+        _ if REMOVED.contains(&name) || NEVER_THERE.contains(&name) => {
+            format!("`{name}` is not available: mods get no files, clock, coroutines or loaded code")
+        }
+        _ => {
+            let names: Vec<String> = lua.globals().pairs::<String, Value>().flatten().map(|(name, _)| name).collect();
+            format!("`{name}` is not defined{}", did_you_mean(name, names))
+        }
+    }
+}

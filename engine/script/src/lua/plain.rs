@@ -1,0 +1,161 @@
+//! Copies between Lua values and plain `Data`, which is what snapshots hold and what passes between mods.
+
+use std::cmp::Ordering;
+use std::ffi::c_void;
+
+use glam::Vec3;
+use mlua::{Lua, Table, Value};
+use pitlane_sim::Data;
+
+use super::handle;
+
+pub(super) const MAX_VALUES: usize = 100_000;
+pub(super) const MAX_DEPTH: usize = 32;
+/// A long string counts as one value for each of these, so that sharing one cannot blow a copy up.
+const BYTES_PER_VALUE: usize = 256;
+
+/// Any plain value but a table.
+pub(super) fn leaf(value: &Value) -> Option<Data> {
+    Some(match value {
+        Value::Nil => Data::Nil,
+        Value::Boolean(value) => Data::Bool(*value),
+        Value::Integer(value) => Data::Number(*value as f64),
+        // CPUs disagree on the bits of a NaN.
+        Value::Number(value) => Data::Number(if value.is_nan() { f64::NAN } else { *value }),
+        Value::String(text) => Data::Text((*text.as_bytes()).into()),
+        Value::Vector(v) => Data::Vector(Vec3::new(v.x(), v.y(), v.z()).map(|x| if x.is_nan() { f32::NAN } else { x })),
+        Value::LightUserData(_) => Data::Handle(handle::entity_of(value)?),
+        _ => return None,
+    })
+}
+
+/// The order of table keys: numbers, strings, booleans, vectors, then handles by id.
+pub(super) fn compare(a: &Data, b: &Data) -> Ordering {
+    let rank = |key: &Data| match key {
+        Data::Number(_) => 0,
+        Data::Text(_) => 1,
+        Data::Bool(_) => 2,
+        Data::Vector(_) => 3,
+        _ => 4,
+    };
+    match (a, b) {
+        (Data::Number(a), Data::Number(b)) => a.total_cmp(b),
+        (Data::Text(a), Data::Text(b)) => a.cmp(b),
+        (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
+        (Data::Vector(a), Data::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)),
+        (Data::Handle(a), Data::Handle(b)) => a.id().cmp(&b.id()),
+        _ => rank(a).cmp(&rank(b)),
+    }
+}
+
+/// Reads trees of plain data. It leaves out what is not plain, and keeps the first such complaint.
+#[derive(Default)]
+pub(super) struct Reader {
+    pub(super) values: usize,
+    pub(super) complaint: Option<String>,
+    root: String,
+    path: Vec<Data>,
+    open: Vec<*const c_void>,
+}
+
+impl Reader {
+    pub(super) fn read(&mut self, root: &str, value: &Value) -> Data {
+        root.clone_into(&mut self.root);
+        self.value(value)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.values > MAX_VALUES
+    }
+
+    fn value(&mut self, value: &Value) -> Data {
+        self.values += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_PER_VALUE);
+        match value {
+            _ if self.is_full() => Data::Nil,
+            Value::Table(table) => self.table(table),
+            _ => leaf(value).unwrap_or_else(|| self.complain(&format!("is a {}", value.type_name()))),
+        }
+    }
+
+    fn table(&mut self, table: &Table) -> Data {
+        if self.open.contains(&table.to_pointer()) {
+            return self.complain("is a cycle: it is a table that contains itself");
+        } else if self.open.len() >= MAX_DEPTH {
+            return self.complain(&format!("is nested over the limit of {MAX_DEPTH} tables"));
+        } else if table.metatable().is_some_and(|meta| !meta.contains_key("__record").unwrap_or(false)) {
+            self.complain("has a metatable, which a copy would lose");
+        }
+        self.open.push(table.to_pointer());
+        let mut entries = Vec::new();
+        // The only error is the one that stops a walk which has passed the limit.
+        let _ = table.for_each(|key: Value, value: Value| {
+            match leaf(&key) {
+                Some(key) => {
+                    self.path.push(key);
+                    let value = self.value(&value);
+                    entries.extend(self.path.pop().filter(|_| value != Data::Nil).map(|key| (key, value)));
+                }
+                None => _ = self.complain(&format!("has a {} as a key", key.type_name())),
+            }
+            if self.is_full() { Err(mlua::Error::StackError) } else { Ok(()) }
+        });
+        self.open.pop();
+        entries.sort_by(|a, b| compare(&a.0, &b.0));
+        Data::Table(entries)
+    }
+
+    fn complain(&mut self, what: &str) -> Data {
+        if self.complaint.is_none() {
+            let path = self.path.iter().fold(self.root.clone(), |path, key| match key {
+                Data::Text(name) => format!("{path}.{}", String::from_utf8_lossy(name)),
+                Data::Number(index) => format!("{path}[{index}]"),
+                Data::Handle(entity) => format!("{path}[{}]", handle::describe(*entity)),
+                _ => format!("{path}[...]"),
+            });
+            self.complaint = Some(format!("{path} {what}; only plain data and handles can be kept or passed on"));
+        }
+        Data::Nil
+    }
+}
+
+pub(crate) fn from_data(lua: &Lua, data: &Data) -> mlua::Result<Value> {
+    Ok(match data {
+        Data::Nil => Value::Nil,
+        Data::Bool(value) => Value::Boolean(*value),
+        Data::Number(value) => Value::Number(*value),
+        Data::Text(text) => Value::String(lua.create_string(text)?),
+        Data::Vector(v) => Value::Vector(mlua::Vector::new(v.x, v.y, v.z)),
+        Data::Handle(entity) => handle::handle(*entity),
+        Data::Table(_) => {
+            let table = lua.create_table()?;
+            fill(lua, &table, data)?;
+            Value::Table(table)
+        }
+    })
+}
+
+/// Makes `table` a copy of `data`, in place.
+pub(super) fn fill(lua: &Lua, table: &Table, data: &Data) -> mlua::Result<()> {
+    table.clear()?;
+    let Data::Table(entries) = data else { return Ok(()) };
+    entries.iter().try_for_each(|(key, value)| table.raw_set(from_data(lua, key)?, from_data(lua, value)?))
+}
+
+/// Data as Lua source would give it.
+pub fn show(data: &Data) -> String {
+    match data {
+        Data::Nil => "nil".into(),
+        Data::Bool(value) => value.to_string(),
+        Data::Number(value) => value.to_string(),
+        Data::Text(text) => format!("{:?}", String::from_utf8_lossy(text)),
+        Data::Vector(v) => format!("vec({}, {}, {})", v.x, v.y, v.z),
+        Data::Handle(entity) => handle::describe(*entity),
+        Data::Table(entries) => {
+            let entry = |(index, (key, value)): (usize, &(Data, Data))| match key {
+                Data::Number(key) if *key == (index + 1) as f64 => show(value),
+                _ => format!("[{}] = {}", show(key), show(value)),
+            };
+            format!("{{{}}}", entries.iter().enumerate().map(entry).collect::<Vec<_>>().join(", "))
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What is done with mods besides racing them: checking, testing, listing and installing them, and writing the API's reference.
+
+mod check;
+mod generate;
+mod installing;
+mod overview;
+mod params;
+mod testing;
+
+pub use check::check_mod;
+pub use generate::{definitions, lookup, reference};
+pub use overview::ModInfo;
+pub use testing::{TestResult, run_tests};

@@ -1,0 +1,142 @@
+//! Runs a mod's Lua tests. Each is a coroutine in fresh VMs, which yields whenever it needs the race to move.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use pitlane_mods::Report;
+use pitlane_sim::{Control, Cue, Event, Noise, Setup, World, ticks};
+
+use crate::api::test_run::{Case, Step, TestRun, arena};
+use crate::game::{ModSet, Scripts};
+use crate::lua::{Fault, HandleKind, LOAD_BUDGET, Notice};
+
+/// These stop a test that never ends.
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_STEPS: u64 = 500_000;
+const MAX_CUES: usize = 100_000;
+
+#[derive(Debug)]
+pub struct TestResult {
+    pub file: String,
+    pub name: String,
+    /// Empty when it passed.
+    pub errors: Vec<Report>,
+    /// What it printed.
+    pub output: Vec<Notice>,
+}
+
+/// Runs those tests of the mod `id` whose name or file has `filter` in it, and hands over each result as it comes.
+pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(TestResult)) {
+    let Some(source) = mods.mods().find(|source| source.id() == id) else { return };
+    for file in source.file_names().filter(|file| file.starts_with("tests/") && file.ends_with("_test.lua")) {
+        let mut finish = |scripts: &Scripts, name: &str| {
+            let mut journal = scripts.host().journal.take();
+            journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
+            done(TestResult {
+                file: file.to_owned(),
+                name: name.to_owned(),
+                errors: journal.errors,
+                output: journal.unread,
+            });
+        };
+        let (first, cases) = prepare(mods, id, file);
+        if !first.errors().is_empty() {
+            finish(&first, "(loading)");
+            continue;
+        }
+        for index in (0..cases.len()).filter(|index| file.contains(filter) || cases[*index].name.contains(filter)) {
+            let (scripts, cases) = prepare(mods, id, file);
+            run_case(&scripts, id, &cases[index]);
+            finish(&scripts, &cases[index].name);
+        }
+    }
+}
+
+/// Loads the mods and then the test file, which may make definitions and listeners of its own.
+fn prepare(mods: &ModSet, id: &str, file: &str) -> (Scripts, Vec<Case>) {
+    let scripts = Scripts::begin_loading(mods);
+    let host = scripts.host();
+    scripts.rules.test.replace(Some(TestRun::default()));
+    if let Some((vm, Err(fault))) = host.vm_named(id).map(|vm| (vm.clone(), scripts.run_file(&vm, file))) {
+        host.report(vm.index, fault, None);
+    }
+    scripts.finish_loading();
+    let cases = scripts.rules.test.borrow().iter().flat_map(|run| run.cases.clone()).collect();
+    (scripts, cases)
+}
+
+fn run_case(scripts: &Scripts, id: &str, case: &Case) {
+    let host = scripts.host();
+    let (Some(vm), Some(catalog)) = (host.vm_named(id), host.catalog.get()) else { return };
+    let mode = catalog.modes[0].clone();
+    let setup = Setup { mode, seed: 1, laps: 3, bikes: 0, freeze: false, settings: BTreeMap::new() };
+    host.world.get_or_init(|| RefCell::new(World::new(catalog.clone(), arena(), setup)));
+    scripts.sim().start();
+
+    let run = || -> Result<(), Fault> {
+        let lua = &vm.lua;
+        let (thread, tester) =
+            (lua.create_thread(case.body.clone()).map_err(|error| vm.fault(&error))?, HandleKind::Test.handle(0));
+        for _ in 0..MAX_STEPS {
+            if !thread.is_resumable() || !host.journal.borrow().errors.is_empty() {
+                return Ok(());
+            } else if scripts.sim().world().tick > ticks(MAX_SECONDS) {
+                break;
+            }
+            host.calls.next_period();
+            host.budgeted(&vm, LOAD_BUDGET, || Ok(thread.resume::<()>(&tester)?))?;
+            scripts.sim().settle();
+            take_step(scripts);
+        }
+        Err(Fault::new(None, format!("the test does not end: it ran {MAX_SECONDS} s of the race or {MAX_STEPS} steps")))
+    };
+    match run() {
+        Err(fault) => host.report(vm.index, Fault { location: fault.location.or(case.origin.clone()), ..fault }, None),
+        // Finds what is in the state and should not be.
+        Ok(()) => _ = scripts.states(),
+    }
+}
+
+/// Does what the test asked for when it yielded.
+fn take_step(scripts: &Scripts) {
+    let Some((step, mut controls)) =
+        scripts.rules.test.borrow_mut().as_mut().map(|run| (run.next.take(), run.controls.clone()))
+    else {
+        return;
+    };
+    let (sim, mut events) = (scripts.sim(), Vec::new());
+    let mut tick = |controls: &[Control]| events.extend(scripts.tick(controls).iter().filter_map(caption));
+    match step {
+        None => {}
+        Some(Step::Start) => sim.start(),
+        Some(Step::Run(count)) => (0..count).for_each(|_| tick(&controls)),
+        Some(Step::Use(bike)) => _ = sim.use_armed(bike),
+        Some(Step::Press(bike, command)) => {
+            let control = &mut controls[bike.index()];
+            let held = if let Control::Manual(input) | Control::Assisted(input) = control {
+                input.clone()
+            } else {
+                Default::default()
+            };
+            *control = Control::Manual(pitlane_sim::Input { command: Some(command), ..held });
+            tick(&controls);
+        }
+    }
+    sim.settle();
+    events.extend(sim.world_mut().take_events().iter().filter_map(caption));
+    if let Some(run) = scripts.rules.test.borrow_mut().as_mut().filter(|run| run.cues.len() < MAX_CUES) {
+        run.cues.extend(events);
+    }
+}
+
+fn caption(event: &Event) -> Option<String> {
+    let Event::Cue(cue) = event else { return None };
+    Some(match cue {
+        Cue::Sound { sound: Noise::Builtin(sound), .. } => format!("sound {}", sound.name()),
+        Cue::Sound { .. } => "sound file".into(),
+        Cue::Burst { .. } => "burst".into(),
+        Cue::Blast { .. } => "blast".into(),
+        Cue::Feed { text, .. } => format!("feed {text}"),
+        Cue::Banner { text, .. } => format!("banner {text}"),
+    })
+}
