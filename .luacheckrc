@@ -7,12 +7,13 @@ self = false
 globals = { "state" }
 read_globals = {
   "define", "patch", "on", "world", "track", "race", "settings", "catalog", "fx", "hud",
-  "params", "replaced", "vec", "vector", "bit32", "utf8", "typeof",
-  math = { fields = { "clamp", "round", "sign", "lerp" } },
-  table = { fields = { "find", "clone", "clear", "unpack" } },
+  "params", "replaced", "vec", "vector", "bit32", "utf8", "typeof", "rawlen",
+  math = { fields = { "clamp", "round", "sign", "lerp", "noise", "map" } },
+  table = { fields = { "find", "clone", "clear", "unpack", "create", "move", "freeze", "isfrozen" } },
   string = { fields = { "split" } },
 }
 
+files["engine/script/tests"] = { read_globals = { string = { fields = { "pack" } } } }
 files["**/tests"] = { read_globals = { "test" } }
 
 -- Declarations set globals and use none of their arguments.

@@ -31,3 +31,13 @@ need_game() {
   fi
   need_packages g++ libasound2 libudev1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers
 }
+
+# The Lua language server, which checks types. It goes into .tools unless it is on PATH.
+need_type_checker() {
+  if command -v lua-language-server >/dev/null || [ -x .tools/bin/lua-language-server ]; then return 0; fi
+  if ! command -v micromamba >/dev/null; then
+    echo "Put lua-language-server on PATH, or micromamba, which installs it from conda-forge." >&2
+    return 1
+  fi
+  micromamba create -y -q -p "$PWD/.tools" -c conda-forge lua-language-server
+}

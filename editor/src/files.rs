@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pitlane_track::{ImportOptions, TrackFile};
 
-use crate::storage::{Draft, write_track};
+use crate::storage::Draft;
 use crate::{Editor, Request};
 
 /// How often the disk is looked at and unsaved work is kept, in seconds.
@@ -131,9 +131,9 @@ impl Editor {
             Purpose::Import => self.import(&path, browser.import),
             Purpose::SaveAs => self.save_to(&path, browser.then),
             Purpose::Export => {
-                let written = write_track(&path, self.document.file().to_json().as_bytes());
+                let written = TrackFile::save_text(&path, self.document.file().to_json().as_bytes());
                 written
-                    .map(|()| self.status = format!("Exported {}", path.display()))
+                    .map(|_| self.status = format!("Exported {}", path.display()))
                     .map_err(|problem| problem.to_string())
             }
         };

@@ -67,7 +67,12 @@ impl Storage {
 
     pub(crate) fn save(&mut self, path: &Path, file: &TrackFile) -> Result<(), Problem> {
         let bytes = file.to_json_like(&self.bytes);
-        write_track(path, &bytes)?;
+        // What was read from here is this track, whatever it looks like.
+        if TrackFile::read(path).is_ok_and(|old| old == self.bytes) {
+            write_atomically(path, &bytes)?;
+        } else {
+            TrackFile::save_text(path, &bytes)?;
+        }
         self.adopt(path, bytes);
         Ok(())
     }
@@ -127,15 +132,4 @@ impl Storage {
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
-}
-
-/// Writes atomically, and never over a track of a newer version.
-pub(crate) fn write_track(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    if TrackFile::read(path).is_ok_and(|old| TrackFile::is_newer(&old)) {
-        return Err(Problem::new(
-            path.display(),
-            "it is a track of a newer Pitlane, and is left as it is; save under another name",
-        ));
-    }
-    write_atomically(path, bytes)
 }

@@ -9,6 +9,12 @@ const SOURCES: [&str; 6] =
 fn main() {
     println!("cargo::rerun-if-changed=scripts");
     println!("cargo::rerun-if-changed=mods");
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    if variable("CARGO_CFG_TARGET_ARCH") != "x86_64" && !variable("LUAU_CXXFLAGS").contains("-ffp-contract=off") {
+        println!(
+            "cargo::warning=set LUAU_CXXFLAGS=-ffp-contract=off, or races will differ from those of other machines"
+        );
+    }
     let mut hasher = DefaultHasher::new();
     // A package has none of the other crates' sources, and goes by its version and its lock file.
     for path in SOURCES.map(Path::new) {

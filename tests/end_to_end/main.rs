@@ -5,7 +5,11 @@ mod balance;
 mod commands;
 mod fixtures;
 mod layers;
+mod losses;
 mod lua;
+#[cfg(target_os = "linux")]
+mod memory;
+mod mistakes;
 mod replay;
 mod watch;
 mod window;

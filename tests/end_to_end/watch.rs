@@ -107,3 +107,55 @@ fn a_saved_track_reloads_under_the_running_race_and_a_broken_one_does_not() {
     race.until("reloaded the track High");
     race.until("[m] High\t21\t1\t0");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_edit_to_a_linked_files_target_and_a_folder_moved_out_both_reload() {
+    for options in ["", "--poll"] {
+        let desk = Desk::new();
+        desk.write_mod("m", "on.reload(function() print(require('word')) end)");
+        desk.write("m/lib.v2/a.lua", "return 1");
+        desk.write("elsewhere/word.txt", "return 'one'");
+        std::os::unix::fs::symlink(desk.path("elsewhere/word.txt"), desk.path("m/word.lua")).unwrap();
+        let mut race = watch(&desk, &format!("--mod m {options}"));
+        desk.write("elsewhere/word.txt", "return 'another'");
+        race.until("[m] another");
+        std::fs::rename(desk.path("m/lib.v2"), desk.path("lib.v2")).unwrap();
+        race.until("reloaded m/lib.v2/a.lua");
+    }
+}
+
+/// A write through a hard link in another folder is announced to nobody, as on a network drive.
+#[test]
+fn a_save_that_the_system_does_not_announce_is_noticed_all_the_same() {
+    let desk = Desk::new();
+    desk.write_mod("m", &talker("one"));
+    std::fs::create_dir(desk.path("far")).unwrap();
+    std::fs::hard_link(desk.path("m/init.lua"), desk.path("far/init.lua")).unwrap();
+    let mut race = watch(&desk, "--mod m");
+    desk.write("far/init.lua", talker("another"));
+    race.until("[m] another\ttrue\t1");
+}
+
+#[test]
+fn a_list_with_holes_keeps_its_length_and_a_misspelt_road_awards_no_lap() {
+    let desk = Desk::new();
+    desk.write_mod(
+        "m",
+        "on.start(function() state.t = { 1, 2, 3, 4, 5, 6, 7, 8 } for i = 3, 7 do state.t[i] = nil end end)
+        on.reload(function() print('length', #state.t) end) on.lap(function() print('lap') end)
+        on.tick(function() if world.tick % 30 == 0 then print('at', world.tick) end end)",
+    );
+    desk.write("t.json", std::fs::read(Path::new(ROOT).join("scripts/tracks/lagoon.json")).unwrap());
+    let mut race = watch(&desk, "t.json --mod m");
+    desk.edit("m/init.lua", "end)", "end) ");
+    race.until("length\t8");
+    race.until("at\t300");
+    desk.edit("t.json", "\"road\"", "\"raod\"");
+    race.until("did you mean `road`?");
+    desk.edit("t.json", "\"raod\"", "\"road\"");
+    race.until("reloaded the track");
+    race.until("at\t");
+    race.until("at\t");
+    assert!(!race.seen.contains(&"[m] lap".to_owned()));
+}

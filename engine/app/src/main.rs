@@ -18,14 +18,13 @@ use crate::common::terminal::{self, Failure};
 
 fn main() -> ExitCode {
     quieten_mesa();
-    match cli::run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Reported) => ExitCode::from(1),
-        Err(Failure::Message(message)) => {
+    let failures = [cli::run(), terminal::check_output()].into_iter().filter_map(Result::err);
+    failures.fold(ExitCode::SUCCESS, |_, failure| {
+        if let Failure::Message(message) = failure {
             terminal::error(message);
-            ExitCode::from(1)
         }
-    }
+        ExitCode::from(1)
+    })
 }
 
 /// Without this variable, as in most containers, Mesa's search for a Wayland display prints a false "error:" line.

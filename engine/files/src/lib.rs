@@ -1,5 +1,5 @@
 //! Files as people really save them. This crate reads text and JSON within size limits, says where and why a file is
-//! wrong, and writes files so that a crash never leaves half of one. It knows nothing about the game.
+//! wrong, and writes files so that nobody's work is lost. It knows nothing about the game.
 
 mod json;
 mod problem;
@@ -13,4 +13,4 @@ pub use problem::Problem;
 pub use stored::Stored;
 pub use text::{decode, describe_size, read_limited};
 pub use wording::{did_you_mean, nearest, printable};
-pub use write::write_atomically;
+pub use write::{FileKind, Occupant, write_atomically};

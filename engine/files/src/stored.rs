@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::json::parse_json;
 use crate::problem::Problem;
 use crate::text::read_limited;
-use crate::write::write_atomically;
+use crate::write::{free_name, lock, write_atomically};
 
 const VERSION: u64 = 1;
 
@@ -22,21 +23,29 @@ pub struct Stored<T> {
     #[serde(flatten)]
     value: T,
     #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
+    unknown: serde_json::Map<String, Value>,
     /// `None` when there is nowhere to keep it, or the file there must not be overwritten.
     #[serde(skip)]
     path: Option<PathBuf>,
+    /// The value as it was last read or written.
+    #[serde(skip)]
+    saved: Value,
     /// Why the file was not used.
     #[serde(skip)]
-    complaint: Option<String>,
+    problem: Option<Problem>,
 }
 
 impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
-    /// Reads the file. Without a usable one the value is the default, and `complaint` says why.
+    /// Reads the file. Without a usable one the value is the default, and `problem` says why.
     pub fn open(path: Option<PathBuf>) -> Self {
+        let stored = Self::read(path);
+        Self { saved: to_json(&stored.value), ..stored }
+    }
+
+    fn read(path: Option<PathBuf>) -> Self {
         let Some(file) = path.as_deref().filter(|path| path.exists()) else { return Self { path, ..Self::default() } };
         let is_newer = std::cell::Cell::new(false);
-        let screen = |value: &serde_json::Value| match value["version"].as_u64() {
+        let screen = |value: &Value| match value["version"].as_u64() {
             Some(version) if version > VERSION => {
                 is_newer.set(true);
                 Err(format!("version {version} is newer than this Pitlane"))
@@ -53,28 +62,66 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
             Some(name) => (path, format!("it is set aside as {name}")),
             None => (None, "it is left as it is".to_owned()),
         };
-        let complaint = format!("{problem}; {fate}, and the defaults apply");
-        Self { path, complaint: Some(complaint), ..Self::default() }
+        let message = format!("{}; {fate}, and the defaults apply", problem.message);
+        Self { path, problem: Some(Problem { message, ..problem }), ..Self::default() }
     }
 
     /// Why the file was not used, and what became of it.
-    pub fn complaint(&self) -> Option<&str> {
-        self.complaint.as_deref()
+    pub fn problem(&self) -> Option<&Problem> {
+        self.problem.as_ref()
     }
 
-    /// Writes the value to its file, if it has one that may be written.
+    /// Writes what has changed since it was opened or saved into its file, if it has one that may be written. Changes that
+    /// another process has made to other keys stay.
     pub fn save(&mut self) -> Result<(), Problem> {
-        self.version = VERSION;
-        let json = serde_json::to_string_pretty(self).unwrap_or_default() + "\n";
-        self.path.as_ref().map_or(Ok(()), |path| write_atomically(path, json))
+        let (Some(path), after) = (&self.path, to_json(&self.value)) else { return Ok(()) };
+        Self::change(path, |value| {
+            let mut merged = to_json(value);
+            apply_changes(&self.saved, &after, &mut merged);
+            *value = serde_json::from_value(merged).unwrap_or_default();
+        })?;
+        self.saved = after;
+        Ok(())
     }
+
+    /// Reads a file, changes it and writes it back, while other processes wait.
+    pub fn change(path: &Path, change: impl FnOnce(&mut T)) -> Result<(), Problem> {
+        let _turn = lock(path)?;
+        let mut stored = Self::open(Some(path.to_owned()));
+        if stored.path.is_none() {
+            return Err(Problem::new(
+                path.display(),
+                "it is of a newer Pitlane or cannot be read, so it is not overwritten",
+            ));
+        }
+        change(&mut stored.value);
+        stored.version = VERSION;
+        write_atomically(path, serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n")
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
 }
 
 /// Renames a damaged file, so that it is neither lost nor read again. Returns its new name.
 fn set_aside(file: &Path) -> Option<String> {
-    let free = (1..).map(|number| file.with_extension(format!("damaged-{number}.json"))).find(|path| !path.exists())?;
+    let free = free_name(file, "damaged");
     std::fs::rename(file, &free).ok()?;
     Some(free.file_name()?.to_string_lossy().into_owned())
+}
+
+/// Makes the changes that lead from `before` to `after` in `target`, key by key.
+fn apply_changes(before: &Value, after: &Value, target: &mut Value) {
+    match (before, after, target) {
+        (Value::Object(before), Value::Object(after), Value::Object(target)) => {
+            target.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+            for (key, value) in after.iter().filter(|(key, value)| before.get(*key) != Some(value)) {
+                apply_changes(before.get(key).unwrap_or(&Value::Null), value, target.entry(key).or_insert(Value::Null));
+            }
+        }
+        (_, _, target) => *target = after.clone(),
+    }
 }
 
 impl<T> Deref for Stored<T> {

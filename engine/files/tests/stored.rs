@@ -17,7 +17,7 @@ fn change(text: &str) -> (tempfile::TempDir, Option<String>, String) {
     let mut stored = Stored::<Settings>::open(Some(path.clone()));
     stored.muted = true;
     stored.save().unwrap();
-    (folder, stored.complaint().map(str::to_owned), std::fs::read_to_string(path).unwrap())
+    (folder, stored.problem().map(ToString::to_string), std::fs::read_to_string(path).unwrap())
 }
 
 #[test]
@@ -43,4 +43,14 @@ fn a_newer_file_is_never_overwritten() {
     let (_, complaint, text) = change("{\"version\": 2}");
     assert!(complaint.unwrap().contains("newer"));
     assert_eq!(text, "{\"version\": 2}");
+}
+
+#[test]
+fn two_programs_that_save_one_file_keep_both_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || Stored::<Settings>::open(Some(folder.path().join("settings.json")));
+    let (mut first, mut second) = (open(), open());
+    (first.volume, second.muted) = (0.7, true);
+    [first, second].iter_mut().for_each(|stored| stored.save().unwrap());
+    assert_eq!((open().volume, open().muted), (0.7, true));
 }

@@ -1,6 +1,7 @@
 //! Mods as files: their manifests, folders and zips, which of them load and in what order, and the player's mods folder.
 //! Nothing here runs Lua.
 
+mod content;
 mod discovery;
 mod library;
 mod lineup;
@@ -16,7 +17,7 @@ mod stamp;
 pub use library::Library;
 pub use lineup::Lineup;
 pub use manifest::{Manifest, Range};
-pub use packing::pack;
+pub use packing::{PACKED_MOD, pack};
 pub use paths::{BASE, ENTRY, LeavesFolder, MANIFEST, is_code, path_in_mod};
 pub use report::Report;
 pub use search::{Bundled, Search};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pitlane_files::{Problem, parse_json, read_limited, write_atomically};
+use pitlane_files::{Stored, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use crate::discovery::mods_in;
@@ -18,11 +18,9 @@ const SWITCHES: &str = "disabled.json";
 const REMOVED: &str = ".removed";
 
 #[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
 struct Switches {
-    #[serde(default)]
     disabled: BTreeSet<String>,
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 /// The mods folder, by its path.
@@ -35,30 +33,20 @@ impl Library {
         mods_in(&self.0).iter().map(|path| Mod::open(path)).collect()
     }
 
-    pub(super) fn disabled(&self) -> Result<BTreeSet<String>, Problem> {
-        self.switches().map(|switches| switches.disabled)
-    }
-
-    fn switches(&self) -> Result<Switches, Problem> {
-        let path = self.0.join(SWITCHES);
-        if !path.exists() {
-            return Ok(Switches::default());
-        }
-        parse_json(&path.display().to_string(), &read_limited(&path, 1 << 20)?, |_| Ok(()))
+    /// The ids of the mods that are switched off, and a warning if the list of them could not be used.
+    pub(super) fn disabled(&self) -> (BTreeSet<String>, Option<Report>) {
+        let switches = Stored::<Switches>::open(Some(self.0.join(SWITCHES)));
+        (switches.disabled.clone(), switches.problem().cloned().map(Report::from))
     }
 
     pub fn set_enabled(&self, id: &str, enabled: bool) -> Result<(), String> {
         if id == BASE {
             return Err("`base` is the stock game, and is always on".into());
         }
-        let mut switches = self.switches().map_err(|problem| problem.to_string())?;
-        let changed = if enabled { switches.disabled.remove(id) } else { switches.disabled.insert(id.to_owned()) };
-        let json = serde_json::to_string_pretty(&switches).unwrap_or_default() + "\n";
-        if changed {
-            write_atomically(&self.0.join(SWITCHES), json).map_err(|problem| problem.to_string())
-        } else {
-            Ok(())
-        }
+        let switch = |Switches { disabled }: &mut Switches| {
+            _ = if enabled { disabled.remove(id) } else { disabled.insert(id.to_owned()) };
+        };
+        Stored::change(&self.0.join(SWITCHES), switch).map_err(|problem| problem.to_string())
     }
 
     /// Puts a folder or a zip in the library as one zip, in place of any zip of that mod.

@@ -16,6 +16,8 @@ use crate::source::Mod;
 pub struct Lineup {
     pub mods: Vec<Arc<Mod>>,
     pub errors: Vec<Report>,
+    /// What went wrong in finding them and stops none of them.
+    pub warnings: Vec<Report>,
     /// The mods that the errors are about, where they could be read.
     pub refused: Vec<Arc<Mod>>,
     /// The ids of the refused mods that have no fault of their own, and only need another that was refused.
@@ -37,6 +39,29 @@ impl Lineup {
     /// Whether both would load the very same files.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.mods.iter().map(|source| &source.files).eq(other.mods.iter().map(|source| &source.files))
+    }
+
+    /// Uses the very mods of `other` wherever they are the same, so that keeping both costs only what differs.
+    pub fn share_with(&mut self, other: &Self) {
+        for source in &mut self.mods {
+            if let Some(same) =
+                other.mods.iter().find(|same| (&same.root, &same.files) == (&source.root, &source.files))
+            {
+                *source = same.clone();
+            }
+        }
+    }
+
+    /// Gives each mod the art and tracks that it has in `later`. Returns whether any changed. See `Mod::with_data_of`.
+    pub fn take_data_of(&mut self, later: &Self) -> bool {
+        let mut changed = false;
+        for source in &mut self.mods {
+            let newer = later.mods.iter().find(|newer| newer.id() == source.id() && !Arc::ptr_eq(newer, source));
+            if let Some(renewed) = newer.and_then(|newer| source.with_data_of(newer)) {
+                (*source, changed) = (Arc::new(renewed), true);
+            }
+        }
+        changed
     }
 
     /// Just base, the chosen mods and their dependencies.

@@ -3,10 +3,19 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use pitlane_files::{FileKind, Occupant};
 use zip::write::SimpleFileOptions;
 
+use crate::paths::MANIFEST;
 use crate::reading;
 use crate::source::Mod;
+
+/// A mod's zip, which may be written over any other.
+pub const PACKED_MOD: FileKind = FileKind::new("a mod's zip", |old| {
+    let is_manifest = |name: &str| name.rsplit(['/', '\\']).next() == Some(MANIFEST);
+    let is_mod = zip::ZipArchive::new(Cursor::new(old)).is_ok_and(|zip| zip.file_names().any(is_manifest));
+    if is_mod { Occupant::Ours } else { Occupant::Foreign }
+});
 
 /// The bytes of the zip.
 pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {

@@ -16,7 +16,9 @@ const MAX_TRACK: usize = 16 << 20;
 const MAX_ASSET: usize = 32 << 20;
 pub(super) const MAX_PACKED: usize = 128 << 20;
 const MAX_UNPACKED: usize = 512 << 20;
-const MAX_ENTRIES: usize = 10_000;
+const MAX_FILES: usize = 10_000;
+/// Folders and hidden files are not counted as files. This stops a search through very many of them.
+const MAX_ENTRIES: usize = 100_000;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -75,10 +77,10 @@ fn is_clutter(name: &str) -> bool {
 fn read_folder(root: &Path, limit_of: impl Fn(&str) -> Option<usize>) -> Result<Files, Problem> {
     let over = |limit: String| Problem::new(root.display(), format!("the mod is over the limit of {limit}"));
     let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    let (mut files, mut total) = (Files::new(), 0);
+    let (mut files, mut count, mut total) = (Files::new(), 0, 0);
     for (index, entry) in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())).enumerate() {
         if index >= MAX_ENTRIES {
-            return Err(over(format!("{MAX_ENTRIES} files")));
+            return Err(over(format!("{MAX_ENTRIES} files and folders")));
         }
         let entry = match entry {
             Ok(entry) => entry,
@@ -91,6 +93,10 @@ fn read_folder(root: &Path, limit_of: impl Fn(&str) -> Option<usize>) -> Result<
                 return Err(Problem::new(path.display(), format!("cannot be read: {}", cause.unwrap_or_default())));
             }
         };
+        count += usize::from(!entry.file_type().is_dir());
+        if count > MAX_FILES {
+            return Err(over(format!("{MAX_FILES} files")));
+        }
         let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
         let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         if let Some(limit) = limit_of(&name).filter(|_| entry.file_type().is_file()) {
@@ -115,7 +121,7 @@ fn read_zip(path: &Path) -> Result<Files, Problem> {
     }
     let mut zip = zip::ZipArchive::new(std::io::BufReader::new(file)).map_err(|error| damaged(&error))?;
     if zip.len() > MAX_ENTRIES {
-        return Err(problem(format!("the zip is over the limit of {MAX_ENTRIES} entries")));
+        return Err(problem(format!("the zip is over the limit of {MAX_ENTRIES} files and folders")));
     }
     if zip.decompressed_size().is_some_and(|size| size > MAX_UNPACKED as u128) {
         return Err(over("the unpacked zip", MAX_UNPACKED));
@@ -127,6 +133,9 @@ fn read_zip(path: &Path) -> Result<Files, Problem> {
         if !stored.ends_with(['/', '\\']) && !name.split('/').any(is_clutter) {
             names.push((index, name));
         }
+    }
+    if names.len() > MAX_FILES {
+        return Err(problem(format!("the zip is over the limit of {MAX_FILES} files")));
     }
     // The mod is the outermost folder with a manifest, whatever it is wrapped in.
     let wrappers = names.iter().filter_map(|(_, name)| name.strip_suffix(MANIFEST));

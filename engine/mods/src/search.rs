@@ -108,8 +108,7 @@ impl<'a> Search<'a> {
 
     /// Every mod that the player has not switched off.
     fn enabled(&self, mut mods: Vec<Mod>, mut errors: Vec<Report>) -> Lineup {
-        let disabled = self.library.map_or(Ok(Default::default()), Library::disabled);
-        let disabled = disabled.map_err(|problem| errors.push(problem.into())).unwrap_or_default();
+        let (disabled, complaint) = self.library.map(Library::disabled).unwrap_or_default();
         errors.retain(|report| !disabled.contains(&report.mod_id));
         let is_off = |source: &mut Mod| source.id() != BASE && disabled.contains(source.id());
         let mut idle: Vec<(Arc<Mod>, Option<String>)> =
@@ -123,7 +122,7 @@ impl<'a> Search<'a> {
             );
             next += 1;
         }
-        Lineup { idle, ..arrange(mods, errors) }
+        Lineup { idle, warnings: Vec::from_iter(complaint), ..arrange(mods, errors) }
     }
 
     /// The folders and zips whose changes call for a reload.

@@ -2,24 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pitlane_assets::Loaded;
 use pitlane_files::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
+use crate::content::Content;
 use crate::manifest::Manifest;
-use crate::paths::{MANIFEST, path_in_mod};
+use crate::paths::{MANIFEST, is_code, path_in_mod};
 use crate::reading;
 use crate::report::Report;
 
 /// A mod's scripts and data, read at one moment so that a load never sees half of one save and half of another.
 #[derive(Debug)]
 pub struct Mod {
-    pub(crate) manifest: Manifest,
+    pub(crate) manifest: Arc<Manifest>,
     /// Where it came from, for messages.
     pub(crate) root: PathBuf,
     /// By path within the mod, with forward slashes.
-    pub(crate) files: BTreeMap<String, Vec<u8>>,
+    pub(crate) files: BTreeMap<String, Content>,
 }
 
 impl Mod {
@@ -35,7 +37,10 @@ impl Mod {
             None => Err(reading::no_manifest(root)),
         };
         match manifest {
-            Ok(manifest) => Ok(Self { manifest, root: root.to_owned(), files }),
+            Ok(manifest) => {
+                let files = files.into_iter().map(|(name, bytes)| (name, Content::new(bytes))).collect();
+                Ok(Self { manifest: Arc::new(manifest), root: root.to_owned(), files })
+            }
             Err(problem) => Err(Report::unowned(root, problem).into()),
         }
     }
@@ -59,17 +64,28 @@ impl Mod {
     }
 
     pub fn file(&self, path: &str) -> Option<&[u8]> {
-        self.files.get(path).map(|bytes| &bytes[..])
+        self.files.get(path).map(Content::bytes)
     }
 
     /// A copy of its files, to make another mod from.
     pub fn to_files(&self) -> BTreeMap<String, Vec<u8>> {
-        self.files.clone()
+        self.files.iter().map(|(name, content)| (name.clone(), content.bytes().to_vec())).collect()
     }
 
     /// The paths of its files that `other` lacks, or has with other contents.
     pub fn files_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         self.file_names().filter(|path| self.files.get(*path) != other.files.get(*path))
+    }
+
+    /// This mod with the models, pictures, sounds and tracks of a later copy of it, or `None` if it has those already. They
+    /// change no race, so whoever keeps old code need not keep old art with it.
+    pub fn with_data_of(&self, later: &Self) -> Option<Self> {
+        let is_outdated = |name: &&str| !is_code(name) && later.files.contains_key(*name);
+        let mut outdated = self.files_unlike(later).filter(is_outdated).peekable();
+        outdated.peek()?;
+        let mut files = self.files.clone();
+        files.extend(outdated.map(|name| (name.to_owned(), later.files[name].clone())));
+        Some(Self { manifest: self.manifest.clone(), root: self.root.clone(), files })
     }
 
     /// Decodes one of its models, pictures or sounds.
@@ -99,13 +115,13 @@ impl Mod {
     /// The track in one of its files. `None` when it has no such file.
     pub fn track_file(&self, path: &str) -> Option<Result<Course, Problem>> {
         let source = self.root.join(path).display().to_string();
-        Some(TrackFile::parse(&source, self.files.get(path)?).and_then(|file| Course::new(&source, file)))
+        Some(TrackFile::parse(&source, self.file(path)?).and_then(|file| Course::new(&source, file)))
     }
 
     /// Its Lua files but the tests, each with its text.
     pub fn scripts(&self) -> impl Iterator<Item = (&str, String)> {
         let scripts = self.files.iter().filter(|(file, _)| file.ends_with(".lua") && !file.starts_with("tests/"));
-        scripts.map(|(file, bytes)| (file.as_str(), decode(bytes)))
+        scripts.map(|(file, content)| (file.as_str(), decode(content.bytes())))
     }
 
     /// The message for a file that it lacks, which names the one that was probably meant.
@@ -119,7 +135,7 @@ impl Mod {
 
     /// One of its files as text.
     pub fn text(&self, path: &str) -> Option<String> {
-        self.files.get(path).map(|bytes| decode(bytes))
+        self.file(path).map(decode)
     }
 
     /// The report that it is left out because the dependency `id` was.

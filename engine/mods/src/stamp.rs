@@ -29,7 +29,7 @@ pub fn digest(text: &str) -> String {
 impl Mod {
     pub fn stamp(&self) -> Stamp {
         let code = self.files.iter().filter(|(file, _)| is_code(file));
-        let files = code.map(|(file, bytes)| (file.clone(), digest(&decode(bytes)))).collect();
+        let files = code.map(|(file, content)| (file.clone(), digest(&decode(content.bytes())))).collect();
         Stamp { id: self.id().to_owned(), version: self.manifest.version.to_string(), files, path: None }
     }
 }

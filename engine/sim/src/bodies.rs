@@ -3,9 +3,11 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use crate::accounts::{Account, MAX_HELD, Resource};
 use crate::{BikeId, BodyKind, DT, Def, Sim, Terrain, UseId, World};
 
-pub const MAX_BODIES: usize = 10_000;
+/// For each mod.
+pub const MAX_BODIES: usize = MAX_HELD;
 /// A slower impact than this does not bounce, so that a body can come to rest.
 const BOUNCE_SPEED: f32 = 1.0;
 const SKIN: f32 = 0.002;
@@ -27,9 +29,19 @@ pub struct Body {
     removed: bool,
     #[serde(skip)]
     cause: Option<UseId>,
+    #[serde(skip)]
+    account: Option<Account>,
+    /// Whether its account has been told that it is gone.
+    #[serde(skip)]
+    is_released: bool,
 }
 
 impl Body {
+    /// What it is counted against.
+    pub fn account(&self) -> Option<Account> {
+        self.account
+    }
+
     pub fn set_velocity(&mut self, velocity: Vec3) {
         (self.velocity, self.resting) = (velocity.clamp_length_max(MAX_SPEED), false);
     }
@@ -114,9 +126,8 @@ impl World {
 
     /// The body first moves in the next tick. Returns its id, or `None` at the limit.
     pub fn spawn(&mut self, kind: Def<BodyKind>, position: Vec3, velocity: Vec3, owner: Option<BikeId>) -> Option<u32> {
-        if self.bodies.len() >= MAX_BODIES && self.bodies().count() >= MAX_BODIES {
-            return None;
-        }
+        let account = self.events.account;
+        self.accounts.take(account, Resource::Bodies, 0)?;
         let (id, born) = (self.next_id(), self.tick);
         let (previous, velocity) = (position, velocity.clamp_length_max(MAX_SPEED));
         let (touching, resting, removed, cause) = (None, false, false, self.causes.current);
@@ -132,12 +143,27 @@ impl World {
             resting,
             removed,
             cause,
+            account,
+            is_released: false,
         });
         Some(id)
     }
 
+    /// Removes a body, and at once makes room for another.
+    pub fn remove_body(&mut self, id: u32) {
+        let Some(body) = self.body_index(id).map(|index| &mut self.bodies[index]) else { return };
+        (body.removed, body.is_released) = (true, true);
+        self.accounts.release(body.account, Resource::Bodies, 0);
+    }
+
     pub(crate) fn sweep_removed_bodies(&mut self) {
-        self.bodies.retain(|body| !body.removed);
+        self.retain_bodies(|body| !body.removed);
+    }
+
+    pub(crate) fn retain_bodies(&mut self, mut keep: impl FnMut(&mut Body) -> bool) {
+        for body in self.bodies.extract_if(.., |body| !keep(body)).filter(|body| !body.is_released) {
+            self.accounts.release(body.account, Resource::Bodies, 0);
+        }
     }
 
     /// The bikes that a body touched in this tick, in the order that it reached them.
@@ -157,8 +183,8 @@ impl Sim<'_> {
     pub(crate) fn step_bodies(self) {
         let count = self.world().bodies.len();
         for index in 0..count {
-            let cause = self.world().bodies[index].cause;
-            self.caused_by(cause, || self.step_body(index));
+            let Body { cause, account, .. } = self.world().bodies[index];
+            self.brought_about(cause, account, || self.step_body(index));
         }
     }
 
@@ -191,7 +217,7 @@ impl Sim<'_> {
         }
         if kind.lifetime.map_or(fallen, |lifetime| age >= lifetime) && alive() {
             self.hooks.body_expire(&kind, id);
-            self.world_mut().bodies[index].remove();
+            self.world_mut().remove_body(id);
         }
     }
 }

@@ -57,7 +57,7 @@ impl World {
                 bike.sort_effects();
             }
         }
-        self.events.extend(cause.map(|cause| Event::Affect { bike: id, cause }));
+        cause.into_iter().for_each(|cause| self.events.push(Event::Affect { bike: id, cause }));
         true
     }
 

@@ -36,6 +36,17 @@ pub enum Data {
 }
 
 impl Data {
+    /// About how many bytes it takes. The figures are fixed, so that a limit is reached at the same point on every machine.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Text(text) => 48 + text.len(),
+            Self::Table(entries) => {
+                48 + entries.iter().map(|(key, value)| key.weight() + value.weight()).sum::<usize>()
+            }
+            _ => 32,
+        }
+    }
+
     pub fn text(text: &str) -> Self {
         Self::Text(text.as_bytes().into())
     }

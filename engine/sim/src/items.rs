@@ -80,7 +80,7 @@ impl Sim<'_> {
             let mut world = self.world_mut();
             world.tally.entry(item.id().to_owned()).or_default().used += 1;
             // Listeners hear of the use before they hear what it caused.
-            world.events.insert(earlier, Event::Use { bike, item: item.clone(), id });
+            world.events.insert(earlier, Event::Use { bike, item: item.clone(), id }, None);
         }
         spent
     }

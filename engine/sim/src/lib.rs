@@ -1,13 +1,16 @@
 //! The tick. It knows general parts (bikes, bodies, pickups, effects, slots, hits) and no particular item.
 //! The same catalog, course, seed and inputs give the same state in any process.
 
+mod accounts;
 mod bike;
+mod billing;
 mod bodies;
 mod catalog;
 mod cause;
 mod combat;
 mod data;
 mod event;
+mod hash;
 mod hooks;
 mod hover;
 mod input;
@@ -19,14 +22,17 @@ mod physics;
 mod pickups;
 mod pilot;
 mod progress;
+mod queue;
 mod race;
 mod rebind;
 mod relay;
 mod rng;
 mod terrain;
 mod tick;
+mod timers;
 mod world;
 
+pub use accounts::{Account, MAX_HELD, MAX_HELD_IN_ALL, MAX_MADE, Owner, Resource, Shortage};
 pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
 pub use bodies::{Body, MAX_BODIES};
 pub use catalog::{

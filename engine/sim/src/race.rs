@@ -120,8 +120,8 @@ impl World {
 
     /// What was thrown or dropped goes, and timed effects with it. What the bikes hold stays.
     fn clear_round(&mut self) {
-        self.bodies.clear();
-        self.timers.clear();
+        self.retain_bodies(|_| false);
+        self.retain_timers(|_| false);
         self.reset_pickups();
         let road = self.terrain.course.road.as_ref();
         for bike in self.bikes.iter_mut().filter(|bike| bike.retired_at.is_none()) {

@@ -52,8 +52,8 @@ impl World {
                 }
             }
         }
-        self.bodies.retain_mut(|body| gone.renew(&mut body.kind, &catalog.bodies));
-        self.timers.retain(|_, running| gone.renew(&mut running.timer, &catalog.timers));
+        self.retain_bodies(|body| gone.renew(&mut body.kind, &catalog.bodies));
+        self.retain_timers(|running| gone.renew(&mut running.timer, &catalog.timers));
         gone.0.extend(self.rebind_pickups(&catalog));
         self.settings.retain(|id, value| catalog.settings.get(id).is_some_and(|setting| setting.check(value).is_ok()));
         let before = std::mem::replace(&mut self.catalog, catalog);

@@ -3,13 +3,19 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use pitlane_track::{Course, Road};
 
 use crate::physics::{Physics, hover_height};
-use crate::{Terrain, World};
+use crate::{Bike, Terrain, World};
+
+/// The most of a lap that a bike may gain by staying where it is, as when a bend behind it has grown.
+const MOST_GAINED: f64 = 0.25;
 
 impl World {
-    /// Bikes keep their laps, and stay where they are if that is still on the road. The track's pickups are placed anew.
+    /// Bikes keep their laps, and stay where they are if that is still on the road. No bike gains a lap by the change. The
+    /// track's pickups are placed anew.
     pub fn change_terrain(&mut self, terrain: Arc<Terrain>) {
+        // Without a road, `distance` is kept in laps, so that it means the same when there is one again.
         let old_length = f64::from(self.terrain.course.length()).max(1.0);
         self.physics = Physics::new(&terrain);
         self.terrain = terrain.clone();
@@ -18,26 +24,36 @@ impl World {
             let (start, _) = self.grid_place(id.index(), self.bikes.len());
             let bike = self.bike_mut(id);
             bike.home = (start.position + Vec3::Z * hover_height(bike), start.yaw);
-            let mut stays = !course.touches_prop(bike.position, 0.5);
-            if let Some(road) = &course.road {
-                let at = road.project(bike.position);
-                let (length, laps) = (f64::from(road.length()), bike.distance / old_length);
-                let lap_times = std::mem::take(&mut bike.lap_times);
-                bike.start_at(Some(road), at.distance);
-                // The lap that puts it nearest to how far round it was.
-                bike.distance += (laps - bike.distance / length).round() * length;
-                let gates = (bike.distance / length * f64::from(course.gates())).ceil() as u32;
-                let completed = lap_times.len() as u32 * course.gates();
-                bike.gates = gates.clamp(completed + u32::from(completed > 0), completed + course.gates());
-                bike.lap_times = lap_times;
-                stays &= at.offset.abs() < road.at(at.distance).width / 2.0 - 0.5 && (0.5..6.0).contains(&at.height);
-            }
-            if !stays {
+            bike.distance /= old_length;
+            let is_on_road = course.road.as_ref().is_none_or(|road| bike.move_onto(course, road));
+            if !is_on_road || course.touches_prop(bike.position, 0.5) {
                 self.put_back(id);
             }
             self.physics.add_bike(self.bikes[id.index()].position);
         }
         self.bodies.iter_mut().for_each(|body| body.set_velocity(body.velocity));
         self.place_pickups(|_| true);
+    }
+}
+
+impl Bike {
+    /// Turns its distance, which is in laps, into metres of a new road. Returns whether it can stay where it is.
+    fn move_onto(&mut self, course: &Course, road: &Road) -> bool {
+        let (at, length, before) = (road.project(self.position), f64::from(road.length()), self.distance);
+        // Of all the laps in which it could be at this point, the one that is nearest to how far it had come.
+        let share = f64::from(at.distance) / length;
+        let here = share + (before - share).round();
+        let next_line = (self.lap_times.len() + 1) as f64;
+        let gains = here > before + MOST_GAINED || (here >= next_line && self.finish_time.is_none());
+        let laps = if gains { before.min(next_line - 1.0 / length) } else { here };
+
+        let lap_times = std::mem::take(&mut self.lap_times);
+        self.start_at(Some(road), if gains { (laps.rem_euclid(1.0) * length) as f32 } else { at.distance });
+        let completed = lap_times.len() as u32 * course.gates();
+        let gates = (laps * f64::from(course.gates())).ceil() as u32;
+        self.gates = gates.clamp(completed + u32::from(completed > 0), completed + course.gates());
+        self.distance += (laps - self.distance / length).round() * length;
+        self.lap_times = lap_times;
+        !gains && at.offset.abs() < road.at(at.distance).width / 2.0 - 0.5 && (0.5..6.0).contains(&at.height)
     }
 }

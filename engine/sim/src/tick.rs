@@ -2,7 +2,6 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 
-use crate::world::RunningTimer;
 use crate::{BikeId, Control, Event, Hooks, Input, MAX_ACTIONS, Phase, World};
 
 /// A world and the scripts that rule it. Hooks may call back into any method, so none holds a borrow across a hook.
@@ -37,8 +36,9 @@ impl<'a> Sim<'a> {
     pub fn tick(self, controls: &[Control]) {
         let bikes = || self.world().bike_ids();
         {
-            let mut world = self.world_mut();
+            let world = &mut *self.world_mut();
             world.tick += 1;
+            world.accounts.ease(world.tick);
             world.race.elapsed += u64::from(world.race.phase == Phase::Running);
         }
         let held: Vec<u64> = self.world().bikes.iter().map(|bike| bike.input.actions).collect();
@@ -70,14 +70,9 @@ impl<'a> Sim<'a> {
     /// Tells the scripts of every queued event in order, including those that their listeners cause.
     pub fn settle(self) {
         loop {
-            let event = {
-                let mut world = self.world_mut();
-                let Some(event) = world.events.get(world.heard).cloned() else { return };
-                world.heard += 1;
-                event
-            };
+            let Some((event, account)) = self.world_mut().events.hear_next() else { return };
             let cause = if let Event::Use { id, .. } = event { Some(id) } else { None };
-            self.caused_by(cause, || self.hooks.announce(&event));
+            self.brought_about(cause, account, || self.hooks.announce(&event));
         }
     }
 
@@ -161,18 +156,6 @@ impl<'a> Sim<'a> {
             if let Some((action, command)) = input.command.and_then(|c| Some((catalog.actions.get(&c.action)?, c))) {
                 self.hooks.pressed(action, id, command.value);
             }
-        }
-    }
-
-    fn fire_timers(self) {
-        loop {
-            let RunningTimer { timer, data, cause } = {
-                let mut world = self.world_mut();
-                let now = world.tick;
-                let Some(due) = world.timers.first_entry().filter(|entry| entry.key().0 <= now) else { return };
-                due.remove()
-            };
-            self.caused_by(cause, || self.hooks.timer(&timer, data));
         }
     }
 }

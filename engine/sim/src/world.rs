@@ -5,18 +5,20 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::Serialize;
-use xxhash_rust::xxh3::Xxh3;
 
+use crate::accounts::{Accounts, MAX_HELD};
 use crate::cause::Causes;
 use crate::physics::Physics;
+use crate::queue::Queue;
 use crate::rng::Rng;
+use crate::timers::Timers;
 use crate::{
-    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Setting,
-    Terrain, Timer, UseId,
+    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Setting, Terrain,
 };
 
 pub const MAX_BIKES: usize = 64;
-pub const MAX_TIMERS: usize = 10_000;
+/// For each mod.
+pub const MAX_TIMERS: usize = MAX_HELD;
 
 /// The choices that a race starts from.
 #[derive(Clone, Debug)]
@@ -37,14 +39,6 @@ pub struct ItemTally {
 }
 
 #[derive(Clone, Serialize)]
-pub(crate) struct RunningTimer {
-    pub(crate) timer: Def<Timer>,
-    pub(crate) data: Data,
-    #[serde(skip)]
-    pub(crate) cause: Option<UseId>,
-}
-
-#[derive(Clone, Serialize)]
 pub struct World {
     #[serde(skip)]
     pub catalog: Arc<Catalog>,
@@ -52,12 +46,10 @@ pub struct World {
     pub terrain: Arc<Terrain>,
     #[serde(skip)]
     pub(crate) physics: Physics,
-    /// Announced since the presentation last took them.
     #[serde(skip)]
-    pub(crate) events: Vec<Event>,
-    /// How many of `events` the scripts have heard.
+    pub(crate) events: Queue,
     #[serde(skip)]
-    pub(crate) heard: usize,
+    pub(crate) accounts: Accounts,
     #[serde(skip)]
     pub(crate) causes: Causes,
 
@@ -70,8 +62,7 @@ pub struct World {
     #[serde(skip)]
     pub(crate) stepping: usize,
     pub pickups: Pickups,
-    /// By due tick, then id.
-    pub(crate) timers: BTreeMap<(u64, u32), RunningTimer>,
+    pub(crate) timers: Timers,
     /// The settings that differ from their defaults.
     pub settings: BTreeMap<String, Data>,
     pub tally: BTreeMap<String, ItemTally>,
@@ -87,8 +78,8 @@ impl World {
             physics: Physics::new(&terrain),
             catalog,
             terrain,
-            events: vec![Event::Start],
-            heard: 0,
+            events: Queue::default(),
+            accounts: Accounts::default(),
             causes: Causes::default(),
             tick: 0,
             race: Race {
@@ -103,12 +94,13 @@ impl World {
             bodies: Vec::new(),
             stepping: 0,
             pickups: Pickups::default(),
-            timers: BTreeMap::new(),
+            timers: Timers::default(),
             settings: setup.settings,
             tally: BTreeMap::new(),
             rng: Rng(setup.seed),
             last_id: MAX_BIKES as u32,
         };
+        world.emit(Event::Start);
         world.fill_grid(setup.bikes);
         world.begin_round(freeze);
         world
@@ -196,55 +188,15 @@ impl World {
 
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.events.drain(..std::mem::take(&mut self.heard)).collect()
+        self.events.take_heard()
     }
 
     pub fn setting<'a>(&'a self, setting: &'a Def<Setting>) -> &'a Data {
         self.settings.get(setting.id()).unwrap_or(&setting.default)
     }
 
-    /// Starts a timer, which fires in a later tick. Returns its id, or `None` at the limit.
-    pub fn after(&mut self, delay: u64, timer: Def<Timer>, data: Data) -> Option<u32> {
-        (self.timers.len() < MAX_TIMERS).then(|| {
-            let id = self.next_id();
-            self.timers
-                .insert((self.tick + delay.max(1), id), RunningTimer { timer, data, cause: self.causes.current });
-            id
-        })
-    }
-
-    /// Returns whether the timer was still running.
-    pub fn cancel(&mut self, id: u32) -> bool {
-        let key = self.timers.keys().find(|key| key.1 == id).copied();
-        key.is_some_and(|key| self.timers.remove(&key).is_some())
-    }
-
     pub(crate) fn next_id(&mut self) -> u32 {
         self.last_id += 1;
         self.last_id
-    }
-
-    /// A hash of the world and of the scripts' state.
-    pub fn hash(&self, scripts: &impl Serialize) -> u64 {
-        postcard::serialize_with_flavor(&(self, scripts), Hasher(Xxh3::new())).expect("hashing cannot fail")
-    }
-}
-
-struct Hasher(Xxh3);
-
-impl postcard::ser_flavors::Flavor for Hasher {
-    type Output = u64;
-
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.0.update(bytes);
-        Ok(())
-    }
-
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.try_extend(&[byte])
-    }
-
-    fn finalize(self) -> postcard::Result<u64> {
-        Ok(self.0.digest())
     }
 }

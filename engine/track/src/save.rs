@@ -1,11 +1,12 @@
 //! Writes a track file, with its keys in a stable order and one list entry a line, so that changes make small diffs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use pitlane_files::{Problem, write_atomically};
+use pitlane_files::{FileKind, Occupant, Problem, decode};
 use serde_json::Value;
 
 use crate::TrackFile;
+use crate::limits::LISTS;
 
 impl TrackFile {
     pub fn to_json(&self) -> String {
@@ -37,8 +38,34 @@ impl TrackFile {
         map
     }
 
+    /// Writes it over an earlier copy of itself. See `save_text`.
     pub fn save(&self, path: &Path) -> Result<(), Problem> {
-        write_atomically(path, self.to_json())
+        Self::save_text(path, self.to_json().as_bytes()).map(drop)
+    }
+
+    /// Writes a track's text where the user means to replace a track. One of a newer version stays, and so does a file of
+    /// another kind. A damaged track is kept under another name, which is returned.
+    pub fn save_text(path: &Path, text: &[u8]) -> Result<Option<PathBuf>, Problem> {
+        FileKind::new("a track", examine).write(path, text)
+    }
+
+    /// Writes it as a track that is new. Any track that is in the way is kept under another name, which is returned.
+    pub fn save_as_new(&self, path: &Path) -> Result<Option<PathBuf>, Problem> {
+        let examine =
+            |old: &[u8]| Some(examine(old)).filter(|found| *found != Occupant::Ours).unwrap_or(Occupant::Work);
+        FileKind::new("a track", examine).write(path, self.to_json())
+    }
+}
+
+fn examine(old: &[u8]) -> Occupant {
+    let (text, parsed) = (decode(old), TrackFile::parse("", old));
+    // Every key of a track is optional, so any JSON object would pass for one.
+    let has_its_keys = LISTS.iter().chain(&["arena", "laps"]).any(|key| text.contains(&format!("\"{key}\"")));
+    match parsed {
+        _ if TrackFile::is_newer(old) => Occupant::Newer,
+        Ok(file) if file.unknown.is_empty() || !file.road.is_empty() || file.arena.is_some() => Occupant::Ours,
+        _ if has_its_keys && text.trim_start().starts_with(['{', '/']) => Occupant::Work,
+        _ => Occupant::Foreign,
     }
 }
 

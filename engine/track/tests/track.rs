@@ -1,5 +1,7 @@
 //! Track files, road geometry and the importer.
 
+#![allow(clippy::disallowed_methods, reason = "these only make inputs")]
+
 use glam::Vec3;
 use pitlane_track::{Course, ImportOptions, TrackFile, import};
 use proptest::prelude::*;

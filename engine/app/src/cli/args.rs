@@ -36,6 +36,9 @@ pub(crate) struct Cli {
     /// With no display, print the results as JSON
     #[arg(long)]
     pub(crate) json: bool,
+    /// Look for saves several times a second, where the system does not announce them, as on a network drive
+    #[arg(long, global = true)]
+    pub(crate) poll: bool,
 }
 
 #[derive(Subcommand)]

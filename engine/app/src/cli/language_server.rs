@@ -6,17 +6,26 @@ use std::process::{Command, Stdio};
 
 use percent_encoding::percent_decode_str;
 use pitlane_files::write_atomically;
-use pitlane_script::{Mod, ModSet, Notice, Report};
+use pitlane_script::{Mod, ModSet, Notice, Report, is_plain_lua};
 use serde_json::Value;
+
+use super::outputs::DEFINITIONS;
+use crate::common::terminal;
 
 pub(crate) const CHECKER: &str = "lua-language-server";
 const SETTINGS: &str = include_str!("../../template/luarc.json");
 /// What would be an error if the line ran. The rest is advice.
-const SURE_MISTAKES: [&str; 2] = ["undefined-field", "undefined-global"];
+const SURE_MISTAKE: &str = "undefined-field";
+/// `check` finds these by itself, and knows more than the server about which globals exist.
+const KNOWN_BETTER: &str = "undefined-global";
 
 /// Writes the API's definitions and the dependencies' modules to `types`, and the settings unless there are some.
 pub(crate) fn set_up(folder: &Path, id: &str, mods: &ModSet) -> Result<(), String> {
-    let mut files = BTreeMap::from([(PathBuf::from("types/pitlane.lua"), pitlane_script::definitions())]);
+    let mut files = BTreeMap::<PathBuf, String>::new();
+    let kept = DEFINITIONS.write(&folder.join("types/pitlane.lua"), pitlane_script::definitions());
+    if let Some(kept) = kept.map_err(|problem| problem.to_string())? {
+        terminal::note(format_args!("note: what was in types/pitlane.lua is kept as {}", kept.display()));
+    }
     for source in mods.mods().filter(|source| source.id() != id) {
         files.extend(
             source
@@ -42,8 +51,13 @@ pub(crate) fn check(source: &Mod, mods: &ModSet) -> Option<Result<Vec<Notice>, S
 fn run_checker(source: &Mod, mods: &ModSet) -> Result<Vec<Notice>, String> {
     let scratch = tempfile::Builder::new().prefix("pitlane").tempdir().map_err(|error| error.to_string())?;
     let [copy, found, logs] = ["checked-mod", "found.json", "logs"].map(|name| scratch.path().join(name));
-    source
-        .scripts()
+    // The server reads only plain Lua, and would take Luau's own syntax for mistakes.
+    let (plain, luau): (Vec<_>, Vec<_>) = source.scripts().partition(|(_, text)| is_plain_lua(text));
+    for (file, _) in luau {
+        terminal::note(format_args!("note: types were not checked in {file}, which is not plain Lua 5.1"));
+    }
+    plain
+        .into_iter()
         .try_for_each(|(file, text)| write_atomically(&copy.join(file), text))
         .map_err(|problem| problem.to_string())?;
     set_up(&copy, source.id(), mods)?;
@@ -65,7 +79,7 @@ fn run_checker(source: &Mod, mods: &ModSet) -> Result<Vec<Notice>, String> {
         let Some((_, file)) = uri.rsplit_once("checked-mod/").filter(|(_, file)| !file.starts_with("types/")) else {
             continue;
         };
-        for finding in findings.as_array().into_iter().flatten() {
+        for finding in findings.as_array().into_iter().flatten().filter(|finding| finding["code"] != KNOWN_BETTER) {
             let line = finding["range"]["start"]["line"].as_u64().map(|line| line as u32 + 1);
             let (code, message) =
                 (finding["code"].as_str().unwrap_or_default(), finding["message"].as_str().unwrap_or_default());
@@ -75,7 +89,7 @@ fn run_checker(source: &Mod, mods: &ModSet) -> Result<Vec<Notice>, String> {
                 line,
                 format!("{} ({code})", message.lines().next().unwrap_or_default()),
             );
-            notices.push(if SURE_MISTAKES.contains(&code) { Notice::Error(report) } else { Notice::Warning(report) });
+            notices.push(if code == SURE_MISTAKE { Notice::Error(report) } else { Notice::Warning(report) });
         }
     }
     Ok(notices)

@@ -3,15 +3,30 @@
 mod args;
 mod commands;
 mod language_server;
+mod outputs;
 mod values;
 
 use clap::Parser;
 
 use self::args::{Cli, Command};
-use crate::common::terminal::Outcome;
+use crate::common::terminal::{self, Outcome};
+use crate::common::watch;
 
 pub(crate) fn run() -> Outcome {
-    let cli = Cli::parse();
+    match Cli::try_parse() {
+        Ok(cli) => dispatch(cli),
+        Err(wrong_usage) if wrong_usage.use_stderr() => wrong_usage.exit(),
+        Err(help) => {
+            terminal::note_written(help.print());
+            Ok(())
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Outcome {
+    if cli.poll {
+        watch::always_poll();
+    }
     match cli.command {
         None => commands::play::open(cli.race, cli.json),
         Some(Command::Play { track, race }) => commands::play::run(track, race),

@@ -10,7 +10,7 @@ use crate::common::terminal;
 
 pub(super) fn open<T: Default + DeserializeOwned + Serialize>(path: Option<PathBuf>) -> Stored<T> {
     let stored = Stored::<T>::open(path);
-    stored.complaint().into_iter().for_each(terminal::warning);
+    stored.problem().into_iter().for_each(terminal::warning);
     stored
 }
 
@@ -29,7 +29,7 @@ mod tests {
             let file = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&file, text).unwrap();
             let stored = Stored::<T>::open(Some(file.path().to_owned()));
-            assert!(stored.complaint().is_none());
+            assert!(stored.problem().is_none());
             let read: serde_json::Value = serde_json::from_str(&serde_json::to_string(&*stored).unwrap()).unwrap();
             let written: serde_json::Map<_, _> = serde_json::from_str(text).unwrap();
             written.iter().filter(|(key, _)| *key != "version").for_each(|(key, value)| assert_eq!(read[key], *value));

@@ -47,9 +47,9 @@ impl Reloader {
         if !self.track.as_mut()?.1.changed(paths) {
             return None;
         }
-        // An empty file is in the middle of being saved.
-        let bytes = TrackFile::read(Path::new(source)).ok().filter(|bytes| !bytes.is_empty())?;
-        let changed = game.change_track(TrackFile::parse(source, &bytes).and_then(|file| Course::new(source, file)));
+        // A file that is empty or missing is in the middle of being saved.
+        Path::new(source).metadata().ok().filter(|metadata| metadata.len() > 0)?;
+        let changed = game.change_track(TrackFile::open(Path::new(source)).and_then(|file| Course::new(source, file)));
         let line = changed.then(|| format!(" the track {}", game.world().terrain.course.name))?;
         warn_about(&game.world().terrain.course, game.scripts());
         terminal::note(format_args!("reloaded{line}"));

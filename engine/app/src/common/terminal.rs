@@ -1,7 +1,8 @@
 //! The terminal: results on stdout, all else on stderr. Users' text is never allowed to steer it.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
 
 use pitlane_files::{Problem, printable};
 use pitlane_script::{Notice, Report};
@@ -40,9 +41,25 @@ pub(crate) fn fail_if(failed: bool) -> Outcome {
     if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Writes the program's own text, which may have several lines. A closed pipe is no error.
+/// Why results could not be written, such as a full disk.
+static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+
+/// Writes the program's own text, which may have several lines.
 pub(crate) fn page(text: impl Display) {
-    let _ = write!(std::io::stdout().lock(), "{text}");
+    let mut out = std::io::stdout().lock();
+    note_written(write!(out, "{text}").and_then(|()| out.flush()));
+}
+
+/// Remembers a failure to write to stdout. A closed pipe is none: its reader has had all that it wants.
+pub(crate) fn note_written(written: std::io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        LOST_OUTPUT.get_or_init(|| format!("the output cannot be written: {error}"));
+    }
+}
+
+/// Fails if any result has been lost.
+pub(crate) fn check_output() -> Outcome {
+    LOST_OUTPUT.get().map_or(Ok(()), |message| Err(message.clone().into()))
 }
 
 pub(crate) fn result(line: impl Display) {

@@ -73,7 +73,7 @@ pub(crate) fn idle(count: u32) -> impl Iterator<Item = Mod> {
 
 pub(crate) fn ring(kilometres: u32) -> Arc<Terrain> {
     let (count, radius) = (kilometres * 20, f64::from(kilometres) * 159.0);
-    let point = |index: u32| (f64::from(index) / f64::from(count) * std::f64::consts::TAU).sin_cos();
+    let point = |index: u32| libm::sincos(f64::from(index) / f64::from(count) * std::f64::consts::TAU);
     let points: Vec<_> =
         (0..count).map(point).map(|(y, x)| serde_json::json!({ "at": [x * radius, y * radius, 0] })).collect();
     let file = TrackFile::parse("", serde_json::json!({ "road": points }).to_string().as_bytes());

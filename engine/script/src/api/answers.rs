@@ -56,13 +56,21 @@ impl Rulebook {
         self.registry.borrow()
     }
 
-    /// Runs `on.draw` with the world and all state read-only.
+    /// Runs `on.draw`. The world and all state are read-only, and whatever else it changes is hidden from the race.
     pub(crate) fn draw(&self, bike: BikeId) -> Vec<Widget> {
         self.host.calls.next_period();
         let before = self.host.stage.replace(Stage::Drawing);
         tell!(self, draw(bike));
         self.host.stage.set(before);
-        self.host.vms().for_each(|vm| vm.state.thaw());
+        for vm in self.host.vms().filter(|vm| !vm.end_drawing(&self.host)) {
+            for listener in self.defined().listeners.draw.iter().filter(|listener| listener.0.vm == vm.index) {
+                listener.0.off.set(true);
+                let message =
+                    "on.draw keeps more than 100000 values of its own. This hook is off until the next reload";
+                self.blame(&listener.0, message.into());
+            }
+        }
+        self.widget_counts.take();
         self.widgets.take()
     }
 

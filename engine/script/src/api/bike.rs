@@ -1,14 +1,16 @@
 //! A bike's handle.
 
 use glam::Vec3;
-use pitlane_sim::{Action, Bike, BikeId, Class, Data, Def, Driver, Effect, Entity, Item, Stat, seconds};
+use mlua::Value;
+use pitlane_sim::{Action, Bike, BikeId, Class, Data, Def, Driver, Effect, Entity, Item, Pickup, Stat, seconds};
 
 use super::records::{Hit, Input};
 use crate::bind::Access::{Read, Write};
 use crate::bind::handle;
-use crate::bind::{Holder, Int, Num, Ret, Seconds, Topic};
-use crate::lua::{Cx, HandleKind};
+use crate::bind::{Arg, Holder, Int, Num, Ret, Seconds, Topic, Ty, Typed, expected};
+use crate::lua::{Checked, Cx, Fault, HandleKind};
 
+/// For each mod.
 const MAX_FIGURES: usize = 16;
 const MAX_SPEED: f32 = 300.0;
 
@@ -96,7 +98,10 @@ fn items(api: &mut Topic) {
         "Draws in every idle pickup within a radius whose mode flies, by the usual checks. Returns how many it will try.",
         |cx: Cx, id: BikeId, radius: Num<0, 10_000>| {
             let found = cx.world_mut().vacuum(id, radius.f32());
-            cx.charge(20 + found + cx.world().pickups.near(cx.world().bike(id).position, radius.f32()).count() / 4);
+            let world = cx.world();
+            let near: Vec<_> = world.pickups.near(world.bike(id).position, radius.f32()).map(Pickup::account).collect();
+            cx.charge(20 + found + near.len() / 4);
+            super::world::allow_for(cx, near.into_iter());
             Ok(found as u32)
         },
     );
@@ -231,12 +236,7 @@ fn movement(api: &mut Topic) {
 }
 
 fn standing(api: &mut Topic) {
-    fn set<T: crate::bind::Arg + 'static>(
-        api: &mut Topic,
-        signature: &'static str,
-        doc: &'static str,
-        set: fn(&mut Bike, T),
-    ) {
+    fn set<T: Arg + 'static>(api: &mut Topic, signature: &'static str, doc: &'static str, set: fn(&mut Bike, T)) {
         api.function(Write, signature, doc, move |cx: Cx, id: BikeId, value: T| {
             set(cx.world_mut().bike_mut(id), value);
             Ok(())
@@ -255,16 +255,36 @@ fn standing(api: &mut Topic) {
         Write,
         "report(column, value)",
         "Sets a number or a string to show for it in a column of the results, and in `race --json`.",
-        |cx: Cx, id: BikeId, column: String, value: Data| {
+        |cx: Cx, id: BikeId, column: String, value: Figure| {
             let mut world = cx.world_mut();
-            let figures = &mut world.bike_mut(id).figures;
-            if !matches!(value, Data::Text(_) | Data::Number(_)) {
-                return Err("argument `value`: expected a number or a string".into());
-            } else if figures.len() >= MAX_FIGURES && !figures.contains_key(&column) {
-                return Err(format!("the results are over the limit of {MAX_FIGURES} columns").into());
+            if !world.claim_column(&column, MAX_FIGURES) {
+                return Err(Fault::at_limit(format!(
+                    "the mod is at its limit of {MAX_FIGURES} columns of the results"
+                ))
+                .into());
             }
-            figures.insert(column, value);
+            world.bike_mut(id).figures.insert(column, value.0);
             Ok(())
         },
     );
+}
+
+/// What can be shown in the results.
+struct Figure(Data);
+
+impl Typed for Figure {
+    fn ty() -> Ty {
+        Ty::Named("number|string")
+    }
+}
+
+impl Arg for Figure {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        match value {
+            Value::String(_) => Ok(Self(Data::text(&String::from_lua(cx, value)?))),
+            Value::Integer(x) => Ok(Self(Data::Number(*x as f64))),
+            Value::Number(x) if x.is_finite() => Ok(Self(Data::Number(*x))),
+            _ => Err(expected("a finite number or a string", value)),
+        }
+    }
 }

@@ -33,7 +33,8 @@ pub(super) fn topic() -> Topic {
         |cx: Cx, id: BodyId, to: Vec3| change(cx, id, |body| body.set_position(to)),
     );
     api.function(Write, "remove()", "Removes it. None of its hooks runs again.", |cx: Cx, id: BodyId| {
-        change(cx, id, Body::remove)
+        cx.world_mut().remove_body(id.0);
+        Ok(())
     });
     api
 }

@@ -9,10 +9,10 @@ use pitlane_mods::BASE;
 use pitlane_sim::{Data, MAX_ACTIONS};
 
 use super::definitions::*;
-use super::registry::{Defined, Kind};
+use super::registry::{Defined, Kind, Registry};
 use super::unknown::unknown_id;
 use crate::bind::{Access, Arg, Holder, Topic, Ty, Typed};
-use crate::lua::{Checked, Cx, Fault, Location};
+use crate::lua::{Checked, Cx, Fault, FaultKind, Location};
 
 pub(super) fn topics() -> (Topic, Topic) {
     let mut define = Topic::new(
@@ -83,7 +83,7 @@ fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String
         let place = first.origin.as_ref().map_or_else(String::new, |at| format!(" at {}:{}", at.file, at.line));
         return Err(format!("the {} `{id}` is already defined{place}; use patch.{0} to change it", K::NAME).into());
     } else if K::NAME == ActionDef::NAME && registry.actions.len() >= MAX_ACTIONS {
-        return Err(format!("the mods together are over the limit of {MAX_ACTIONS} actions").into());
+        return Err(too_many_actions(cx, registry).into());
     }
     let shared = Rc::make_mut(registry.params.entry(id.clone()).or_default());
     if let Some(key) = params.keys().find(|key| shared.get(*key).is_some_and(|value| *value != params[*key])) {
@@ -94,6 +94,19 @@ fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String
     K::all_mut(registry).push(Defined { id: id.clone(), keys: Rc::new(keys), origin });
     super::globals::refresh_params_of(cx, &id, &registry.params[&id])?;
     Ok(id)
+}
+
+/// Actions are the bits of one number, so all mods share them. The mod that has the most is the one to go.
+fn too_many_actions(cx: Cx, registry: &Registry) -> Fault {
+    let count = |index: &usize| {
+        registry.actions.iter().filter(|action| action.id.split(':').next() == Some(cx.host.mods[*index].id())).count()
+    };
+    let greediest = (0..=cx.vm.index).max_by_key(count).filter(|index| *index != cx.vm.index);
+    let fault = Fault::new(
+        None,
+        format!("the mods together are over the limit of {MAX_ACTIONS} actions, and this one has the most"),
+    );
+    Fault { kind: greediest.map_or(FaultKind::Ordinary, FaultKind::CrowdedOut), ..fault }
 }
 
 fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {

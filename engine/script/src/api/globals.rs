@@ -6,7 +6,7 @@ use pitlane_sim::TICK_RATE;
 use super::definitions::Params;
 use super::unknown::unknown_id;
 use crate::bind::record::{locked_metatable, unknown_key};
-use crate::bind::{Access, Call, Holder, Topic, Ty, Typed};
+use crate::bind::{Access, Call, Holder, Topic, Ty, Typed, start_of};
 use crate::lua::{Checked, Cx, LOG_BURST, Notice, from_data, host_function};
 
 const LOG_LINES_A_SECOND: f64 = 100.0;
@@ -118,16 +118,18 @@ fn replaced(cx: Cx, args: MultiValue) -> Checked<MultiValue> {
 }
 
 fn print(cx: Cx, args: MultiValue) -> Checked<MultiValue> {
+    // Even a line that is left out is put together, since a `__tostring` could tell the difference.
+    let tostring: Function = cx.lua().globals().get("tostring")?;
+    let words = args.iter().take(MAX_LINE).map(|value| Ok(start_of(&tostring.call(value)?, MAX_LINE)));
+    let words = words.collect::<Checked<Vec<String>>>()?;
     let now = cx.host.world.get().map_or(0, |world| world.borrow().tick);
     let (left, since) = cx.vm.log_allowance.get();
     let earned = now.saturating_sub(since) as f64 * LOG_LINES_A_SECOND / f64::from(TICK_RATE);
     let left = (left + earned).min(LOG_BURST);
-    cx.charge(10);
+    cx.charge(10 + words.iter().map(|word| 1 + word.len() / 256).sum::<usize>());
     cx.vm.log_allowance.set((if left >= 1.0 { left - 1.0 } else { left }, now));
     let mut text = if left >= 1.0 {
-        let tostring: Function = cx.lua().globals().get("tostring")?;
-        let words = args.iter().map(|value| Ok(tostring.call::<mlua::LuaString>(value)?.to_string_lossy()));
-        words.collect::<Checked<Vec<_>>>()?.join("\t")
+        words.join("\t")
     } else if !cx.vm.log_was_cut.replace(true) {
         format!(
             "(over the limit of {LOG_LINES_A_SECOND} lines a second, after a burst of {LOG_BURST}; lines are left out)"
@@ -136,6 +138,7 @@ fn print(cx: Cx, args: MultiValue) -> Checked<MultiValue> {
         return Ok(MultiValue::new());
     };
     text.truncate(text.floor_char_boundary(MAX_LINE));
+    text.shrink_to_fit();
     cx.host.journal.borrow_mut().unread.push(Notice::Print { mod_id: cx.vm.source.id().to_owned(), text });
     Ok(MultiValue::new())
 }

@@ -8,8 +8,9 @@ use super::widget::{Anchor, Place, Widget};
 use crate::bind::Access::{Draw, Read, Write};
 use crate::bind::record::declare as record;
 use crate::bind::{Holder, Num, Topic};
-use crate::lua::{Checked, Cx, Stage};
+use crate::lua::{Checked, Cx, Fault, Stage};
 
+/// For each mod, in one frame.
 const MAX_WIDGETS: usize = 1000;
 
 type Length = Num<0, 4000>;
@@ -217,11 +218,13 @@ fn size(width: Length, height: Length) -> Vec2 {
 }
 
 fn draw(cx: Cx, widget: Widget) -> Checked<()> {
-    let rules = cx.rules();
-    let mut widgets = rules.widgets.borrow_mut();
-    if widgets.len() >= MAX_WIDGETS {
-        return Err(format!("the HUD is over the limit of {MAX_WIDGETS} widgets in a frame").into());
+    let (rules, drawer) = (cx.rules(), cx.host.calls.stack.borrow().first().map_or(cx.vm.index, |hook| hook.vm));
+    let mut counts = rules.widget_counts.borrow_mut();
+    let count = counts.entry(drawer).or_default();
+    if *count >= MAX_WIDGETS {
+        return Err(Fault::at_limit(format!("the mod is at its limit of {MAX_WIDGETS} widgets in a frame")).into());
     }
-    widgets.push(widget);
+    *count += 1;
+    rules.widgets.borrow_mut().push(widget);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ pub(crate) struct Rulebook {
     pub(crate) registry: RefCell<Registry>,
     /// What has been drawn so far in this frame.
     pub(super) widgets: RefCell<Vec<Widget>>,
+    /// How many of those each mod has drawn, by its index.
+    pub(super) widget_counts: RefCell<BTreeMap<usize, usize>>,
     /// Only under `pitlane test`.
     pub(crate) test: RefCell<Option<TestRun>>,
     pub(crate) host: Rc<Host>,
@@ -28,6 +31,7 @@ impl Rulebook {
         Rc::new_cyclic(|this: &Weak<Self>| Self {
             registry: RefCell::new(Registry::new()),
             widgets: RefCell::default(),
+            widget_counts: RefCell::default(),
             test: RefCell::default(),
             host: Host::new(mods, this.clone() as Weak<dyn Any>, api_names),
         })

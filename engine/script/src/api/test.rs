@@ -19,6 +19,9 @@ use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
 use crate::lua::{Checked, Cx, HandleKind, Location, ModState, show};
 
+/// Building a track takes about as long as this many steps.
+const START_COST: usize = 2_000_000;
+
 /// The `self` of the methods below.
 struct Tester;
 
@@ -234,6 +237,7 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
     if cx.world().tick > 0 || !cx.world().bikes.is_empty() {
         return Err("this must come before `t:bike` and `t:run`".into());
     }
+    cx.charge(START_COST);
     let catalog = cx.host.catalog()?.clone();
     let terrain = options
         .track

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use pitlane_sim::{
-    BikeId, BodyKind, Data, Def, Dropping, Item, MAX_BODIES, MAX_PICKUPS, MAX_TIMERS, PickupKind, Timer, seconds,
+    Account, BikeId, Body, BodyKind, Data, Def, Dropping, Item, MAX_HELD, MAX_HELD_IN_ALL, MAX_MADE, Pickup,
+    PickupKind, Resource, Shortage, Timer, seconds,
 };
 
 use super::unknown::unknown_id;
@@ -10,7 +11,7 @@ use crate::bind::Access::{Read, Write};
 use crate::bind::handle::{BodyId, PickupId};
 use crate::bind::record::declare as record;
 use crate::bind::{Holder, Int, Num, Seconds, Topic};
-use crate::lua::{Checked, Cx};
+use crate::lua::{CallError, Checked, Cx, Fault};
 
 const RAY_COST: usize = 10;
 
@@ -73,6 +74,7 @@ pub(super) fn topic() -> Topic {
         |cx: Cx, pool: String, bike: Option<BikeId>| {
             let rules = cx.rules();
             let registry = rules.registry.borrow();
+            cx.charge(registry.items.len() / 4);
             let pools = registry.pools();
             if !pools.contains(pool.as_str()) {
                 return Err(unknown_id("pool", &pool, pools).into());
@@ -86,7 +88,7 @@ pub(super) fn topic() -> Topic {
         "Fires a timer later, with a copy of `data`, and returns a number for `world.cancel`. A new round cancels it.",
         |cx: Cx, delay: Seconds, timer: Def<Timer>, data: Option<Data>| {
             let id = cx.world_mut().after(delay.ticks(), timer, data.unwrap_or_default());
-            id.ok_or_else(|| full(MAX_TIMERS, "running timers"))
+            id.ok_or_else(|| full(cx, Resource::Timers, "running timers"))
         },
     );
     api.function(Write, "cancel(number)", "Stops a timer. False when it is not running.", |cx: Cx, id: u32| {
@@ -113,8 +115,11 @@ fn queries(api: &mut Topic) {
         "The bodies within a radius, of any kind or of one, nearest first.",
         |cx: Cx, position: Vec3, radius: Num<0>, kind: Option<Def<BodyKind>>| {
             let world = cx.world();
-            let bodies = world.bodies().filter(|body| kind.as_ref().is_none_or(|kind| body.kind == *kind));
-            Ok(nearest(cx, position, radius, bodies.map(|body| (body.position, BodyId(body.id)))))
+            let mut bodies: Vec<&Body> = world.bodies().collect();
+            cx.charge(bodies.len() / 1024);
+            bodies.retain(|body| kind.as_ref().is_none_or(|kind| body.kind == *kind));
+            allow_for(cx, bodies.iter().map(|body| body.account()));
+            Ok(nearest(cx, position, radius, bodies.into_iter().map(|body| (body.position, BodyId(body.id)))))
         },
     );
     api.function(
@@ -123,8 +128,10 @@ fn queries(api: &mut Topic) {
         "The pickups that lie, or lay before they flew, within a radius, active or not, of any kind or of one, nearest first.",
         |cx: Cx, position: Vec3, radius: Num<0>, kind: Option<Def<PickupKind>>| {
             let world = cx.world();
-            let pickups = world.pickups.near(position, radius.f32() + 0.01).inspect(|_| cx.charge(1));
-            let pickups = pickups.filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
+            let pickups: Vec<&Pickup> = world.pickups.near(position, radius.f32() + 0.01).collect();
+            cx.charge(pickups.len());
+            allow_for(cx, pickups.iter().map(|pickup| pickup.account()));
+            let pickups = pickups.into_iter().filter(|pickup| kind.as_ref().is_none_or(|kind| pickup.kind == *kind));
             Ok(nearest(cx, position, radius, pickups.map(|pickup| (pickup.home, PickupId(pickup.id)))))
         },
     );
@@ -161,16 +168,28 @@ fn nearest<T>(cx: Cx, centre: Vec3, radius: Num<0>, things: impl Iterator<Item =
 
 fn spawn(cx: Cx, kind: Def<BodyKind>, options: Spawn) -> Checked<BodyId> {
     let id = cx.world_mut().spawn(kind, options.position, options.velocity.unwrap_or_default(), options.owner);
-    id.map(BodyId).ok_or_else(|| full(MAX_BODIES, "live bodies"))
+    id.map(BodyId).ok_or_else(|| full(cx, Resource::Bodies, "live bodies"))
 }
 
 fn drop(cx: Cx, kind: Def<PickupKind>, options: Drop) -> Checked<PickupId> {
     let Drop { position, item, count, owner, from, delay, respawns } = options;
     let how = Dropping { position, item, count: count.0, owner, thrown_from: from, delay: delay.ticks(), respawns };
     let id = cx.rules().sim().drop_pickup(kind, &how);
-    id.map(PickupId).ok_or_else(|| full(MAX_PICKUPS, "pickups"))
+    id.map(PickupId).ok_or_else(|| full(cx, Resource::Drops, "pickups"))
 }
 
-fn full(limit: usize, things: &str) -> crate::lua::CallError {
-    format!("the world is at its limit of {limit} {things}").into()
+/// Why no more of something could be made.
+fn full(cx: Cx, resource: Resource, things: &str) -> CallError {
+    Fault::at_limit(match cx.world().shortage(resource) {
+        Some(Shortage::HeldInAll) => format!("the mods together are at their limit of {MAX_HELD_IN_ALL} {things}"),
+        Some(Shortage::Made) => format!("the mod is at its limit of {MAX_MADE} bodies, pickups and timers in one race"),
+        _ => format!("the mod is at its limit of {MAX_HELD} {things}"),
+    })
+    .into()
+}
+
+/// Gives the caller steps for the crowds that other mods have made.
+pub(super) fn allow_for(cx: Cx, accounts: impl Iterator<Item = Option<Account>>) {
+    let own = Account::own(cx.world().account().map_or(cx.vm.owner, |account| account.by));
+    cx.allow_for_crowd(accounts.flatten().filter(|account| *account != own).count());
 }

@@ -10,6 +10,9 @@ use super::convert::{Arg, Ret, Typed};
 use super::types::Ty;
 use crate::lua::{Checked, Cx, Fault, Location};
 
+/// Once a mod has asked for this many files that cannot be used, it gets placeholders for any new ones.
+const MAX_BAD_ASSETS: usize = 1000;
+
 /// The asset at a path in the calling mod, or at "@mod/path".
 fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<AssetId>> {
     let name = name.replace('\\', "/");
@@ -19,18 +22,22 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
     if !Medium::of(path).is_some_and(|medium| wanted.contains(&medium)) {
         return Err(format!("`{name}` is not {what}").into());
     }
-    let mut assets = cx.host.assets.borrow_mut();
-    let loaded = assets.entry(format!("@{owner}/{path}")).or_insert_with(|| {
-        cx.charge(100);
-        let source =
-            cx.host.mods.iter().find(|source| source.id() == owner).ok_or_else(|| format!("`{owner}` is not loaded"));
-        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
-        source
-            .and_then(|source| source.asset(path))
-            .map_err(|message| report(format!("{} (a placeholder stands in)", message.trim_end_matches('.'))))
-            .ok()
-    });
-    Ok(loaded.as_ref().map(|(id, _)| *id))
+    let key = format!("@{owner}/{path}");
+    if let Some(known) = cx.host.assets.borrow().get(&key) {
+        return Ok(known.as_ref().map(|(id, _)| *id));
+    } else if cx.vm.bad_assets.get() >= MAX_BAD_ASSETS {
+        return Ok(None);
+    }
+    let source = cx.host.mods.iter().find(|source| source.id() == owner);
+    let loaded = source.ok_or_else(|| format!("`{owner}` is not loaded")).and_then(|source| source.asset(path));
+    if let Err(message) = &loaded {
+        cx.vm.bad_assets.set(cx.vm.bad_assets.get() + 1);
+        let message = format!("{} (a placeholder stands in)", message.trim_end_matches('.'));
+        cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
+    }
+    let id = loaded.as_ref().ok().map(|(id, _)| *id);
+    cx.host.assets.borrow_mut().insert(key, loaded.ok());
+    Ok(id)
 }
 
 /// The `model` of a look; `None` when it is broken.
@@ -73,12 +80,7 @@ impl Ret for Icon {
             Self::Shape(shape) => return shape.to_lua(cx),
             Self::Asset(id) => id,
         };
-        let assets = cx.host.assets.borrow();
-        assets
-            .iter()
-            .find(|(_, loaded)| loaded.as_ref().is_some_and(|(own, _)| own == id))
-            .map(|(name, _)| name.clone())
-            .to_lua(cx)
+        cx.host.asset_names.borrow().get(id).cloned().to_lua(cx)
     }
 }
 

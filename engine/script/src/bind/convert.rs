@@ -9,7 +9,7 @@ use pitlane_sim::{
 };
 
 use super::types::Ty;
-use crate::lua::{CallError, Checked, Cx, from_data, handle};
+use crate::lua::{CallError, Checked, Cx, from_data, handle, sorted_entries};
 
 /// Bounds that keep sums and squares finite in the simulation's 32-bit numbers.
 const MAX_NUMBER: i64 = 1_000_000_000;
@@ -49,12 +49,18 @@ pub(crate) fn expected(what: impl std::fmt::Display, got: &Value) -> CallError {
         Value::Integer(value) => value.to_string(),
         Value::Number(value) if value.is_finite() && value.abs() > 1e15 => format!("{value:e}"),
         Value::Number(value) => value.to_string(),
-        Value::String(text) => format!("the string {:?}", text.to_string_lossy().chars().take(60).collect::<String>()),
+        Value::String(text) => format!("the string {:?}", start_of(text, 60)),
         Value::Vector(v) => format!("vec({}, {}, {})", v.x(), v.y(), v.z()),
         Value::LightUserData(_) => handle::entity_of(got).map_or_else(|| "a userdata".to_owned(), handle::describe),
         other => format!("a {}", other.type_name()),
     };
     format!("expected {what}, got {got}").into()
+}
+
+/// The first characters of a string that may be very long.
+pub(crate) fn start_of(text: &mlua::LuaString, chars: usize) -> String {
+    let bytes = text.as_bytes();
+    String::from_utf8_lossy(&bytes[..bytes.len().min(4 * chars)]).chars().take(chars).collect()
 }
 
 /// Implements `Typed`, and `Arg` and `Ret` where their conversions are given.
@@ -84,18 +90,19 @@ convert!(bool as "boolean",
     out |_, this| Ok(Value::Boolean(*this)));
 convert!(f64 as "number",
     in |cx, value| Ok(Num::<{ -MAX_NUMBER }, MAX_NUMBER>::from_lua(cx, value)?.0),
-    out |_, this| Ok(Value::Number(*this)));
+    // Adding zero makes every zero positive: CPUs disagree on the sign that `min` and `max` give one.
+    out |_, this| Ok(Value::Number(*this + 0.0)));
 convert!(f32 as "number",
     in |cx, value| Ok(f64::from_lua(cx, value)? as f32),
-    out |_, this| Ok(Value::Number(f64::from(*this))));
+    out |_, this| Ok(Value::Number(f64::from(*this) + 0.0)));
 convert!(u32 as "integer",
     in |cx, value| Ok(Int::<0, { u32::MAX as i64 }>::from_lua(cx, value)?.0),
     out |_, this| Ok(Value::Number(f64::from(*this))));
 convert!(u64 as "integer", out |_, this| Ok(Value::Number(*this as f64)));
 convert!(String as "string",
-    in |_, value| match value.as_string() {
+    in |cx, value| match value.as_string() {
         Some(text) if text.as_bytes().len() > MAX_TEXT => Err(format!("the text is over the limit of {MAX_TEXT} bytes").into()),
-        Some(text) => Ok(text.to_string_lossy()),
+        Some(text) => cx.copy_out(text.as_bytes().len()).map(|()| text.to_string_lossy()),
         None => Err(expected("a string", value)),
     },
     out |cx, this| cx.lua().create_string(this).map(Value::String));
@@ -105,7 +112,7 @@ convert!(Vec3 as "Vector",
         Value::Vector(_) => Err(expected(format_args!("a finite vector within {MAX_COMPONENT} of the origin"), value)),
         _ => Err(expected("a vector, as from vec(x, y, z)", value)),
     },
-    out |_, this| Ok(Value::Vector(mlua::Vector::new(this.x, this.y, this.z))));
+    out |_, this| Ok(Value::Vector(mlua::Vector::new(this.x + 0.0, this.y + 0.0, this.z + 0.0))));
 convert!(Color as "string",
     in |cx, value| {
         let color = String::from_lua(cx, value).ok().and_then(|text| parse_color(&text));
@@ -136,8 +143,7 @@ pub(crate) struct Tags(pub(crate) BTreeSet<String>);
 convert!(Tags as "Tags",
     in |cx, value| {
         let mut tags = BTreeSet::new();
-        for pair in Table::from_lua(cx, value)?.pairs::<Value, Value>() {
-            cx.charge(1);
+        for pair in sorted_entries(cx, &Table::from_lua(cx, value)?)? {
             match pair? {
                 (Value::String(_), Value::Boolean(false)) => {}
                 (tag @ Value::String(_), Value::Boolean(true)) | (_, tag) => _ = tags.insert(String::from_lua(cx, &tag)?),
@@ -264,10 +270,9 @@ impl<T: Typed> Typed for Vec<T> {
 
 impl<T: Arg> Arg for Vec<T> {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-        let table = value.as_table().filter(|table| table.raw_len() > 0 || table.is_empty());
-        let table = table.ok_or_else(|| expected("a list", value))?;
-        cx.charge(table.raw_len());
-        table.sequence_values::<Value>().map(|item| T::from_lua(cx, &item?)).collect()
+        let is_list = |table: &&Table| table.is_empty() || table.raw_get::<Value>(1).is_ok_and(|first| !first.is_nil());
+        let table = value.as_table().filter(is_list).ok_or_else(|| expected("a list", value))?;
+        table.sequence_values::<Value>().map(|item| cx.spend(1).and_then(|()| T::from_lua(cx, &item?))).collect()
     }
 }
 
@@ -290,13 +295,12 @@ impl<T: Arg> Arg for BTreeMap<String, T> {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
         let entry = |pair: mlua::Result<(Value, Value)>| {
             let (key, value) = pair?;
-            cx.charge(1);
             let key = String::from_lua(cx, &key).map_err(|_| expected("names for keys, as in {name = value}", &key))?;
             let value = T::from_lua(cx, &value).map_err(|error| error.within(format_args!("`{key}`")))?;
             Ok((key, value))
         };
         let table = Table::from_lua(cx, value)?;
-        if table.is_empty() { Ok(Self::new()) } else { table.pairs().map(entry).collect() }
+        if table.is_empty() { Ok(Self::new()) } else { sorted_entries(cx, &table)?.map(entry).collect() }
     }
 }
 

@@ -62,11 +62,14 @@ pub(crate) fn new(cx: Cx, value: &Value, replaces: Option<Rc<Hook>>) -> Checked<
     let label = format!("{} {}", cx.reading.0, cx.reading.1).trim_end().to_owned();
     let hook = Rc::new(Hook {
         vm: cx.vm.index,
+        number: cx.host.calls.all.borrow().len() as u32,
         function,
         label,
         replaces,
         off: Cell::new(false),
+        has_run: Cell::new(false),
         spent: Default::default(),
+        pressed_calls: Default::default(),
         profile: RefCell::default(),
     });
     cx.charge(100);

@@ -3,6 +3,7 @@
 use mlua::{Function, LightUserData, MultiValue, Table, Value};
 use pitlane_files::did_you_mean;
 
+use super::convert::start_of;
 use super::quick;
 use super::topic::{Call, Holder, Member, Topic, invoke};
 use crate::lua::{Access, CallError, Checked, Cx, HandleKind, handle, host_function};
@@ -142,7 +143,7 @@ fn find(topic: &'static Topic, key: &Value) -> Option<&'static Member> {
 }
 
 fn unknown(topic: &Topic, key: &Value) -> CallError {
-    let key = key.as_string().map_or_else(|| key.type_name().to_owned(), mlua::LuaString::to_string_lossy);
+    let key = key.as_string().map_or_else(|| key.type_name().to_owned(), |key| start_of(key, 100));
     let hint = did_you_mean(&key, topic.members.iter().map(|member| member.name));
     let hint = if hint.is_empty() { format!("; `pitlane api {}` lists what it has", topic.name) } else { hint };
     format!("{} has no field `{key}`{hint}", topic.name).into()

@@ -12,7 +12,7 @@ mod topic;
 mod types;
 
 pub(crate) use asset::ModelFile;
-pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected};
+pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected, start_of};
 pub(crate) use install::{install, start_racing};
 pub(crate) use topic::{Call, Holder, Member, Topic};
 pub(crate) use types::{Key, RecordDecl, Ty};

@@ -159,3 +159,28 @@ unsafe fn hand_over(state: *mut ffi::lua_State, count: c_int) -> c_int {
     }
     1
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use pitlane_mods::Mod;
+
+    use crate::bind::{Access, Holder, Topic, install};
+    use crate::lua::{Checked, Cx, Host, LOAD_BUDGET, open_vm};
+
+    #[test]
+    fn a_panic_in_a_function_is_an_error_that_lua_can_catch() {
+        let mut topic = Topic::new("broken", Holder::Table, "");
+        topic.function(Access::Always, "call(x)", "", |_: Cx, _: f64| -> Checked<f64> { panic!("on purpose") });
+        let handles = crate::lua::HandleKind::ALL.map(|kind| Topic::new("handle", Holder::Handle(kind, "it"), ""));
+        let topics = Vec::leak(handles.into_iter().chain([topic]).collect());
+        let source = Mod::from_files("m".as_ref(), [("mod.json".into(), br#"{"id": "m"}"#.into())].into()).unwrap();
+        let host = Host::new(vec![Arc::new(source)], std::rc::Weak::<()>::new(), vec!["broken"]);
+        let vm = open_vm(&host, 0, |cx| install(cx, topics)).unwrap();
+        host.set_vm(0, Some(vm.clone()));
+        let chunk = vm.compile("init.lua", "return select(2, pcall(broken.call, 1))").unwrap();
+        let said: String = host.budgeted(&vm, LOAD_BUDGET, || Ok(chunk.call(())?)).unwrap();
+        assert!(said.ends_with("broken.call: the engine failed here; this is a bug in Pitlane"), "{said}");
+    }
+}

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use mlua::{IntoLua, MultiValue, Table, Value};
 use pitlane_files::did_you_mean;
 
-use super::convert::{Arg, expected};
-use crate::lua::{CallError, Checked, Cx, Record, host_function};
+use super::convert::{Arg, expected, start_of};
+use crate::lua::{CallError, Checked, Cx, Record, host_function, sorted_entries};
 
 /// Declares a struct that is a Lua table. Its doc comments are the API's documentation, and a default is a Lua literal.
 macro_rules! record {
@@ -80,18 +80,18 @@ pub(crate) fn values_of(
     value: &Value,
 ) -> Checked<MultiValue> {
     let table = value.as_table().ok_or_else(|| expected(format_args!("a table of {}", keys.join(", ")), value))?;
-    record_of(cx, name, keys)?.read(table)?.ok_or_else(|| {
-        let is_known = |key: &Value| key.as_string().is_some_and(|key| keys.iter().any(|known| key == known));
-        let unknown = table.pairs::<Value, Value>().flatten().map(|(key, _)| key).find(|key| !is_known(key));
-        let unknown = unknown.unwrap_or_default();
-        unknown_key(&unknown, keys)
-            .at_key(&unknown.as_string().map(mlua::LuaString::to_string_lossy).unwrap_or_default())
-    })
+    if let Some(values) = record_of(cx, name, keys)?.read(table)? {
+        return Ok(values);
+    }
+    let is_known = |key: &Value| key.as_string().is_some_and(|key| keys.iter().any(|known| key == known));
+    let unknown =
+        sorted_entries(cx, table)?.flatten().map(|(key, _)| key).find(|key| !is_known(key)).unwrap_or_default();
+    Err(unknown_key(&unknown, keys).at_key(&unknown.as_string().map(|key| start_of(key, 100)).unwrap_or_default()))
 }
 
 pub(crate) fn unknown_key<S: AsRef<str>>(key: &Value, keys: &[S]) -> CallError {
     let names = || keys.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    let Some(key) = key.as_string().map(mlua::LuaString::to_string_lossy) else {
+    let Some(key) = key.as_string().map(|key| start_of(key, 100)) else {
         return format!("a value has no key; write `key = value`, with one of {}", names()).into();
     };
     match did_you_mean(&key, keys) {

@@ -1,5 +1,7 @@
 //! The API's members, grouped into topics such as `world` and `Bike`, and calling one with its checks.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use mlua::{MultiValue, Table, Value};
 
 use super::convert::{Arg, Ret};
@@ -162,6 +164,9 @@ pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> 
     let run = || {
         cx.charge(CALL_COST);
         cx.host.allow(member.access)?;
+        if member.access == Access::Write {
+            cx.check_carried()?;
+        }
         if args.iter().skip(member.params.len()).any(|extra| !extra.is_nil()) {
             let names: Vec<&str> = member.params.iter().map(|(name, _)| *name).filter(|name| *name != "self").collect();
             return Err(format!("too many arguments; it takes ({})", names.join(", ")).into());
@@ -173,7 +178,9 @@ pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> 
             Call::Variadic(_) | Call::Builtin(_) => Ok(Value::Nil),
         }
     };
-    run().map_err(|error| {
+    // A panic must not unwind through Luau, which may be the caller. It is a bug in the engine, and stops only this hook.
+    let result = catch_unwind(AssertUnwindSafe(run));
+    result.unwrap_or_else(|_| Err("the engine failed here; this is a bug in Pitlane".into())).map_err(|error| {
         cx.charge(REFUSAL_COST);
         error.within(&member.path)
     })

@@ -1,8 +1,10 @@
 //! Runs each mod's files in load order, and gathers what they define. A mod that fails is left out with its dependants, and
 //! the journal says why.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pitlane_assets::Loaded;
 use pitlane_mods::{ENTRY, Report};
 use pitlane_sim::Catalog;
 
@@ -10,7 +12,7 @@ use super::mod_set::ModSet;
 use super::scripts::Scripts;
 use crate::api::{self, Rulebook};
 use crate::bind;
-use crate::lua::{Checked, Cx, Fault, LOAD_BUDGET, Stage, Vm, open_vm};
+use crate::lua::{Checked, Cx, Fault, FaultKind, LOAD_BUDGET, Stage, Vm, open_vm};
 
 impl Scripts {
     pub fn load(mods: &ModSet) -> Self {
@@ -22,11 +24,26 @@ impl Scripts {
 
     /// Runs every mod's entry, and stays in the loading stage, so that a test file can still add definitions.
     pub(crate) fn begin_loading(set: &ModSet) -> Self {
+        let mut left_out = BTreeMap::new();
+        loop {
+            match Self::load_all(set, &left_out) {
+                Ok(scripts) => return scripts,
+                Err((index, message)) => _ = left_out.insert(index, message),
+            }
+        }
+    }
+
+    /// Runs all mods but those that are `left_out` with a message. When one has taken what a later one needs, it gives up with
+    /// the index of that mod and why it must be left out too.
+    fn load_all(set: &ModSet, left_out: &BTreeMap<usize, String>) -> Result<Self, (usize, String)> {
         let api_names = api::topics().iter().map(|topic| topic.name).collect();
         let rules = Rulebook::new(set.lineup.mods.clone(), api_names);
         let mut scripts = Self { rules: rules.clone(), stranded: set.lineup.stranded.clone() };
         let host = &rules.host;
         set.errors().iter().for_each(|report| host.journal.borrow_mut().error(report.clone()));
+        for warning in &set.lineup.warnings {
+            host.journal.borrow_mut().warn(warning.clone());
+        }
         for (index, source) in set.mods().enumerate() {
             for (key, message) in source.manifest().unknown_keys() {
                 host.journal.borrow_mut().warn(source.manifest_report(key, message));
@@ -37,17 +54,23 @@ impl Scripts {
                 continue;
             }
             let before = rules.registry.borrow().clone();
-            if let Err(fault) = scripts.load_mod(index) {
+            let refusal = left_out.get(&index).map(|message| Fault::new(None, message));
+            if let Err(fault) = refusal.map_or_else(|| scripts.load_mod(index), Err) {
+                if let FaultKind::CrowdedOut(greedy) = fault.kind
+                    && !left_out.contains_key(&greedy)
+                {
+                    return Err((greedy, fault.message));
+                }
                 host.report(index, fault.at_its_key(source), None);
                 host.set_vm(index, None);
                 rules.registry.replace(before);
             }
         }
-        scripts
+        Ok(scripts)
     }
 
     fn load_mod(&self, index: usize) -> Result<(), Fault> {
-        let vm = open_vm(self.host(), index, |cx| bind::install(cx, api::topics()));
+        let vm = self.host().calls.meter.free(|| open_vm(self.host(), index, |cx| bind::install(cx, api::topics())));
         let vm = vm.map_err(|error| Fault::from_lua(&error, index))?;
         self.host().set_vm(index, Some(vm.clone()));
         // A mod may be nothing but tracks.
@@ -69,10 +92,13 @@ impl Scripts {
         let host = self.host();
         host.stage.set(Stage::Racing);
         for vm in host.vms() {
-            if let Err(error) = start_racing(Cx::new(host, &vm)) {
+            if let Err(error) = host.calls.meter.free(|| start_racing(Cx::new(host, &vm))) {
                 host.report(vm.index, Fault::from_lua(&error.into(), vm.index), None);
             }
         }
+        // Where two files have the same content, the first name stands.
+        let name = |(name, loaded): (&String, &Option<Loaded>)| Some((loaded.as_ref()?.0, name.clone()));
+        host.asset_names.replace(host.assets.borrow().iter().rev().filter_map(name).collect());
         let assets = host.assets.borrow().values().flatten().map(|(_, asset)| asset.clone()).collect();
         let catalog = Catalog { assets, ..self.rules.registry.borrow().catalog() };
         if !(catalog.modes.is_empty() || catalog.classes.is_empty() || catalog.drivers.is_empty()) {

@@ -82,8 +82,14 @@ impl Game {
     }
 
     pub fn hash(&self) -> u64 {
-        let states = self.scripts.states();
+        let states = self.scripts.live_states();
         self.world().hash(&states)
+    }
+
+    /// The hash that the first release put in its replays.
+    pub(crate) fn bitwise_hash(&self) -> u64 {
+        let states = self.scripts.states();
+        self.world().bitwise_hash(&states)
     }
 
     /// The errors that have not been mended.
@@ -119,6 +125,11 @@ impl Game {
         self.past.extend(errors);
         earlier.scripts.host().journal.borrow_mut().unread = self.scripts.notices();
         self.scripts = earlier.scripts;
+    }
+
+    /// Adds the errors of another run of the same mods to its own.
+    pub(crate) fn take_on_errors_of(&mut self, other: &Self) {
+        self.past.extend(other.all_errors());
     }
 
     /// Every error since the start, each once with its count.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pitlane_files::Problem;
-use pitlane_mods::{Mod, Report};
+use pitlane_mods::{Mod, Report, is_code};
 use pitlane_sim::Terrain;
 use pitlane_track::Course;
 
@@ -91,6 +91,14 @@ impl Game {
 
     /// Makes the new scripts the running ones.
     fn adopt(&mut self, Successor(new, snapshot): Successor) {
+        let is_new_code = |file: &String| file.split_once('/').is_none_or(|(_, file)| is_code(file));
+        if !changed_files(&self.scripts, &new).iter().any(is_new_code) {
+            // The code is as it was, so what has been switched off stays off, and the errors of its hooks stay open.
+            new.restore_off_flags(&snapshot);
+            let mut journal = self.scripts.host().journal.borrow_mut();
+            let of_hooks = journal.errors.extract_if(.., |report| report.hook.is_some());
+            new.host().journal.borrow_mut().errors.extend(of_hooks);
+        }
         self.past = self.all_errors();
         let old = std::mem::replace(&mut self.scripts, new);
         let host = self.scripts.host();
@@ -105,7 +113,11 @@ impl Game {
     /// `None` for a saved track that cannot be raced, which is reported.
     pub(crate) fn vet_track(&mut self, course: Result<Course, Problem>) -> Option<Arc<Terrain>> {
         let bikes = self.world().bikes.len();
-        let course = course.and_then(|course| course.check_grid(bikes).map(|()| course));
+        let needs_road = self.world().race.mode.laps && self.world().terrain.course.road.is_some();
+        let course = course.and_then(|course| match course.road {
+            None if needs_road => Err(lost_its_road(&course)),
+            _ => course.check_grid(bikes).map(|()| course),
+        });
         self.bad_track = course.as_ref().err().cloned().map(Report::from);
         self.scripts.host().journal.borrow_mut().unread.extend(self.bad_track.clone().map(Notice::Error));
         self.past.extend(self.bad_track.clone());
@@ -127,6 +139,11 @@ impl Scripts {
             self.errors().into_iter().partition(|report| self.stranded.contains(&report.mod_id));
         if roots.is_empty() { follow_ons } else { roots }
     }
+}
+
+fn lost_its_road(course: &Course) -> Problem {
+    let hint = course.file.unknown_keys().first().map_or_else(String::new, |unknown| format!(" ({unknown})"));
+    Problem::new(&course.source, format!("the track has no road now, and this race counts laps{hint}"))
 }
 
 /// Editors empty a file before they write it, and an empty file is valid Lua.

@@ -86,9 +86,21 @@ impl Scripts {
         self.host().calls.next_period();
         self.sim().tick(controls);
         if self.sim().world().tick.is_multiple_of(AUDIT_INTERVAL) {
-            self.states();
+            self.audit();
         }
         self.sim().world_mut().take_events()
+    }
+
+    /// Reports what is in the mods' state and should not be.
+    pub(crate) fn audit(&self) {
+        self.host().vms().for_each(|vm| vm.audit(self.host()));
+    }
+
+    /// The state that can still affect the race: that of the mods which are on.
+    pub(super) fn live_states(&self) -> BTreeMap<String, ModState> {
+        let mut states = self.states();
+        states.retain(|id, _| self.host().vm_named(id).is_some_and(|vm| !vm.off.get()));
+        states
     }
 
     /// A copy of each mod's state, by its id.

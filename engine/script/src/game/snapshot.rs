@@ -24,7 +24,7 @@ impl Snapshot {
     pub(crate) fn weight(&self) -> usize {
         let world = &self.world;
         let things = world.bikes.len() * 6000 + world.pickups.iter().count() * 400 + world.bodies().count() * 100;
-        16_000 + things + self.states.values().map(ModState::weight).sum::<usize>()
+        16_000 + things + world.carried_bytes() + self.states.values().map(ModState::weight).sum::<usize>()
     }
 
     /// Whether the mod was running when it was taken.
@@ -71,7 +71,7 @@ impl Scripts {
         Some(gone)
     }
 
-    /// Switches off the mods and hooks that were off in the snapshot. A reload does not, and so gives them another chance.
+    /// Switches off the mods and hooks that were off in the snapshot. A reload of new code does not, and so gives them another chance.
     pub(super) fn restore_off_flags(&self, snapshot: &Snapshot) {
         self.off_flags().iter().for_each(|(key, flag)| flag.set(snapshot.off.contains(key)));
     }

@@ -11,8 +11,10 @@ pub(crate) const LOAD_BUDGET: i64 = 10_000_000;
 pub(super) const TICK_BUDGET: i64 = 1_000_000;
 /// What entering a hook costs its mod's tick, which bounds events that cause each other.
 pub(super) const ENTRY_COST: i64 = 40;
-/// In bytes, for each mod.
+/// In bytes, for what a mod keeps in its VM, and again for the copies that the engine holds for it.
 pub(super) const MEMORY_LIMIT: usize = 64 << 20;
+/// Copying this many bytes of text is a step.
+pub(super) const BYTES_A_STEP: usize = 256;
 /// The lines that a mod may print before it is held to a steady rate.
 pub(crate) const LOG_BURST: f64 = 1000.0;
 
@@ -25,6 +27,10 @@ impl Meter {
         self.0.set(self.0.get().saturating_sub(units.min(1 << 40) as i64));
     }
 
+    pub(super) fn credit(&self, steps: i64) {
+        self.0.set(self.0.get() + steps);
+    }
+
     pub(super) fn left(&self) -> i64 {
         self.0.get()
     }
@@ -35,7 +41,7 @@ impl Meter {
 
     /// Runs the host's own Lua code without charging the script for it.
     pub(crate) fn free<T>(&self, work: impl FnOnce() -> T) -> T {
-        let left = self.0.replace(LOAD_BUDGET);
+        let left = self.0.replace(i64::MAX / 2);
         let result = work();
         self.0.set(left);
         result
@@ -51,6 +57,10 @@ impl Meter {
 pub(crate) struct Spending(Cell<(u64, i64)>);
 
 impl Spending {
+    pub(super) fn within(&self, period: u64) -> i64 {
+        self.add(period, 0)
+    }
+
     /// Returns the total for the period so far.
     pub(super) fn add(&self, period: u64, units: i64) -> i64 {
         let (last, before) = self.0.get();

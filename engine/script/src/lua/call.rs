@@ -1,28 +1,38 @@
-//! Calls a hook inside its limits: a counted budget, a nesting depth and an error boundary.
+//! Calls a hook inside its limits: a counted budget, a nesting depth and an error boundary. Whatever goes wrong is laid at
+//! the door of the mod that caused it.
 
 use std::rc::Rc;
+
+use pitlane_sim::Account;
 
 use super::budget::{ENTRY_COST, HOOK_BUDGET, LOAD_BUDGET, MEMORY_LIMIT, TICK_BUDGET};
 use super::context::Cx;
 use super::fault::{Checked, Fault, FaultKind, Location};
 use super::hook::Hook;
-use super::host::Host;
+use super::host::{Host, Stage};
+use super::pressure::Pressure;
 use super::vm::Vm;
 
 const MAX_NESTING: usize = 8;
 const MAX_CROSSINGS: usize = 32;
+/// A failure takes about as long as this many steps.
+const FAILURE_COST: i64 = 200;
 
 impl Host {
-    /// Runs a file or a stretch of a test on a budget of its own.
+    /// Runs a file, a console line or a stretch of a test on a budget of its own.
     pub(crate) fn budgeted<T>(&self, vm: &Vm, budget: i64, run: impl FnOnce() -> Checked<T>) -> Result<T, Fault> {
-        self.calls.meter.set(budget);
-        self.calls.open.set(true);
+        let (calls, world) = (&self.calls, self.world.get());
+        calls.meter.set(budget);
+        calls.payer.set(Some(vm.index));
+        world.inspect(|world| world.borrow_mut().resume_account(Some(Account::own(vm.owner))));
+        vm.heap.begin(&vm.lua);
         let result = run().map_err(|error| vm.fault(&error.into()));
-        self.calls.open.set(false);
-        vm.tidy();
+        calls.total.set(calls.total.get() + budget - calls.meter.left() + vm.heap.end(&vm.lua) as i64);
+        world.inspect(|world| world.borrow_mut().resume_account(None));
+        calls.payer.set(None);
         result.map_err(|fault| match fault.kind {
             FaultKind::OutOfMemory(_) => Fault { message: out_of_memory(), ..fault },
-            _ if self.calls.meter.is_spent() => Fault { message: over_budget(budget), ..fault },
+            _ if calls.meter.is_spent() => Fault { message: over_budget(budget), ..fault },
             _ => fault,
         })
     }
@@ -51,82 +61,123 @@ impl Host {
 
     /// Runs `call` as the hook, and contains whatever goes wrong. `None` when the hook failed or is off.
     pub(crate) fn run_hook<T>(&self, hook: &Rc<Hook>, call: impl FnOnce(Cx) -> Checked<T>) -> Option<T> {
-        let calls = &self.calls;
         let vm = self.vm(hook.vm).filter(|vm| !vm.off.get() && !hook.off.get())?;
-        if calls.stack.borrow().len() >= MAX_NESTING {
-            let message =
-                format!("hooks are nested over the limit of {MAX_NESTING} deep; do two hooks trigger each other?");
-            self.report(hook.vm, Fault::new(Location::of(&hook.function), message), Some(&hook.label));
+        if self.calls.stack.borrow().len() >= MAX_NESTING {
+            self.report_nesting(hook);
             return None;
+        } else if self.stage.get() == Stage::Drawing {
+            return self.run_counted(hook, &vm, None, call);
         }
-        let outermost = !calls.open.replace(true);
-        if outermost {
+        let (account, cause) = self.world().borrow_mut().open_account(vm.owner, hook.number);
+        let pressure = Pressure::of(account, cause);
+        let may_run = pressure.is_none_or(|pressure| self.bears(&vm, pressure));
+        let result = if may_run { self.run_counted(hook, &vm, pressure, call) } else { None };
+        self.world().borrow_mut().resume_account(cause);
+        result
+    }
+
+    fn run_counted<T>(
+        &self,
+        hook: &Rc<Hook>,
+        vm: &Vm,
+        pressure: Option<Pressure>,
+        call: impl FnOnce(Cx) -> Checked<T>,
+    ) -> Option<T> {
+        let calls = &self.calls;
+        // A hook shares the budget of a caller from its own mod. Inside another mod's call it has its own, and costs that
+        // mod nothing.
+        let (outer_payer, outer_left) = (calls.payer.replace(Some(hook.vm)), calls.meter.left());
+        let shares = outer_payer == Some(hook.vm) && self.stage.get() != Stage::Drawing;
+        if !shares {
             calls.meter.set(HOOK_BUDGET);
+            vm.heap.begin(&vm.lua);
         }
         let (before, siblings) = (calls.meter.left(), calls.nested.replace(0));
         #[expect(clippy::disallowed_types, reason = "only the profiler reads it")]
         let timing = calls.profiling.get().then(|| (std::time::Instant::now(), calls.nested_time.take()));
+        hook.has_run.set(true);
+        vm.missing.take();
         calls.stack.borrow_mut().push(hook.clone());
-        let cx = Cx::new(self, &vm);
-        let result = vm.enter(cx).and_then(|()| call(cx)).map_err(|error| vm.fault(&error.into()));
+        let result = vm.hand_over(self, &hook.function, false).and_then(|()| call(Cx::new(self, vm)));
         calls.stack.borrow_mut().pop();
-        let own = (before - calls.meter.left() - calls.nested.get()).min(LOAD_BUDGET);
+        let own = (before - calls.meter.left() - calls.nested.get()).clamp(0, LOAD_BUDGET);
         if let Some((started, siblings)) = timing {
             let (time, mut profile) = (started.elapsed(), hook.profile.borrow_mut());
             profile.time += time.saturating_sub(calls.nested_time.replace(siblings + time));
             (profile.calls, profile.budget) = (profile.calls + 1, profile.budget.max(own as f64 / HOOK_BUDGET as f64));
         }
 
-        let result = match result {
-            Ok(value) => {
-                self.check_tick_budget(hook, &vm, own);
-                Some(value)
-            }
-            Err(fault) => {
-                // A failure costs about as much time as this many steps.
-                self.check_tick_budget(hook, &vm, own + 200);
-                if self.contain(hook, fault, outermost || own > HOOK_BUDGET / 2) {
-                    // The culprit is off now, and the hook that called it may finish.
-                    calls.meter.set(before);
-                }
-                None
-            }
-        };
-        calls.nested.set(if outermost { 0 } else { siblings + before - calls.meter.left() });
-        if outermost {
-            calls.open.set(false);
+        let result = result.map_err(|error| vm.fault(&error.into()));
+        let steps = own + ENTRY_COST + vm.heap.end(&vm.lua) as i64 + if result.is_ok() { 0 } else { FAILURE_COST };
+        calls.total.set(calls.total.get() + steps);
+        match pressure {
+            Some(pressure) => self.count_pressed(hook, vm, pressure, steps),
+            None => self.check_tick_budget(hook, vm, steps),
         }
-        vm.tidy();
-        result
+        let result = result.map_err(|fault| self.contain(hook, fault, pressure, !shares || own > HOOK_BUDGET / 2));
+        // When the culprit has been switched off, the hook that called it may finish.
+        if !shares || matches!(result, Err(true)) {
+            calls.meter.set(outer_left);
+        }
+        calls.nested.set(siblings + outer_left - calls.meter.left());
+        calls.payer.set(outer_payer);
+        result.ok()
     }
 
-    /// Reports a failure and switches off what must not run again. Returns whether that was this hook.
-    fn contain(&self, hook: &Hook, mut fault: Fault, answerable: bool) -> bool {
-        if let FaultKind::OutOfMemory(index) = fault.kind
-            && let Some(vm) = self.vm(index)
-        {
-            vm.switch_off();
-            fault.message = format!("{}; `{}` is off until the next reload", out_of_memory(), vm.source.id());
-        } else if fault.kind == FaultKind::StackOverflow {
+    /// Reports a failure and switches off what must not run again. Returns whether that was this hook. A hook that is not
+    /// `answerable` has only run out of the budget that its caller had spent.
+    fn contain(&self, hook: &Hook, mut fault: Fault, pressure: Option<Pressure>, answerable: bool) -> bool {
+        let stop = |why: &str| {
             hook.off.set(true);
-            fault.message = "stack overflow: endless recursion? This hook is off until the next reload".into();
-        } else if self.calls.meter.is_spent() {
-            // An innocent hook that was nested in the culprit says nothing.
-            if !answerable {
+            format!("{why} This hook is off until the next reload")
+        };
+        let (mut culprit, is_drawing) = (hook.vm, self.stage.get() == Stage::Drawing);
+        match fault.kind {
+            FaultKind::AtLimit if let Some(pressure) = pressure => {
+                self.warn_of_pressure(hook, pressure, &fault.message);
                 return false;
             }
-            hook.off.set(true);
-            fault.message = format!("{} This hook is off until the next reload", over_budget(HOOK_BUDGET));
+            FaultKind::OutOfMemory(index) if !is_drawing && let Some(vm) = self.outgrown(index, hook) => {
+                vm.off.set(true);
+                self.world().borrow_mut().cancel_timers_of(Account::own(vm.owner));
+                fault.message = format!("{}; `{}` is off until the next reload", out_of_memory(), vm.source.id());
+                culprit = index;
+            }
+            FaultKind::OutOfMemory(_) => {
+                fault.message = stop(&format!("it needs more than {} MiB of memory.", MEMORY_LIMIT >> 20))
+            }
+            FaultKind::StackOverflow => fault.message = stop("stack overflow: endless recursion?"),
+            FaultKind::Runaway => fault.message = stop(&format!("{}.", fault.message)),
+            _ if self.calls.meter.is_spent() && !answerable => return false,
+            _ if self.calls.meter.is_spent() => fault.message = stop(&over_budget(HOOK_BUDGET)),
+            _ => {}
         }
-        fault.location = fault.location.or_else(|| Location::of(&hook.function));
-        self.report(hook.vm, fault, Some(&hook.label));
+        fault.location = fault.location.or_else(|| Location::of(&hook.function).filter(|_| culprit == hook.vm));
+        self.report(culprit, fault, Some(&hook.label));
         hook.off.get()
     }
 
+    /// The VM that has run out of memory, unless that is only because another mod's hook has asked too much of it.
+    fn outgrown(&self, index: usize, hook: &Hook) -> Option<Rc<Vm>> {
+        let vm = self.vm(index)?;
+        vm.heap.collect(&vm.lua);
+        (index == hook.vm || vm.heap.live() > MEMORY_LIMIT / 4 * 3).then_some(vm)
+    }
+
+    /// Blames the mod that has the most hooks in the nest, and not whichever hook came last.
+    fn report_nesting(&self, refused: &Rc<Hook>) {
+        let stack = self.calls.stack.borrow();
+        let hooks = || stack.iter().chain([refused]);
+        let culprit = hooks().max_by_key(|hook| hooks().filter(|other| other.vm == hook.vm).count()).unwrap_or(refused);
+        let message =
+            format!("hooks are nested over the limit of {MAX_NESTING} deep; do two hooks trigger each other?");
+        self.report(culprit.vm, Fault::new(Location::of(&culprit.function), message), Some(&culprit.label));
+    }
+
     /// When a mod overspends its tick, the hook that spends much of it goes off.
-    fn check_tick_budget(&self, hook: &Hook, vm: &Vm, units: i64) {
+    fn check_tick_budget(&self, hook: &Hook, vm: &Vm, steps: i64) {
         let period = self.calls.period.get();
-        let (by_mod, by_hook) = (vm.spent.add(period, units + ENTRY_COST), hook.spent.add(period, units + ENTRY_COST));
+        let (by_mod, by_hook) = (vm.spent.add(period, steps), hook.spent.add(period, steps));
         if by_mod > TICK_BUDGET && (by_hook > TICK_BUDGET / 4 || by_mod > 2 * TICK_BUDGET) {
             hook.off.set(true);
             let message = format!(

@@ -3,9 +3,10 @@
 use std::cell::{Ref, RefMut};
 
 use mlua::{Function, Value};
-use pitlane_sim::{Data, Entity, World};
+use pitlane_sim::{Account, Data, Entity, World};
 
-use super::fault::Checked;
+use super::budget::{BYTES_A_STEP, MEMORY_LIMIT, TICK_BUDGET};
+use super::fault::{Checked, Fault};
 use super::host::{Host, Stage};
 use super::plain::{MAX_VALUES, Reader};
 use super::vm::Vm;
@@ -38,23 +39,68 @@ impl<'a> Cx<'a> {
 
     /// Copies a value that must be plain data. `name` is what messages call the value.
     pub(crate) fn to_data(self, name: &str, value: &Value) -> Checked<Data> {
-        let mut reader = Reader::default();
+        let mut reader = Reader::new(MAX_VALUES);
         let data = reader.read(name, value);
         self.charge(reader.values);
+        if self.host.stage.get() == Stage::Loading {
+            self.keep(data.weight())?;
+        }
         match reader.complaint {
             _ if reader.is_full() => Err(format!("{name} is over the limit of {MAX_VALUES} values").into()),
             Some(complaint) => Err(complaint.into()),
-            None => Ok(data),
+            None => self.spend(0).map(|()| data),
         }
     }
 
     /// The calling mod's lasting table for a bike, a body or a pickup.
     pub(crate) fn state_of(self, entity: Entity) -> Checked<mlua::Table> {
         let table = self.vm.state.of(self.lua(), entity)?;
-        if self.host.stage.get() == Stage::Drawing {
-            self.vm.state.freeze(&table)?;
+        self.vm.hand_over(self.host, &table, true).map(|()| table)
+    }
+
+    /// Charges for work that is about to be done, and refuses it if that is more than is left.
+    pub(crate) fn spend(self, steps: usize) -> Checked<()> {
+        self.charge(steps);
+        if self.host.calls.meter.is_spent() { Err(Fault::new(None, "out of budget").into()) } else { Ok(()) }
+    }
+
+    /// Charges for text that is copied out of the VM.
+    pub(crate) fn copy_out(self, bytes: usize) -> Checked<()> {
+        self.spend(bytes / BYTES_A_STEP).and_then(|()| self.keep(bytes))
+    }
+
+    /// What is copied out while a mod loads may be kept in its definitions, so it counts as the mod's memory.
+    fn keep(self, bytes: usize) -> Checked<()> {
+        if self.host.stage.get() == Stage::Loading {
+            self.vm.copied.set(self.vm.copied.get() + bytes + 32);
         }
-        Ok(table)
+        if self.vm.copied.get() > MEMORY_LIMIT { Err(Fault::out_of_memory(self.vm.index).into()) } else { Ok(()) }
+    }
+
+    /// Refuses to go on when the running hook's timers and queued events carry more than its mod may keep.
+    pub(crate) fn check_carried(self) -> Checked<()> {
+        let world = self.world();
+        match world.account().filter(|_| world.carries_more_than(MEMORY_LIMIT)) {
+            None => Ok(()),
+            Some(Account { pressed_by: Some(_), .. }) => {
+                Err(Fault::at_limit(format!("its timers and events are over the limit of {} MiB", MEMORY_LIMIT >> 20))
+                    .into())
+            }
+            Some(_) => Err(Fault::out_of_memory(self.host.calls.payer.get().unwrap_or(self.vm.index)).into()),
+        }
+    }
+
+    /// A query has come across this many things of other mods. A crowd of those is not the caller's doing, so it is given
+    /// the steps to go through them.
+    pub(crate) fn allow_for_crowd(self, things: usize) {
+        const USUAL: usize = 256;
+        const STEPS_EACH: usize = 24;
+        let (calls, steps) = (&self.host.calls, (things.saturating_sub(USUAL) * STEPS_EACH) as i64);
+        let payer = calls.payer.get().filter(|_| steps > 0).and_then(|index| self.host.vm(index));
+        if payer.is_some_and(|payer| payer.credited.add(calls.period.get(), steps) <= 4 * TICK_BUDGET) {
+            calls.meter.credit(steps);
+            calls.total.set(calls.total.get() + steps);
+        }
     }
 
     /// Counts work that the VM's interrupts do not see.

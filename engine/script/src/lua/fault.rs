@@ -46,6 +46,12 @@ pub(crate) enum FaultKind {
     /// In the VM with this index.
     OutOfMemory(usize),
     StackOverflow,
+    /// It would happen in every call, and take long each time, so the hook is switched off.
+    Runaway,
+    /// The running hook's account is at one of its limits, wherever the call was made.
+    AtLimit,
+    /// The mod with this index has taken so much of something that all share that there is none left.
+    CrowdedOut(usize),
     /// A write to a table that cannot be changed.
     ReadOnly,
 }
@@ -69,11 +75,32 @@ pub(crate) struct Fault {
     pub(crate) kind: FaultKind,
     /// For a mistake inside a table that was passed to the API: the keys that lead to it, outermost first.
     pub(crate) keys: Vec<String>,
+    /// Where it showed in another mod's function, when the fault is that of the caller at `location`.
+    pub(crate) shown_at: Option<Box<Location>>,
 }
 
 impl Fault {
     pub(crate) fn new(location: Option<Location>, message: impl Into<String>) -> Self {
-        Self { location, message: message.into(), kind: FaultKind::Ordinary, keys: Vec::new() }
+        Self { location, message: message.into(), kind: FaultKind::Ordinary, keys: Vec::new(), shown_at: None }
+    }
+
+    pub(crate) fn out_of_memory(vm: usize) -> Self {
+        Self { kind: FaultKind::OutOfMemory(vm), ..Self::new(None, "out of memory") }
+    }
+
+    pub(crate) fn at_limit(message: String) -> Self {
+        Self { kind: FaultKind::AtLimit, ..Self::new(None, message) }
+    }
+
+    /// Takes away its place, so that it gets that of the call from another mod.
+    pub(crate) fn left_to_caller(self) -> Self {
+        Self { location: None, shown_at: self.shown_at.or(self.location.map(Box::new)), ..self }
+    }
+
+    /// The message, with where it showed.
+    pub(crate) fn text(&self) -> String {
+        let place = self.shown_at.as_ref().map(|at| format!(" (raised at {}/{}:{})", at.mod_id, at.file, at.line));
+        self.message.clone() + &place.unwrap_or_default()
     }
 
     /// Lua places a call where it opens. A mistake in a key of a definition is moved down to that key.
@@ -116,7 +143,7 @@ impl Fault {
                 };
                 Self { kind: FaultKind::of_luau_error(message), ..Self::new(location, message) }
             }
-            Error::MemoryError(_) => Self { kind: FaultKind::OutOfMemory(vm), ..Self::new(None, "out of memory") },
+            Error::MemoryError(_) => Self::out_of_memory(vm),
             other => other.downcast_ref::<Self>().cloned().unwrap_or_else(|| Self::new(None, other.to_string())),
         }
     }
@@ -127,6 +154,7 @@ fn describe_thrown(text: &str) -> &str {
     match text {
         "nil" => "error raised without a message",
         _ if text.starts_with("table: 0x") => "error raised with a table instead of a message",
+        _ if text.starts_with("function: 0x") => "error raised with a function instead of a message",
         _ => text,
     }
 }
@@ -140,7 +168,7 @@ impl fmt::Display for Fault {
         if let Some(Location { mod_id, file, line }) = &self.location {
             write!(f, "{mod_id}/{file}:{line}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(&self.text())
     }
 }
 
@@ -172,7 +200,10 @@ impl CallError {
     pub(crate) fn within(self, context: impl fmt::Display) -> Self {
         match self {
             Self::Mistake { message, keys } => Self::Mistake { message: format!("{context}: {message}"), keys },
-            other => other,
+            Self::Lua(error) => match error.downcast_ref::<Fault>().filter(|fault| fault.kind == FaultKind::AtLimit) {
+                Some(fault) => Fault { message: format!("{context}: {}", fault.message), ..fault.clone() }.into(),
+                None => Self::Lua(error),
+            },
         }
     }
 }

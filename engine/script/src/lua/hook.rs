@@ -11,6 +11,8 @@ use super::budget::{Meter, Spending};
 /// A mod's function that the engine calls.
 pub(crate) struct Hook {
     pub(crate) vm: usize,
+    /// Its place among all hooks, in the order that they were made.
+    pub(crate) number: u32,
     pub(crate) function: Function,
     /// Such as "base:mine on_touch" or "on.tick".
     pub(crate) label: String,
@@ -18,7 +20,11 @@ pub(crate) struct Hook {
     pub(crate) replaces: Option<Rc<Hook>>,
     /// It has run away, and is not called again until the next reload.
     pub(crate) off: Cell<bool>,
+    /// Whether it has ever been called, which `check` wants to know.
+    pub(crate) has_run: Cell<bool>,
     pub(crate) spent: Spending,
+    /// How often in this tick another mod has pressed it to run.
+    pub(crate) pressed_calls: Spending,
     pub(crate) profile: RefCell<HookProfile>,
 }
 
@@ -30,8 +36,10 @@ pub(crate) struct Calls {
     pub(crate) stack: RefCell<Vec<Rc<Hook>>>,
     /// Every hook that was made, for snapshots of which are off.
     pub(crate) all: RefCell<Vec<Rc<Hook>>>,
-    /// Whether some call has opened a budget that nested ones share.
-    pub(super) open: Cell<bool>,
+    /// The index of the mod whose budget the meter is counting down. Its nested hooks share that budget.
+    pub(super) payer: Cell<Option<usize>>,
+    /// Every step so far, by which a test that never ends is stopped.
+    pub(crate) total: Cell<i64>,
     /// What the hooks nested in the running one have used.
     pub(super) nested: Cell<i64>,
     /// How many calls between mods are under way.

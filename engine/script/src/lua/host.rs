@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use pitlane_assets::Loaded;
+use pitlane_assets::{AssetId, Loaded};
 use pitlane_mods::{ENTRY, Mod, Report};
 use pitlane_sim::{Catalog, World};
 
@@ -14,6 +14,9 @@ use super::fault::{Checked, Fault};
 use super::hook::Calls;
 use super::journal::Journal;
 use super::vm::Vm;
+
+/// How many different errors are listed for one mod. Any more are counted with the last.
+const MAX_ERRORS: usize = 200;
 
 /// What the scripts are being run for, which decides what they may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +50,8 @@ pub(crate) struct Host {
     vms: Vec<RefCell<Option<Rc<Vm>>>>,
     /// What the API's functions keep for themselves. It owns this host, which does not know its type.
     pub(crate) api: Weak<dyn Any>,
+    /// The name that each asset had when loading ended, which is what scripts are told.
+    pub(crate) asset_names: RefCell<BTreeMap<AssetId, String>>,
     /// The API's globals, which scripts may not replace.
     pub(super) api_names: Vec<&'static str>,
     /// What the mods have defined, once they have loaded.
@@ -73,6 +78,7 @@ impl Host {
             stage: Cell::new(Stage::Loading),
             calls: Calls::default(),
             assets: RefCell::default(),
+            asset_names: RefCell::default(),
             journal: RefCell::default(),
         })
     }
@@ -127,30 +133,34 @@ impl Host {
     /// A report of a fault, blamed on the mod where it lies or else on mod `index`.
     pub(crate) fn describe(&self, index: usize, fault: Fault) -> Report {
         let owner = fault.location.as_ref().and_then(|at| self.mods.iter().find(|source| source.id() == at.mod_id));
-        match owner.zip(fault.location) {
-            Some((source, at)) => Report::new(source, &at.file, Some(at.line), fault.message),
-            None => Report::new(&self.mods[index], ENTRY, None, fault.message),
+        match owner.zip(fault.location.as_ref()) {
+            Some((source, at)) => Report::new(source, &at.file, Some(at.line), fault.text()),
+            None => Report::new(&self.mods[index], ENTRY, None, fault.text()),
         }
     }
 
     /// Notes an error, or counts it again.
     pub(crate) fn report(&self, index: usize, mut fault: Fault, hook: Option<&str>) {
+        fault.message.truncate(fault.message.floor_char_boundary(2000));
+        fault.message.shrink_to_fit();
         let mut journal = self.journal.borrow_mut();
         let at = fault.location.as_ref();
         let known = journal.errors.iter_mut().find(|known| {
             known.hook.as_deref() == hook
                 && match at {
                     Some(at) => known.line == Some(at.line) && known.file == at.file && known.mod_id == at.mod_id,
-                    None => known.mod_id == self.mods[index].id() && known.message == fault.message,
+                    None => known.mod_id == self.mods[index].id() && known.message == fault.text(),
                 }
         });
-        match known {
-            Some(known) => known.count += 1,
-            None => {
-                fault.message.truncate(fault.message.floor_char_boundary(2000));
-                let tick = self.world.get().and_then(|world| Some(world.try_borrow().ok()?.tick));
-                journal.error(Report { hook: hook.map(str::to_owned), tick, ..self.describe(index, fault) });
-            }
+        if let Some(known) = known {
+            known.count += 1;
+            return;
+        }
+        let tick = self.world.get().and_then(|world| Some(world.try_borrow().ok()?.tick));
+        let report = Report { hook: hook.map(str::to_owned), tick, ..self.describe(index, fault) };
+        match journal.errors.iter_mut().filter(|known| known.mod_id == report.mod_id).nth(MAX_ERRORS - 1) {
+            Some(last) => last.count += 1,
+            None => journal.error(report),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What scripts have to tell their authors: errors, each once with a count, warnings and printed lines.
 
+use std::collections::BTreeSet;
+
 use pitlane_mods::Report;
 
 /// Something new to show.
@@ -16,6 +18,8 @@ pub(crate) struct Journal {
     pub(crate) errors: Vec<Report>,
     /// What has not been shown yet.
     pub(crate) unread: Vec<Notice>,
+    /// The mods that have been warned about pressing a hook, each with that hook's number.
+    pub(super) pressed: BTreeSet<(usize, u32)>,
 }
 
 impl Journal {

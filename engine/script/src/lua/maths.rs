@@ -1,10 +1,13 @@
 //! Replaces the `math` functions whose results depend on the CPU, and draws random numbers from the race's seed.
 
-use mlua::Table;
+use std::ffi::c_int;
+
+use mlua::{Table, ffi};
 
 use super::context::{Cx, host_function};
 use super::fault::Checked;
 use super::host::Access;
+use super::native::{self, State};
 
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
@@ -66,10 +69,34 @@ fn random(cx: Cx, bounds: (Option<f64>, Option<f64>)) -> Checked<f64> {
     Ok(low + (cx.world_mut().random() * (high - low + 1.0)).floor())
 }
 
-/// Luau's `^` calls C's `pow`, and glibc picks one by the CPU's features. The linker prefers this one.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[expect(unsafe_code, reason = "the symbol has C's signature and meaning")]
-#[unsafe(no_mangle)]
-extern "C" fn pow(x: f64, y: f64) -> f64 {
-    libm::pow(x, y)
+/// What `a ^ b` is rewritten to call, since Luau's own operator uses the platform's `pow`.
+///
+/// # Safety
+/// Only Lua calls it, as a function that `native::function` made.
+#[expect(unsafe_code, reason = "see `native`")]
+pub(super) unsafe extern "C-unwind" fn power(state: State) -> c_int {
+    unsafe {
+        native::refund_call(state);
+        ffi::lua_settop(state, 2);
+        if let Some((base, exponent)) = native::number(state, 1).zip(native::number(state, 2)) {
+            // Luau takes the same three short cuts.
+            let result = match exponent {
+                2.0 => base * base,
+                3.0 => base * base * base,
+                0.5 => base.sqrt(),
+                _ => libm::pow(base, exponent),
+            };
+            ffi::lua_pushnumber(state, result);
+        } else if [1, 2]
+            .into_iter()
+            .any(|index| ffi::luaL_getmetafield(state, index, c"__pow".as_ptr()) != ffi::LUA_TNIL)
+        {
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, 2, 1);
+        } else {
+            let [base, exponent] = [1, 2].map(|index| native::type_name(state, index));
+            native::raise(state, &[c"attempt to perform arithmetic (pow) on ", base, c" and ", exponent]);
+        }
+    }
+    1
 }

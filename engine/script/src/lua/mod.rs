@@ -4,36 +4,46 @@
 //! done with them.
 
 mod budget;
+mod builtins;
 mod call;
 mod context;
+mod drawing;
 mod fault;
 pub(crate) mod handle;
+mod heap;
 mod hook;
 mod host;
 mod journal;
+mod length;
 mod maths;
+pub(crate) mod mentions;
 mod missing;
 mod modules;
+mod native;
 mod ordering;
 mod plain;
+mod pressure;
+mod reflection;
 mod sandbox;
 mod source;
 mod state;
+mod syntax;
 mod tables;
+mod text;
 mod vm;
 
 pub(crate) use budget::{HOOK_BUDGET, LOAD_BUDGET, LOG_BURST};
 pub(crate) use context::{Cx, host_function};
-pub(crate) use fault::{CallError, Checked, Fault, Location};
+pub(crate) use fault::{CallError, Checked, Fault, FaultKind, Location};
 pub(crate) use handle::HandleKind;
 pub(crate) use hook::Hook;
 pub use hook::HookProfile;
 pub(crate) use host::{Access, Host, Stage};
 pub use journal::Notice;
+pub(crate) use ordering::sorted_entries;
 pub(crate) use plain::from_data;
 pub use plain::show;
 pub(crate) use sandbox::open_vm;
-pub(crate) use source::{Token, tokens};
 pub(crate) use state::ModState;
 pub(crate) use tables::Record;
 pub(crate) use vm::Vm;

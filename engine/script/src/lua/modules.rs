@@ -4,8 +4,10 @@ use mlua::{Function, MultiValue, Value};
 use pitlane_files::did_you_mean;
 use pitlane_mods::{BASE, path_in_mod};
 
+use super::budget::HOOK_BUDGET;
 use super::context::{Cx, host_function};
-use super::fault::Checked;
+use super::fault::{CallError, Checked, Fault, FaultKind};
+use super::host::Stage;
 use super::plain::{MAX_DEPTH, fill, from_data};
 use super::vm::Vm;
 
@@ -24,12 +26,13 @@ impl Vm {
             return Err(format!("`{id}` is not among this mod's `depends` or `optional` in mod.json{hint}").into());
         }
         let Some(owner) = cx.host.vm_named(id) else { return Ok(Value::Nil) };
-        if let Some(Some(proxy)) = self.modules.borrow().get(name) {
-            return Ok(proxy.clone());
+        if let Some(proxy) = self.modules.raw_get::<Option<Value>>(name)?.filter(|proxy| !proxy.is_nil()) {
+            return Ok(proxy);
         }
         let theirs = Cx::new(cx.host, &owner);
+        owner.hand_over(cx.host, Value::Nil, false)?;
         let proxy = export(theirs, cx, &owner.run_module(theirs, &owner.resolve(module)?)?, 0)?;
-        self.modules.borrow_mut().insert(name.to_owned(), Some(proxy.clone()));
+        self.modules.raw_set(name, &proxy)?;
         Ok(proxy)
     }
 
@@ -43,22 +46,28 @@ impl Vm {
         found.ok_or_else(|| self.source.no_such_file(&format!("{stem}.lua")).into())
     }
 
+    /// Whether a file has been run.
+    pub(crate) fn has_run(&self, file: &str) -> bool {
+        self.modules.raw_get::<Value>(file).is_ok_and(|exports| !exports.is_nil())
+    }
+
     /// Runs a file once, and gives what it returned.
     pub(crate) fn run_module(&self, cx: Cx, file: &str) -> Checked<Value> {
-        match self.modules.borrow().get(file) {
-            Some(Some(exports)) => return Ok(exports.clone()),
-            Some(None) => return Err(format!("{file} is still loading: these files require each other").into()),
-            None => {}
+        let known: Value = self.modules.raw_get(file)?;
+        if !known.is_nil() {
+            return self.hand_over(cx.host, &known, false).map(|()| known);
+        } else if self.loading.borrow().contains(file) {
+            return Err(format!("{file} is still loading: these files require each other").into());
         }
         let text = self.source.text(file).ok_or_else(|| self.source.no_such_file(file))?;
         cx.charge(text.len() / 64);
         let chunk = self.compile(file, &text)?;
-        self.modules.borrow_mut().insert(file.to_owned(), None);
+        self.loading.borrow_mut().insert(file.to_owned());
         let result = chunk.call::<Value>(());
-        self.modules.borrow_mut().remove(file);
+        self.loading.borrow_mut().remove(file);
         let exports = result.map_err(|error| self.fault(&error))?;
         let exports = if exports.is_nil() { Value::Boolean(true) } else { exports };
-        self.modules.borrow_mut().insert(file.to_owned(), Some(exports.clone()));
+        self.modules.raw_set(file, &exports)?;
         Ok(exports)
     }
 
@@ -73,23 +82,41 @@ impl Vm {
     ) -> Checked<MultiValue> {
         let own = Cx::new(caller.host, self);
         caller.charge(CROSSING_COST);
-        self.enter(own)?;
+        self.hand_over(caller.host, function, false)?;
+        let (meter, before) = (&caller.host.calls.meter, caller.host.calls.meter.left());
+        self.heap.begin(&self.lua);
         let copy = |from: Cx, to: Cx, what: &str, values: &MultiValue| -> Checked<MultiValue> {
             let copy_one = |(index, value): (usize, &Value)| {
                 let data = from.to_data(what, value).map_err(|error| error.within(format_args!("#{}", index + 1)))?;
-                Ok(from_data(to.lua(), &data)?)
+                Ok(from_data(to.lua(), &data).map_err(|error| to.vm.fault(&error))?)
             };
             values.iter().enumerate().map(copy_one).collect()
         };
         let copies = copy(caller, own, "argument", args)?;
-        let results = function.call::<MultiValue>(&copies).map_err(|error| self.fault(&error));
-        self.tidy();
+        let results = function.call::<MultiValue>(&copies).map_err(|error| {
+            let fault = self.fault(&error);
+            // A limit that the caller has used up is the caller's mistake, though this function is where it shows.
+            let is_callers = fault.kind == FaultKind::AtLimit || (meter.is_spent() && before < HOOK_BUDGET / 2);
+            if is_callers { fault.left_to_caller() } else { fault }
+        });
+        caller.charge(self.heap.end(&self.lua));
         for (original, copy) in args.iter().zip(&copies).filter(|_| write_back) {
             if let Some(table) = original.as_table().filter(|table| !table.is_readonly()) {
                 fill(caller.lua(), table, &own.to_data("argument", copy)?)?;
             }
         }
         copy(own, caller, "result", &results?)
+    }
+}
+
+/// An error in another mod's function is the caller's where the caller can have caused it: by what it passed, or by calling
+/// while it loads or draws.
+fn blame(caller: Cx, args: &MultiValue, error: CallError) -> CallError {
+    let CallError::Lua(raised) = &error else { return error };
+    let has_say = !args.is_empty() || caller.host.stage.get() != Stage::Racing;
+    match raised.downcast_ref::<Fault>().filter(|fault| has_say && !matches!(fault.kind, FaultKind::OutOfMemory(_))) {
+        Some(fault) => fault.clone().left_to_caller().into(),
+        None => error,
     }
 }
 
@@ -100,7 +127,10 @@ fn export(from: Cx, to: Cx, value: &Value, depth: usize) -> Checked<Value> {
         Value::Function(function) => {
             let (function, index) = (function.clone(), from.vm.index);
             let proxy = move |cx: Cx, args: MultiValue| match cx.host.vm(index).filter(|owner| !owner.off.get()) {
-                Some(owner) => cx.host.nested(|| owner.call_for(cx, &function, &args, false)),
+                Some(owner) => cx
+                    .host
+                    .nested(|| owner.call_for(cx, &function, &args, false))
+                    .map_err(|error| blame(cx, &args, error)),
                 None => Err(format!("the mod `{}` is off", cx.host.mods[index].id()).into()),
             };
             Ok(Value::Function(host_function(to, proxy)?))

@@ -1,45 +1,69 @@
-//! Goes through a table's keys in a fixed order, for `pairs` and `next`. Lua's own order differs between processes.
+//! Goes through a table's keys in a fixed order, for `pairs` and `next` and for the API. Lua's own order differs between
+//! processes, so neither the result, nor the steps that it costs, nor the error that it gives may depend on that.
+
+use std::collections::BTreeSet;
 
 use mlua::{Table, Value};
 use pitlane_sim::Data;
 
+use super::budget::BYTES_A_STEP;
 use super::context::Cx;
 use super::fault::Checked;
-use super::plain::{compare, leaf};
+use super::plain::{compare, from_data, leaf};
 
-fn orderable(key: &Value) -> Checked<Data> {
-    leaf(key).ok_or_else(|| {
-        format!("cannot loop over a table that has a {} as a key: its order would differ in each run", key.type_name())
-            .into()
-    })
+fn unorderable(type_name: &str) -> String {
+    format!("cannot loop over a table that has a {type_name} as a key: its order would differ in each run")
+}
+
+/// The keys, in no order. Each costs `steps`.
+fn keys_of(cx: Cx, table: &Table, steps: usize) -> Checked<Vec<Data>> {
+    let (mut keys, mut odd, mut cost) = (Vec::new(), BTreeSet::new(), 0);
+    let affordable = cx.host.calls.meter.left().max(0) as usize;
+    table.for_each(|key: Value, _: Value| {
+        cost += steps + key.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_A_STEP);
+        match (cost <= affordable).then(|| leaf(&key)) {
+            Some(Some(key)) => keys.push(key),
+            Some(None) => _ = odd.insert(key.type_name()),
+            None => {}
+        }
+        Ok(())
+    })?;
+    cx.spend(cost)?;
+    odd.first().map_or(Ok(keys), |type_name| Err(unorderable(type_name).into()))
 }
 
 pub(super) fn sorted_keys(cx: Cx, table: Table) -> Checked<Table> {
-    let mut keys = Vec::new();
-    table.for_each(|key: Value, _: Value| {
-        cx.charge(2);
-        if cx.host.calls.meter.is_spent() {
-            return Err(mlua::Error::runtime("out of budget"));
-        }
-        keys.push((orderable(&key)?, key));
-        Ok(())
-    })?;
-    keys.sort_by(|a, b| compare(&a.0, &b.0));
-    Ok(cx.lua().create_sequence_from(keys.into_iter().map(|(_, key)| key))?)
+    let mut keys = keys_of(cx, &table, 2)?;
+    keys.sort_by(compare);
+    Ok(cx.lua().create_sequence_from(keys.iter().map(Key))?)
+}
+
+/// Lets a long list of keys be made one value at a time.
+struct Key<'a>(&'a Data);
+
+impl mlua::IntoLua for Key<'_> {
+    fn into_lua(self, lua: &mlua::Lua) -> mlua::Result<Value> {
+        from_data(lua, self.0)
+    }
+}
+
+/// Each key of a table that a script has passed in, with its value.
+pub(crate) fn sorted_entries<'a>(
+    cx: Cx<'a>,
+    table: &'a Table,
+) -> Checked<impl Iterator<Item = mlua::Result<(Value, Value)>> + 'a> {
+    let mut keys = keys_of(cx, table, 1)?;
+    keys.sort_by(compare);
+    Ok(keys
+        .into_iter()
+        .map(move |key| from_data(cx.lua(), &key).and_then(|key| Ok((key.clone(), table.raw_get(key)?)))))
 }
 
 /// The smallest key that is greater than `after`.
 pub(super) fn key_after(cx: Cx, (table, after): (Table, Value)) -> Checked<Value> {
-    let after = (!after.is_nil()).then(|| orderable(&after)).transpose()?;
-    let mut best: Option<(Data, Value)> = None;
-    table.for_each(|key: Value, _: Value| {
-        cx.charge(1);
-        let order = orderable(&key)?;
-        let follows = after.as_ref().is_none_or(|after| compare(&order, after).is_gt());
-        if follows && best.as_ref().is_none_or(|(best, _)| compare(&order, best).is_lt()) {
-            best = Some((order, key));
-        }
-        Ok(())
-    })?;
-    Ok(best.map_or(Value::Nil, |(_, key)| key))
+    let after = (!after.is_nil()).then(|| leaf(&after).ok_or_else(|| unorderable(after.type_name()))).transpose()?;
+    let later = keys_of(cx, &table, 1)?
+        .into_iter()
+        .filter(|key| after.as_ref().is_none_or(|after| compare(key, after).is_gt()));
+    Ok(from_data(cx.lua(), &later.min_by(compare).unwrap_or_default())?)
 }

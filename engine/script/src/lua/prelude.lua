@@ -1,18 +1,24 @@
--- Runs in every VM before the mod does. It makes iteration ordered, charges builtins for work that interrupts do not
--- see, and hides addresses, which differ in each process.
+-- Runs in every VM before the mod does. It makes iteration ordered, and errors plain strings.
 
 ---@class PreludeHost
 ---@field charge fun(units: number)
 ---@field sorted_keys fun(t: table): any[]
 ---@field key_after fun(t: table, key: any): any
 ---@field explain fun(err: any): any
+---@field copy fun(t: table): table A shallow copy, even of a table whose metatable is protected.
+---@field metatable fun(t: table): table? Even a protected one.
+---@field reset fun(t: table, metatable: table?) Makes a table writable, and gives it this metatable.
+---@field lock fun(t: table, readonly: boolean)
+---@field upvalues fun(f: function): table<integer, any> By number. Of a C function, only those that can change.
+---@field set_upvalue fun(f: function, number: integer, value: any)
 
 ---@type PreludeHost
 local host = ...
 
 local G = _G
-local charge, rawget, type = host.charge, rawget, type
-local raw_pcall, raw_xpcall, raw_setmetatable, raw_tostring = pcall, xpcall, setmetatable, tostring
+local charge, rawget, rawlen, type, error = host.charge, rawget, rawlen, type, error
+local raw_pcall, raw_xpcall, raw_setmetatable, power = pcall, xpcall, setmetatable, G.__power
+local create, move, raw_sort = table.create, table.move, table.sort
 local yield = coroutine.yield
 
 ---@param name string
@@ -65,55 +71,44 @@ G.next, G.pairs = ordered_next, ordered_pairs
 ---@return any, any, any
 function G.__iterate(subject, t, key)
   if type(subject) == "table" then
-    return ordered_pairs(subject)
+    local metatable = host.metatable(subject)
+    if metatable == nil or (rawget(metatable, "__iter") == nil and rawget(metatable, "__call") == nil) then
+      return ordered_pairs(subject)
+    end
   elseif subject == ordered_next and key == nil then
     return ordered_pairs(t)
   end
   return subject, t, key
 end
 
----@param library table
----@param name string
----@param cost fun(...): number
-local function charged(library, name, cost)
-  local builtin = library[name]
-  library[name] = function(...)
-    local units = cost(...)
-    if units >= 1 then
-      charge(units)
-    end
-    return builtin(...)
-  end
+local exponent = {
+  ---@param base any
+  ---@param wrapped any[]
+  ---@return any
+  __pow = function(base, wrapped)
+    return power(base, wrapped[1])
+  end,
+}
+
+-- The loader wraps the right side of each `x ^= y` with this, so that the host works out the power.
+---@param value any
+---@return table
+function G.__exponent(value)
+  return raw_setmetatable({ value }, exponent)
 end
 
----@param per_step number How many entries or bytes count as one step.
----@return fun(subject: any): number
-local function by_length(per_step)
-  return function(subject)
-    local kind = type(subject)
-    return (kind == "table" or kind == "string") and #subject / per_step or 0
-  end
+-- Luau's sort goes by Lua's own idea of the length, so it is given a copy that has no other entries.
+---@param list table
+---@param before (fun(a: any, b: any): boolean)?
+function table.sort(list, before)
+  expect_table("sort", list)
+  local length = rawlen(list)
+  charge(length * 4)
+  local copy = move(list, 1, length, 1, create(length))
+  raw_sort(copy, before)
+  move(copy, 1, length, 1, list)
 end
 
-charged(table, "sort", by_length(0.25))
-charged(table, "concat", by_length(4))
-for _, name in ipairs({ "find", "maxn", "clear", "unpack" }) do
-  charged(table, name, by_length(16))
-end
-G.unpack = table.unpack
-charged(table, "insert", function(t, at, value)
-  return value ~= nil and type(t) == "table" and type(at) == "number" and (#t - at) / 32 or 0
-end)
-charged(table, "remove", function(t, at)
-  return type(t) == "table" and type(at) == "number" and (#t - at) / 32 or 0
-end)
-charged(table, "move", function(_, first, last)
-  return type(first) == "number" and type(last) == "number" and (last - first) / 32 or 0
-end)
-for _, name in ipairs({ "find", "gsub", "split", "lower", "upper", "reverse" }) do
-  charged(string, name, by_length(256))
-end
-charged(utf8, "len", by_length(256))
 table.foreach, table.foreachi = nil, nil
 
 ---@param ok boolean
@@ -148,16 +143,6 @@ function G.setmetatable(t, metatable)
     error("weak tables are not available: what they hold would depend on the garbage collector", 2)
   end
   return raw_setmetatable(t, metatable)
-end
-
----@param value any
----@return string
-function G.tostring(value)
-  local kind, text = type(value), raw_tostring(value)
-  if (kind == "table" or kind == "function") and text:sub(1, #kind + 4) == kind .. ": 0x" then
-    return kind
-  end
-  return text
 end
 
 ---@param a Vector

@@ -11,30 +11,33 @@ use super::context::{Cx, host_function};
 use super::fault::{Checked, Fault, Location};
 use super::host::{Host, Stage};
 use super::missing::REMOVED;
-use super::vm::{Vm, collect};
-use super::{maths, ordering};
+use super::syntax::{ADDED_GLOBALS, LENGTH, POWER};
+use super::vm::Vm;
+use super::{builtins, length, maths, native, ordering, reflection};
 
-const PRELUDE: &str = include_str!("prelude.lua");
-/// A collection in the middle of a hook means that it has allocated many megabytes, which few steps can do.
-const COLLECTION_COST: usize = 25_000;
+/// The host's own Lua, which runs before any script.
+const OWN_CODE: [&str; 2] = [include_str!("drawing.lua"), include_str!("prelude.lua")];
 
 /// A VM for the mod at `index`. `add_api` runs while its globals can still be changed.
 pub(crate) fn open_vm(host: &Host, index: usize, add_api: impl FnOnce(Cx) -> mlua::Result<()>) -> mlua::Result<Rc<Vm>> {
     let libs = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::BIT | StdLib::VECTOR;
     let vm = Rc::new(Vm::new(host, index, Lua::new_with(libs | StdLib::COROUTINE, LuaOptions::new())?)?);
     let cx = Cx::new(host, &vm);
-    install(cx)?;
+    let guard = install(cx)?;
     add_api(cx)?;
-    seal(cx)?;
+    seal(cx, guard)?;
     Ok(vm)
 }
 
-/// Replaces the builtins that are not deterministic or not counted.
-fn install(cx: Cx) -> mlua::Result<()> {
+/// Replaces the builtins that are not deterministic or not counted. Returns what drawing.lua gives.
+fn install(cx: Cx) -> mlua::Result<Table> {
     let lua = cx.lua();
     maths::install(cx)?;
-    let host = lua.create_table()?;
-    let meter = cx.host.calls.meter.clone();
+    let (host, meter) = (lua.create_table()?, cx.host.calls.meter.clone());
+    builtins::install(lua, &meter)?;
+    reflection::install(lua, &meter, &host)?;
+    lua.globals().raw_set(LENGTH, native::function(lua, &meter, c"#", length::operator, ())?)?;
+    lua.globals().raw_set(POWER, native::function(lua, &meter, c"^", maths::power, ())?)?;
     let charge = move |_: &Lua, units: f64| {
         meter.charge(units as usize);
         Ok(())
@@ -48,15 +51,20 @@ fn install(cx: Cx) -> mlua::Result<()> {
     };
     host.set("explain", host_function(cx, explain)?)?;
 
-    static BYTECODE: OnceLock<Vec<u8>> = OnceLock::new();
-    let bytecode = BYTECODE.get_or_init(|| Compiler::new().compile(PRELUDE).expect("the prelude compiles"));
-    let helpers: Table = lua.load(bytecode).set_name("=prelude").set_mode(ChunkMode::Binary).call(host)?;
-    cx.vm.cache.borrow_mut().insert("prelude".into(), helpers);
-    REMOVED.iter().try_for_each(|name| lua.globals().raw_remove(*name))
+    static BYTECODE: OnceLock<[Vec<u8>; 2]> = OnceLock::new();
+    let compile = |source| Compiler::new().set_disabled_builtins(builtins::replaced()).compile(source);
+    let bytecode = BYTECODE.get_or_init(|| OWN_CODE.map(|source| compile(source).expect("the host's Lua compiles")));
+    // In this order, so that drawing.lua gets Luau's own `next`.
+    let [guard, helpers] = bytecode
+        .each_ref()
+        .map(|code| lua.load(code).set_name("=prelude").set_mode(ChunkMode::Binary).call::<Table>(&host));
+    cx.vm.cache.borrow_mut().insert("prelude".into(), helpers?);
+    REMOVED.iter().try_for_each(|name| lua.globals().raw_remove(*name))?;
+    guard
 }
 
 /// Locks the libraries, routes globals through the host and starts the counting.
-fn seal(cx: Cx) -> mlua::Result<()> {
+fn seal(cx: Cx, guard: Table) -> mlua::Result<()> {
     let (lua, env) = (cx.lua(), &cx.vm.env);
     let globals = lua.globals();
     globals.raw_remove("_G")?;
@@ -69,23 +77,20 @@ fn seal(cx: Cx) -> mlua::Result<()> {
     globals.set_metatable(Some(lua.create_table_from([("__index", host_function(cx, note_missing)?)])?))?;
 
     let route = lua.create_table()?;
-    route.set("__index", globals)?;
+    route.set("__index", &globals)?;
     route.set("__newindex", host_function(cx, set_global)?)?;
     route.set("__metatable", "locked")?;
     env.set_metatable(Some(route))?;
     env.set_readonly(true);
     env.set_safeenv(true);
 
-    collect(lua, &cx.vm.live);
-    lua.set_memory_limit(MEMORY_LIMIT)?;
-    let (meter, live) = (cx.host.calls.meter.clone(), cx.vm.live.clone());
+    cx.vm.guard.set_up(lua, guard)?;
+
+    cx.vm.heap.collect(lua);
+    cx.vm.heap.set_limit(lua, MEMORY_LIMIT);
+    let (meter, heap) = (cx.host.calls.meter.clone(), cx.vm.heap.clone());
     lua.set_interrupt(move |lua| {
-        meter.charge(1);
-        // Luau does not collect when an allocation fails, so garbage must never get near the limit.
-        if lua.used_memory() > live.get().midpoint(MEMORY_LIMIT) {
-            collect(lua, &live);
-            meter.charge(COLLECTION_COST);
-        }
+        meter.charge(1 + heap.on_interrupt(lua));
         // Once it is spent every interrupt fails, so a `pcall` cannot hold on.
         if meter.is_spent() {
             return Err(mlua::Error::external(Fault::new(Location::running(lua), "out of budget")));
@@ -97,7 +102,7 @@ fn seal(cx: Cx) -> mlua::Result<()> {
 
 /// Runs when a script reads a global that does not exist, and remembers which it was.
 fn note_missing(cx: Cx, (_, name): (Value, Value)) -> Checked<()> {
-    let name = name.as_string().map(mlua::LuaString::to_string_lossy);
+    let name = name.as_string().map(short);
     cx.charge(10);
     if let Some(undefined) = &mut *cx.vm.undefined.borrow_mut() {
         undefined.extend(name.clone());
@@ -108,15 +113,21 @@ fn note_missing(cx: Cx, (_, name): (Value, Value)) -> Checked<()> {
 
 /// Runs when a script assigns to a global, which it may only do while it loads.
 fn set_global(cx: Cx, (_, key, value): (Value, Value, Value)) -> Checked<()> {
-    let name = key.to_string()?;
+    let name = key.as_string().map_or_else(|| key.type_name().to_owned(), short);
     if name == "state" {
         Err("`state` cannot be replaced; set its fields inside a hook, as in `state.count = 0`".into())
-    } else if cx.host.api_names.contains(&&*name) {
+    } else if cx.host.api_names.contains(&&*name) || ADDED_GLOBALS.contains(&&*name) {
         Err(format!("`{name}` is part of the API and cannot be replaced; declare yours with `local`").into())
-    } else if cx.host.stage.get() == Stage::Loading || cx.vm.modules.borrow().values().any(Option::is_none) {
+    } else if cx.host.stage.get() == Stage::Loading || !cx.vm.loading.borrow().is_empty() {
         Ok(cx.lua().globals().raw_set(key, value)?)
     } else {
         Err(format!("a hook cannot set the global `{name}`; declare it with `local`, or keep it in `state.{name}`")
             .into())
     }
+}
+
+/// The start of a string, for a message.
+fn short(text: &mlua::LuaString) -> String {
+    let bytes = text.as_bytes();
+    String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).into_owned()
 }

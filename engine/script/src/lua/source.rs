@@ -1,14 +1,21 @@
 //! Compiles a script, and explains the syntax that other Luas have and this one lacks.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use mlua::Function;
 use mlua::chunk::{ChunkMode, Compiler};
 
 use super::fault::{Fault, Location};
-use super::maths;
+use super::syntax::{Unreadable, rewrite};
 use super::vm::Vm;
+use super::{builtins, maths};
+
+/// A script's text, and its bytecode.
+type Compiled = Arc<(String, Vec<u8>)>;
+
+/// The last version of each file that was compiled. Every reload, rewind and test loads all files, and few have changed.
+static COMPILED: Mutex<BTreeMap<String, Compiled>> = Mutex::new(BTreeMap::new());
 
 impl Vm {
     /// The globals that a script reads and that do not exist. Luau looks each one up as it loads a script into
@@ -23,22 +30,24 @@ impl Vm {
     }
 
     pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
-        let api_names = self.host.upgrade().map(|host| host.api_names.clone()).unwrap_or_default();
         let name = format!("={}/{file}", self.source.id());
-        let chunk = self.lua.load(order_loops(text).into_owned()).set_name(name).set_mode(ChunkMode::Text);
-        let compiled = chunk.set_compiler(compiler(&api_names)).set_environment(self.env.clone()).into_function();
+        let lock = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(&name).filter(|known| known.0 == text).cloned();
+        let compiled = match known {
+            Some(known) => known,
+            None => {
+                let api_names = self.host.upgrade().map(|host| host.api_names.clone()).unwrap_or_default();
+                let bytecode = to_bytecode(text, &api_names).map_err(|error| syntax_error(&name, text, error))?;
+                let compiled = Arc::new((text.to_owned(), bytecode));
+                lock().insert(name.clone(), compiled.clone());
+                compiled
+            }
+        };
+        let chunk = self.lua.load(&compiled.1).set_name(name).set_mode(ChunkMode::Binary);
+        let function = chunk.set_environment(self.env.clone()).into_function();
         // Loading resolves globals ahead of time, which is no read by the script.
         self.missing.take();
-        compiled.map_err(|error| {
-            let mut fault = Fault::from_lua(&error, self.index);
-            // An unclosed block is found at the end of the file, which may be past its last line.
-            if let Some(Location { line, .. }) = &mut fault.location {
-                *line = (*line).min(text.lines().count().max(1) as u32);
-                let hint = text.lines().nth((*line as usize).saturating_sub(1)).and_then(foreign_syntax);
-                fault.message = format!("syntax error: {}{}", fault.message, hint.unwrap_or_default());
-            }
-            fault
-        })
+        function.map_err(|error| Fault::from_lua(&error, self.index))
     }
 }
 
@@ -46,13 +55,40 @@ impl Vm {
 fn compiler(api_names: &[&str]) -> Compiler {
     // Luau resolves `global.field` once, at load, unless the global is listed as mutable.
     let changing = api_names.iter().copied().chain(["state", "pairs", "next"]);
-    let replaced =
-        maths::replaced().map(|name| format!("math.{name}")).chain(["tostring".into(), "setmetatable".into()]);
+    let replaced = maths::replaced().map(|name| format!("math.{name}")).chain(builtins::replaced());
     Compiler::new()
         .set_optimization_level(1)
         .set_debug_level(1)
         .set_mutable_globals(changing)
-        .set_disabled_builtins(replaced.chain(["table.unpack".into(), "unpack".into()]))
+        .set_disabled_builtins(replaced.chain(["setmetatable".into()]))
+}
+
+/// Compiles a script, or gives the line and the message of what is wrong with it.
+fn to_bytecode(text: &str, api_names: &[&str]) -> Result<Vec<u8>, Unreadable> {
+    // Luau would take this byte for the end of the file.
+    if let Some((before, _)) = text.split_once('\0') {
+        let message = "there is a NUL byte here; save the file as plain text".into();
+        return Err(Unreadable { line: before.matches('\n').count() + 1, message });
+    }
+    let compile = |text: &str| {
+        compiler(api_names).compile(text).map_err(|error| {
+            let said = if let mlua::Error::SyntaxError { message, .. } = error { message } else { error.to_string() };
+            let placed = said.split_once(": ").and_then(|(line, rest)| Some((line.parse().ok()?, rest.to_owned())));
+            let (line, message) = placed.unwrap_or((1, said));
+            Unreadable { line, message }
+        })
+    };
+    // The script is judged as it was written, so that no message is about what has been added to it.
+    let plain = compile(text)?;
+    let rewritten = rewrite(text)?;
+    if rewritten == text { Ok(plain) } else { compile(&rewritten) }
+}
+
+fn syntax_error(chunk: &str, text: &str, Unreadable { line, message }: Unreadable) -> Fault {
+    // An unclosed block is found at the end of the file, which may be past its last line.
+    let line = line.min(text.lines().count().max(1));
+    let hint = text.lines().nth(line.saturating_sub(1)).and_then(foreign_syntax).unwrap_or_default();
+    Fault::new(Location::new(chunk, line), format!("syntax error: {message}{hint}"))
 }
 
 /// Advice for a line that uses syntax of a later Lua.
@@ -67,68 +103,4 @@ fn foreign_syntax(line: &str) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-/// Wraps the subject of each `for ... in` with the prelude's `__iterate`, keeping every line where it is. Luau lets a
-/// loop run over a bare table, in an order that differs between processes.
-fn order_loops(text: &str) -> Cow<'_, str> {
-    let word_of = |token| if let Token::Word(range) = token { Some(range) } else { None };
-    let tokens: Vec<Range<usize>> = tokens(text).into_iter().filter_map(word_of).collect();
-    let word = |index: usize| tokens.get(index).map_or("", |range| &text[range.clone()]);
-    let mut inserts = Vec::new();
-    for start in (0..tokens.len()).filter(|index| word(*index) == "in") {
-        let stop = (start + 1..tokens.len()).find(|index| matches!(word(*index), "do" | "in" | "function"));
-        let plain = !matches!(word(start + 1), "ipairs" | "pairs" | "do");
-        if let Some(stop) = stop.filter(|stop| plain && word(*stop) == "do") {
-            inserts.extend([(tokens[start].end, " __iterate("), (tokens[stop].start, ") ")]);
-        }
-    }
-    if inserts.is_empty() {
-        return text.into();
-    }
-    let (mut out, mut copied) = (String::with_capacity(text.len() + 8 * inserts.len()), 0);
-    for (at, insert) in inserts {
-        out.extend([&text[copied..at], insert]);
-        copied = at;
-    }
-    (out + &text[copied..]).into()
-}
-
-pub(crate) enum Token {
-    Word(Range<usize>),
-    /// What is between the quotes of a string.
-    Text(Range<usize>),
-}
-
-/// The words and quoted strings of a script, outside its comments.
-pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    let bytes = text.as_bytes();
-    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
-    let skip_to = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |found| from + found + end.len());
-    let long_bracket = |at: usize| {
-        let level = bytes.get(at + 1..)?.iter().take_while(|byte| **byte == b'=').count();
-        let opens = bytes[at] == b'[' && bytes.get(at + 1 + level) == Some(&b'[');
-        opens.then(|| skip_to(at, &format!("]{}]", "=".repeat(level))))
-    };
-    let (mut words, mut at) = (Vec::new(), 0);
-    while at < bytes.len() {
-        at = match bytes[at] {
-            b'-' if bytes.get(at + 1) == Some(&b'-') => long_bracket(at + 2).unwrap_or_else(|| skip_to(at, "\n")),
-            b'[' => long_bracket(at).unwrap_or(at + 1),
-            quote @ (b'"' | b'\'' | b'`') => {
-                let mut end = at + 1;
-                while end < bytes.len() && bytes[end] != quote {
-                    end += if bytes[end] == b'\\' { 2 } else { 1 };
-                }
-                words.push(Token::Text(at + 1..end.min(bytes.len())));
-                end + 1
-            }
-            _ => {
-                let length = bytes[at..].iter().take_while(is_word).count();
-                words.extend((length > 0).then_some(Token::Word(at..at + length)));
-                at + length.max(1)
-            }
-        };
-    }
-    words
 }

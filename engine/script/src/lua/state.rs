@@ -8,26 +8,24 @@ use mlua::{Lua, Table, Value};
 use pitlane_sim::{Data, Entity, World};
 
 use super::handle::describe;
-use super::plain::{MAX_VALUES, Reader, fill};
+use super::plain::{Identities, Reader, Rebuilder};
 
 /// One mod's state as plain data. Empty tables are left out, since merely reading `bike.state` makes one.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub(crate) struct ModState {
     own: Data,
     entities: BTreeMap<Entity, Data>,
+    #[serde(skip)]
+    identities: Identities,
+    /// The things whose empty table is also somewhere else in the state, each with that table's number.
+    #[serde(skip)]
+    shared_empty: Vec<(Entity, usize)>,
 }
 
 impl ModState {
     /// Roughly how many bytes it holds.
     pub(crate) fn weight(&self) -> usize {
-        fn of(data: &Data) -> usize {
-            match data {
-                Data::Text(text) => 48 + text.len(),
-                Data::Table(entries) => 48 + entries.iter().map(|(key, value)| of(key) + of(value)).sum::<usize>(),
-                _ => 32,
-            }
-        }
-        self.entities.values().chain([&self.own]).map(of).sum()
+        self.entities.values().chain([&self.own]).map(Data::weight).sum()
     }
 
     /// `state`, then that of each bike, body and pickup, by name.
@@ -41,13 +39,11 @@ impl ModState {
 pub(crate) struct State {
     pub(crate) root: Table,
     entities: RefCell<BTreeMap<Entity, Table>>,
-    /// The tables that are read-only for the length of a draw.
-    frozen: RefCell<Vec<Table>>,
 }
 
 impl State {
     pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
-        Ok(Self { root: lua.create_table()?, entities: RefCell::default(), frozen: RefCell::default() })
+        Ok(Self { root: lua.create_table()?, entities: RefCell::default() })
     }
 
     /// The table for a bike, a body or a pickup, which is made when it is first asked for.
@@ -59,9 +55,10 @@ impl State {
     }
 
     /// Copies the state out, forgetting that of things which are gone. What is not plain data is left out, with a complaint.
-    pub(super) fn capture(&self, world: &World) -> Result<(ModState, Option<String>), String> {
+    /// `None` when it has more than `limit` values.
+    pub(super) fn capture(&self, world: &World, limit: usize) -> Option<(ModState, Option<String>)> {
         self.entities.borrow_mut().retain(|entity, _| world.exists(*entity));
-        let mut reader = Reader::default();
+        let mut reader = Reader::new(limit);
         let own = reader.read("state", &Value::Table(self.root.clone()));
         let mut entities = BTreeMap::new();
         for (entity, table) in self.entities.borrow().iter().filter(|(_, table)| !table.is_empty()) {
@@ -72,37 +69,24 @@ impl State {
             };
             entities.insert(*entity, reader.read(name, &Value::Table(table.clone())));
         }
-        if reader.is_full() {
-            return Err(format!("state is over the limit of {MAX_VALUES} values"));
-        }
-        Ok((ModState { own, entities }, reader.complaint))
+        let tables = self.entities.borrow();
+        let empty = tables.iter().filter(|(_, table)| table.is_empty());
+        let shared_empty = empty.filter_map(|(entity, table)| Some((*entity, reader.number_of(table)?))).collect();
+        (!reader.is_full())
+            .then_some((ModState { own, entities, identities: reader.identities, shared_empty }, reader.complaint))
     }
 
     /// Makes the tables a copy of a captured state.
     pub(crate) fn restore(&self, lua: &Lua, state: &ModState) -> mlua::Result<()> {
-        self.entities.take();
-        fill(lua, &self.root, &state.own)?;
-        state.entities.iter().try_for_each(|(entity, data)| fill(lua, &self.of(lua, *entity)?, data))
-    }
-
-    /// Makes what `freeze` has locked writable again.
-    pub(crate) fn thaw(&self) {
-        self.frozen.take().iter().for_each(|table| table.set_readonly(false));
-    }
-
-    /// Makes a table and all that it holds read-only.
-    pub(super) fn freeze(&self, table: &Table) -> mlua::Result<()> {
-        let mut waiting = vec![table.clone()];
-        while let Some(table) = waiting.pop() {
-            if !table.is_readonly() && self.frozen.borrow().len() < MAX_VALUES {
-                table.set_readonly(true);
-                table.for_each(|_: Value, value: Value| {
-                    waiting.extend(value.as_table().cloned().filter(|_| waiting.len() < MAX_VALUES));
-                    Ok(())
-                })?;
-                self.frozen.borrow_mut().push(table);
-            }
+        self.root.set_readonly(false);
+        self.root.clear()?;
+        let (mut rebuilder, mut entities) = (Rebuilder::new(lua, &state.identities), BTreeMap::new());
+        rebuilder.table(&state.own, self.root.clone())?;
+        for (entity, data) in &state.entities {
+            entities.insert(*entity, rebuilder.table(data, lua.create_table()?)?);
         }
+        entities.extend(state.shared_empty.iter().map(|(entity, number)| (*entity, rebuilder.tables[*number].clone())));
+        self.entities.replace(entities);
         Ok(())
     }
 }

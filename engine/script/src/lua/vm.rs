@@ -1,18 +1,21 @@
 //! One mod's Lua VM, and what the host keeps for it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use mlua::{Lua, Table, Value};
+use mlua::{IntoLua, Lua, Table};
 use pitlane_mods::Mod;
+use pitlane_sim::Owner;
 
 use super::budget::{LOG_BURST, Spending};
-use super::context::Cx;
+use super::drawing::Guard;
 use super::fault::{Checked, Fault, FaultKind, Location};
+use super::heap::Heap;
 use super::host::{Host, Stage};
 use super::missing::explain_missing;
+use super::plain::MAX_VALUES;
 use super::state::{ModState, State};
 use super::tables::Tables;
 
@@ -22,28 +25,41 @@ pub(crate) struct Vm {
     /// Its mod's place in the load order.
     pub(crate) index: usize,
     pub(crate) source: Arc<Mod>,
+    /// Its mod, as the simulation's accounts know it.
+    pub(crate) owner: Owner,
     /// What scripts see as their globals. It stays empty, so that every write comes to the host.
     pub(super) env: Table,
     pub(crate) tables: Tables,
-    /// By file; `None` while it is being run.
-    pub(super) modules: RefCell<BTreeMap<String, Option<Value>>>,
+    /// What each file that has been run returned, and the proxies of other mods' modules.
+    pub(super) modules: Table,
+    /// The files that are being run now.
+    pub(super) loading: RefCell<BTreeSet<String>>,
     /// The table that `params` gives, by id.
     pub(crate) params: Table,
     /// Tables that the host makes once: the prelude's helpers, and API topics by name.
     pub(crate) cache: RefCell<BTreeMap<String, Table>>,
     pub(crate) state: State,
+    pub(super) heap: Rc<Heap>,
+    pub(super) guard: Guard,
     /// The last global that was read and does not exist, which often explains the error that follows.
     pub(super) missing: RefCell<Option<(String, Location)>>,
     /// While `check` looks for them: every global that does not exist.
     pub(super) undefined: RefCell<Option<Vec<String>>>,
-    /// Out of memory, and so off until the next reload.
+    /// It has outgrown its memory or its state, and is off until the mods change.
     pub(crate) off: Cell<bool>,
-    pub(crate) spent: Spending,
+    /// The steps of its hooks in this tick.
+    pub(super) spent: Spending,
+    /// The steps that they have taken under pressure from each other mod, which are counted apart.
+    pub(super) pressed: RefCell<BTreeMap<Owner, Spending>>,
+    /// The steps that it has been given in this tick to deal with other mods' crowds.
+    pub(super) credited: Spending,
+    /// The bytes that have been copied out of it while it loaded, which its definitions may keep.
+    pub(super) copied: Cell<usize>,
+    /// How many files it has asked for that are missing or broken.
+    pub(crate) bad_assets: Cell<usize>,
     /// The lines that it may still print, and the tick at which that was worked out.
     pub(crate) log_allowance: Cell<(f64, u64)>,
     pub(crate) log_was_cut: Cell<bool>,
-    /// The memory in use after the last collection.
-    pub(super) live: Rc<Cell<usize>>,
 }
 
 impl Vm {
@@ -52,60 +68,70 @@ impl Vm {
             host: host.weak(),
             index,
             source: host.mods[index].clone(),
+            owner: Owner::of(host.mods[index].id()),
             env: lua.create_table()?,
             tables: Tables::new(&lua)?,
+            modules: lua.create_table()?,
+            loading: RefCell::default(),
             params: lua.create_table()?,
-            modules: RefCell::default(),
             cache: RefCell::default(),
             state: State::new(&lua)?,
+            heap: Rc::new(Heap::new()),
+            guard: Guard::default(),
             missing: RefCell::default(),
             undefined: RefCell::default(),
             off: Cell::new(false),
             spent: Spending::default(),
+            pressed: RefCell::default(),
+            credited: Spending::default(),
+            copied: Cell::new(0),
+            bad_assets: Cell::new(0),
             log_allowance: Cell::new((LOG_BURST, 0)),
             log_was_cut: Cell::new(false),
-            live: Rc::default(),
             lua,
         })
     }
 
-    /// Readies the VM for its code to run. While drawing, that makes its state read-only.
-    pub(crate) fn enter(&self, cx: Cx) -> Checked<()> {
-        if cx.host.stage.get() == Stage::Drawing {
-            self.state.freeze(&self.state.root)?;
+    /// Before a script gets hold of a value that the VM already had, such as the hook that is about to run. While drawing,
+    /// this is what makes sure that any change to it is undone.
+    pub(super) fn hand_over(&self, host: &Host, value: impl IntoLua, is_state: bool) -> Checked<()> {
+        if host.stage.get() != Stage::Drawing {
+            return Ok(());
         }
-        Ok(())
+        let meter = &host.calls.meter;
+        if self.guard.begin(&self.lua, &self.heap) {
+            self.guard.protect(meter, "protect", (&self.state.root, true))?;
+            self.guard.protect(meter, "protect_entries", &self.modules)?;
+            self.guard.protect(meter, "protect", self.lua.globals())?;
+        }
+        self.guard.protect(meter, "protect", (value, is_state))
     }
 
-    /// Collects garbage by the amount allocated. Luau's own collector is paced by the clock, so it stays stopped.
-    pub(crate) fn tidy(&self) {
-        let live = self.live.get();
-        if self.lua.used_memory() > live + (live / 2).clamp(512 << 10, 4 << 20) {
-            collect(&self.lua, &self.live);
-        }
+    /// After the HUD has been drawn. Returns false when drawing has tried to keep too much for the next frame.
+    pub(crate) fn end_drawing(&self, host: &Host) -> bool {
+        self.guard.end(&self.lua, &self.heap, &host.calls.meter)
     }
 
-    /// Copies the state out, and reports what in it is not plain data. `None` when it is over the limit, which switches the
-    /// mod off.
+    /// A copy of the state, and a report of what in it is not plain data. `None` when it is far over the limit.
     pub(crate) fn capture(&self, host: &Host) -> Option<ModState> {
-        let report = |message| host.report(self.index, Fault::new(None, message), None);
-        match self.state.capture(&host.world().borrow()) {
-            Ok((state, complaint)) => {
-                complaint.into_iter().for_each(report);
-                Some(state)
-            }
-            Err(message) => {
-                if !self.off.replace(true) {
-                    report(format!("{message}; the mod is off until the next reload"));
-                }
-                None
-            }
+        // Only `audit` holds a running mod to the limit, so that taking a snapshot or a hash never changes the race.
+        self.capture_within(host, if self.off.get() { MAX_VALUES } else { 4 * MAX_VALUES })
+    }
+
+    /// Switches the mod off if its state is over the limit.
+    pub(crate) fn audit(&self, host: &Host) {
+        if !self.off.get() && self.capture_within(host, MAX_VALUES).is_none() {
+            self.off.set(true);
+            let message =
+                format!("state is over the limit of {MAX_VALUES} values; the mod is off until the next reload");
+            host.report(self.index, Fault::new(None, message), None);
         }
     }
 
-    pub(crate) fn switch_off(&self) {
-        self.off.set(true);
-        collect(&self.lua, &self.live);
+    fn capture_within(&self, host: &Host, limit: usize) -> Option<ModState> {
+        let (state, complaint) = self.state.capture(&host.world().borrow(), limit)?;
+        complaint.into_iter().for_each(|message| host.report(self.index, Fault::new(None, message), None));
+        Some(state)
     }
 
     pub(crate) fn explain_missing(&self, name: &str) -> String {
@@ -123,12 +149,4 @@ impl Vm {
         }
         fault
     }
-}
-
-/// Collects all garbage, and notes in `live` how much memory is left in use.
-pub(super) fn collect(lua: &Lua, live: &Cell<usize>) {
-    // It can only fail for want of memory, which the script's next allocation reports.
-    let _ = lua.gc_collect();
-    lua.gc_stop();
-    live.set(lua.used_memory());
 }

@@ -1,9 +1,10 @@
 //! The replay file: gzip over lines of JSON, a `Header` and then `Entry`s. It only ever grows, so a crash leaves all but
 //! the last second. docs/formats.md describes it.
 
+use std::io::Read;
 use std::path::Path;
 
-use pitlane_files::Problem;
+use pitlane_files::{FileKind, Occupant, Problem};
 use pitlane_mods::Stamp;
 use pitlane_sim::{Axis, Command, Input};
 use pitlane_track::{Course, TrackFile};
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::game::Options;
 
 pub(super) const VERSION: u64 = 1;
+/// Of a replay's text, in bytes. A recording stops before it would pass this.
+pub(super) const MAX_BYTES: usize = 256 << 20;
 pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +24,27 @@ pub(super) struct Header {
     pub(super) options: Options,
     pub(super) mods: Vec<Stamp>,
     pub(super) track: Track,
+    /// Whether its hashes know only one zero and one NaN. Those of the first release do not.
+    #[serde(default)]
+    pub(super) portable_hashes: bool,
 }
+
+/// A replay may be written over another of this version.
+pub(super) const REPLAY: FileKind = FileKind::new("a replay", |old| {
+    let mut start = Vec::new();
+    // What comes before any damage is enough.
+    let _ = flate2::read::GzDecoder::new(old).take(64).read_to_end(&mut start);
+    let start = String::from_utf8_lossy(&start);
+    let digits = |rest: &str| {
+        rest.trim_start_matches([':', ' ']).split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok()
+    };
+    let version = start.split_once("\"pitlane_replay\"").map(|(_, rest)| digits(rest));
+    match version {
+        Some(Some(..=VERSION)) => Occupant::Ours,
+        Some(_) => Occupant::Newer,
+        None => Occupant::Foreign,
+    }
+});
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -51,9 +74,9 @@ pub(super) struct Track {
 }
 
 impl Track {
-    pub(super) fn of(course: &Course) -> Self {
-        let file = Path::new(&course.source).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { file, text: course.file.to_json() }
+    pub(super) fn of(source: &str, track: &TrackFile) -> Self {
+        let file = Path::new(source).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { file, text: track.to_json() }
     }
 
     pub(super) fn course(&self) -> Result<Course, Problem> {

@@ -20,7 +20,7 @@ pub use self::history::{Mark, MarkKind};
 use self::recorder::Recorder;
 pub use self::recording::Recording;
 pub use self::rehearsal::{Rehearsal, Trace};
-use self::tape::{Change, Tape};
+use self::tape::{Change, Tape, TapedTrack};
 use crate::game::{Game, ModSet, Options, Patience, Reload, Scripts};
 
 /// How often the state is hashed, in ticks.
@@ -129,9 +129,13 @@ impl Session {
         Some(events)
     }
 
+    fn hash_for_tape(&self) -> u64 {
+        if self.history.tape.has_bitwise_hashes { self.game.bitwise_hash() } else { self.game.hash() }
+    }
+
     /// Puts the hash of this tick on the tape, or compares it with the one that is there.
     fn check_hash(&mut self) {
-        let (tick, hash, hashes) = (self.now(), self.game.hash(), &mut self.history.tape.hashes);
+        let (tick, hash, hashes) = (self.now(), self.hash_for_tape(), &mut self.history.tape.hashes);
         if *hashes.entry(tick).or_insert(hash) != hash {
             self.departure
                 .get_or_insert(Divergence { matched: hashes.range(..tick).next_back().map(|(at, _)| *at), tick });
@@ -145,7 +149,7 @@ impl Session {
         {
             match change {
                 Change::Mods(mods) => self.game.repeat_reload(mods),
-                Change::Track(terrain) => self.game.move_onto(terrain.clone()),
+                Change::Track(track) => self.game.move_onto(track.terrain()),
                 Change::Console { mod_id, line } => _ = self.game.console(mod_id, line),
             }
             self.applied += 1;
@@ -154,8 +158,7 @@ impl Session {
 
     /// Puts a change on the tape that the game has just had.
     fn made(&mut self, change: Change) {
-        let now = self.now();
-        self.history.tape.changes.push((now, change));
+        self.history.tape.add(change);
         self.applied += 1;
         self.write_down();
     }
@@ -169,7 +172,7 @@ impl Session {
         let tape = &self.history.tape;
         self.review.get_or_insert_with(|| Review {
             mods: tape.mods_after(tape.changes.len()).clone(),
-            terrain: tape.last_terrain().clone(),
+            terrain: tape.last_terrain(),
             rehearsal: None,
         })
     }
@@ -217,9 +220,9 @@ impl Session {
     fn use_terrain(&mut self, terrain: Arc<Terrain>) {
         if let Some(review) = &mut self.review {
             review.terrain = terrain;
-        } else if !Arc::ptr_eq(&terrain, self.history.tape.last_terrain()) {
+        } else if !Arc::ptr_eq(&terrain, &self.history.tape.last_terrain()) {
             self.game.move_onto(terrain.clone());
-            self.made(Change::Track(terrain));
+            self.made(Change::Track(TapedTrack::of(&terrain)));
         }
     }
 

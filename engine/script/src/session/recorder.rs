@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use pitlane_files::Problem;
+use pitlane_files::{Problem, describe_size};
 use pitlane_mods::{Mod, Stamp, digest, is_code};
 use serde::Serialize;
 
-use super::format::{Entry, GZIP_MAGIC, Header, Held, Track, VERSION};
+use super::format::{Entry, Header, Held, MAX_BYTES, REPLAY, Track, VERSION};
 use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
 use crate::game::ModSet;
@@ -27,37 +27,38 @@ pub(super) struct Recorder {
     written: (u64, usize),
     /// The digests of the texts that it holds.
     texts: BTreeSet<String>,
+    /// The bytes of text that it holds. `None` once it is full, after which nothing more is written.
+    size: Option<usize>,
     failure: Option<std::io::Error>,
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
-    Problem::new(path.display(), format!("cannot be written: {error}"))
 }
 
 impl Session {
     /// Records the race so far and from now on. `named` are the mods as the command line gave them.
     pub fn record(&mut self, path: &Path, build: &str, named: &[PathBuf]) -> Result<(), Problem> {
-        let mut start = [0; 2];
-        if path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start != GZIP_MAGIC
-        {
-            return Err(Problem::new(path.display(), "this file is not a replay, so it is not overwritten"));
-        }
-        let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
         let mut recorder = Recorder {
             path: path.to_owned(),
-            file: file.map_err(|error| unwritable(path, &error))?,
+            file: REPLAY.create(path)?,
             packer: GzEncoder::new(Vec::new(), Compression::best()),
             named: named.to_vec(),
             written: (0, 0),
             texts: BTreeSet::new(),
+            size: Some(0),
             failure: None,
         };
         let tape = &self.history.tape;
-        let (options, mods, track) =
-            (tape.options.clone(), recorder.stamps(&tape.mods), Track::of(&tape.terrain.course));
-        recorder.line(&Header { pitlane_replay: VERSION, build: build.to_owned(), options, mods, track });
+        let (options, mods, track) = (
+            tape.options.clone(),
+            recorder.stamps(&tape.mods),
+            Track::of(&tape.terrain.course.source, &tape.terrain.course.file),
+        );
+        recorder.line(&Header {
+            pitlane_replay: VERSION,
+            build: build.to_owned(),
+            options,
+            mods,
+            track,
+            portable_hashes: !tape.has_bitwise_hashes,
+        });
         recorder.hash(tape);
         self.recorder = Some(recorder);
         self.write_down();
@@ -73,7 +74,7 @@ impl Session {
         let is_branch = self.rehearsal().is_some();
         if let Some(recorder) = self.recorder.as_mut().filter(|_| !is_branch) {
             recorder.catch_up(&self.history.tape);
-            let flushed = recorder.packer.flush();
+            let flushed = recorder.size.map_or(Ok(()), |_| recorder.packer.flush());
             recorder.empty(flushed);
         }
     }
@@ -86,11 +87,21 @@ impl Session {
         let is_unchanged = now == tape.end && tape.changes_before(now) == tape.changes.len();
         let Some(mut recorder) = self.recorder.take() else { return Ok(()) };
         if is_unchanged {
-            recorder.line(&Entry::Hash(format!("{:016x}", self.hash())));
+            recorder.line(&Entry::Hash(format!("{:016x}", self.hash_for_tape())));
         }
         let finished = recorder.packer.try_finish();
         recorder.empty(finished);
-        recorder.failure.map_or(Ok(()), |error| Err(unwritable(&recorder.path, &error)))
+        match (recorder.failure, recorder.size) {
+            (Some(error), _) => Err(Problem::new(recorder.path.display(), format!("cannot be written: {error}"))),
+            (None, None) => Err(Problem::new(
+                recorder.path.display(),
+                format!(
+                    "the replay reached its limit of {}, and holds the race only up to there",
+                    describe_size(MAX_BYTES)
+                ),
+            )),
+            (None, Some(_)) => Ok(()),
+        }
     }
 }
 
@@ -138,7 +149,7 @@ impl Recorder {
                 self.keep_texts(after, before);
                 Entry::Reload(self.stamps(after))
             }
-            Change::Track(terrain) => Entry::Track(Track::of(&terrain.course)),
+            Change::Track(track) => Entry::Track(Track::of(&track.source, &track.file)),
             Change::Console { mod_id, line } => Entry::Console { mod_id: mod_id.clone(), line: line.clone() },
         };
         self.line(&entry);
@@ -165,8 +176,12 @@ impl Recorder {
     }
 
     fn line(&mut self, value: &impl Serialize) {
-        let written = serde_json::to_string(value).map_err(Into::into).and_then(|json| writeln!(self.packer, "{json}"));
-        self.failure = self.failure.take().or(written.err());
+        // A file that could not be opened again would be worth nothing. The margin is for gzip's own bytes.
+        let json = serde_json::to_string(value).unwrap_or_default();
+        self.size = self.size.map(|size| size + json.len() + 1).filter(|size| *size <= MAX_BYTES - (MAX_BYTES >> 6));
+        if self.size.is_some() {
+            self.failure = self.failure.take().or(writeln!(self.packer, "{json}").err());
+        }
     }
 
     fn empty(&mut self, packed: std::io::Result<()>) {

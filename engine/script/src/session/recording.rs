@@ -9,12 +9,11 @@ use pitlane_files::{Problem, describe_size, read_limited};
 use pitlane_mods::{Library, Mod, Stamp, digest, is_code};
 use pitlane_sim::{MAX_BIKES, Terrain};
 
-use super::format::{Entry, GZIP_MAGIC, Header, VERSION};
-use super::tape::{Change, Tape};
+use super::format::{Entry, GZIP_MAGIC, Header, MAX_BYTES, VERSION};
+use super::tape::{Change, Tape, TapedTrack};
 use super::{HASH_INTERVAL, Session};
 use crate::game::{Game, ModSet, Scripts, Selection, SetupError};
 
-const MAX_BYTES: usize = 256 << 20;
 /// How gzip ends each piece that it has been made to flush.
 const FLUSH_MARK: [u8; 4] = [0, 0, 0xff, 0xff];
 
@@ -133,6 +132,7 @@ impl Recording {
             track.course().map(|course| Arc::new(Terrain::new(course))).map_err(|problem| damaged(&problem))
         };
         let mut tape = Tape::new(options, terrain(&self.header.track)?, casting.cast(&self.header.mods));
+        tape.has_bitwise_hashes = !self.header.portable_hashes;
         for entry in self.entries {
             match entry {
                 Entry::Ticks(runs) if runs.iter().map(|held| u64::from(held.0)).sum::<u64>() > HASH_INTERVAL => {
@@ -143,8 +143,8 @@ impl Recording {
                     _ = tape.hashes.insert(tape.end, u64::from_str_radix(&hash, 16).map_err(|error| damaged(&error))?)
                 }
                 Entry::File(_) => {}
-                Entry::Reload(stamps) => tape.changes.push((tape.end, Change::Mods(casting.cast(&stamps)))),
-                Entry::Track(track) => tape.changes.push((tape.end, Change::Track(terrain(&track)?))),
+                Entry::Reload(stamps) => tape.add(Change::Mods(casting.cast(&stamps))),
+                Entry::Track(track) => tape.changes.push((tape.end, Change::Track(TapedTrack::of(&terrain(&track)?)))),
                 Entry::Console { mod_id, line } => tape.changes.push((tape.end, Change::Console { mod_id, line })),
                 Entry::Cut { tick, changes } if tick <= tape.end && changes <= tape.changes_before(tick + 1) => {
                     tape.cut(tick, changes)

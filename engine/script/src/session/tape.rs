@@ -1,9 +1,12 @@
 //! All that went into a race. The tick is deterministic, so this is enough to run it again.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use pitlane_sim::{Input, Terrain};
+use pitlane_track::{Course, TrackFile};
 
 use crate::game::{ModSet, Options};
 
@@ -11,8 +14,31 @@ use crate::game::{ModSet, Options};
 #[derive(Clone)]
 pub(super) enum Change {
     Mods(ModSet),
-    Track(Arc<Terrain>),
+    Track(Rc<TapedTrack>),
     Console { mod_id: String, line: String },
+}
+
+/// A track that the race has moved onto. Its terrain is a hundred times the size of its file, so that is kept only while
+/// something else holds it, and is otherwise built again.
+pub(super) struct TapedTrack {
+    pub(super) source: String,
+    pub(super) file: TrackFile,
+    built: RefCell<Weak<Terrain>>,
+}
+
+impl TapedTrack {
+    pub(super) fn of(terrain: &Arc<Terrain>) -> Rc<Self> {
+        let (source, file) = (terrain.course.source.clone(), terrain.course.file.clone());
+        Rc::new(Self { source, file, built: RefCell::new(Arc::downgrade(terrain)) })
+    }
+
+    pub(super) fn terrain(&self) -> Arc<Terrain> {
+        let known = self.built.borrow().upgrade();
+        let build = || Course::new(&self.source, self.file.clone()).expect("it has been built before");
+        let terrain = known.unwrap_or_else(|| Arc::new(Terrain::new(build())));
+        self.built.replace(Arc::downgrade(&terrain));
+        terrain
+    }
 }
 
 #[derive(Clone)]
@@ -26,13 +52,24 @@ pub(super) struct Tape {
     pub(super) changes: Vec<(u64, Change)>,
     /// By tick, and from before that tick's changes.
     pub(super) hashes: BTreeMap<u64, u64>,
+    /// Whether those are of the kind that the first release made.
+    pub(super) has_bitwise_hashes: bool,
     /// The last tick.
     pub(super) end: u64,
 }
 
 impl Tape {
     pub(super) fn new(options: Options, terrain: Arc<Terrain>, mods: ModSet) -> Self {
-        Self { options, terrain, mods, inputs: vec![(0, None)], changes: Vec::new(), hashes: BTreeMap::new(), end: 0 }
+        Self {
+            options,
+            terrain,
+            mods,
+            inputs: vec![(0, None)],
+            changes: Vec::new(),
+            hashes: BTreeMap::new(),
+            has_bitwise_hashes: false,
+            end: 0,
+        }
     }
 
     pub(super) fn push(&mut self, input: Option<Input>) {
@@ -57,10 +94,30 @@ impl Tape {
             .unwrap_or(&self.mods)
     }
 
-    pub(super) fn last_terrain(&self) -> &Arc<Terrain> {
+    pub(super) fn last_terrain(&self) -> Arc<Terrain> {
         let mut made = self.changes.iter().rev();
-        made.find_map(|(_, change)| if let Change::Track(terrain) = change { Some(terrain) } else { None })
-            .unwrap_or(&self.terrain)
+        made.find_map(|(_, change)| if let Change::Track(track) = change { Some(track.terrain()) } else { None })
+            .unwrap_or_else(|| self.terrain.clone())
+    }
+
+    /// Puts a change after the last tick. Mods that it leaves as they were are shared with the earlier ones, and where their art
+    /// has changed the earlier ones get the new, so that the tape grows only by the code that was edited.
+    pub(super) fn add(&mut self, mut change: Change) {
+        if let Change::Mods(new) = &mut change {
+            (new.lineup.idle, new.lineup.refused) = Default::default();
+            new.lineup.share_with(&self.mods_after(self.changes.len()).lineup);
+            let earlier = self
+                .changes
+                .iter_mut()
+                .filter_map(|(_, change)| if let Change::Mods(mods) = change { Some(mods) } else { None });
+            // The latest come first, and once one needs no change neither do those before it.
+            for mods in earlier.rev().chain([&mut self.mods]) {
+                if !mods.lineup.take_data_of(&new.lineup) {
+                    break;
+                }
+            }
+        }
+        self.changes.push((self.end, change));
     }
 
     /// Forgets what came after a tick, and all but the first `changes`.

@@ -7,7 +7,7 @@ mod overview;
 mod params;
 mod testing;
 
-pub use check::check_mod;
+pub use check::{Checkup, check_mod, check_up};
 pub use generate::{definitions, lookup, reference};
 pub use overview::ModInfo;
 pub use testing::{TestResult, run_tests};

@@ -3,17 +3,22 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use pitlane_mods::Report;
+use pitlane_mods::{Mod, Report};
 use pitlane_sim::{Control, Cue, Event, Noise, Setup, World, ticks};
 
 use crate::api::test_run::{Case, Step, TestRun, arena};
 use crate::game::{ModSet, Scripts};
+use crate::lua::mentions::first_call;
 use crate::lua::{Fault, HandleKind, LOAD_BUDGET, Notice};
 
 /// These stop a test that never ends.
 const MAX_SECONDS: f64 = 3600.0;
-const MAX_STEPS: u64 = 500_000;
-const MAX_CUES: usize = 100_000;
+/// Of the test and of all hooks together. Each tick and each call of `t` counts too.
+const MAX_STEPS: i64 = 400_000_000;
+/// What a tick or a call of `t` costs beside its scripts. Each body in a tick costs `BODY_COST` more.
+const TURN_COST: i64 = 800;
+const BODY_COST: i64 = 10;
+const MAX_CUES: usize = 20_000;
 
 #[derive(Debug)]
 pub struct TestResult {
@@ -28,7 +33,14 @@ pub struct TestResult {
 /// Runs those tests of the mod `id` whose name or file has `filter` in it, and hands over each result as it comes.
 pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(TestResult)) {
     let Some(source) = mods.mods().find(|source| source.id() == id) else { return };
-    for file in source.file_names().filter(|file| file.starts_with("tests/") && file.ends_with("_test.lua")) {
+    let is_test = |file: &&str| file.starts_with("tests/") && file.ends_with("_test.lua");
+    // The other scripts that declare tests, until one turns out to be required by a test file.
+    let mut unrun: Vec<(&str, u32)> = source
+        .file_names()
+        .filter(|file| !is_test(file))
+        .filter_map(|file| Some((file, first_test(source, file)?)))
+        .collect();
+    for file in source.file_names().filter(is_test) {
         let mut finish = |scripts: &Scripts, name: &str| {
             let mut journal = scripts.host().journal.take();
             journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
@@ -40,6 +52,7 @@ pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(Tes
             });
         };
         let (first, cases) = prepare(mods, id, file);
+        unrun.retain(|(other, _)| first.host().vm_named(id).is_none_or(|vm| !vm.has_run(other)));
         if !first.errors().is_empty() {
             finish(&first, "(loading)");
             continue;
@@ -50,6 +63,19 @@ pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(Tes
             finish(&scripts, &cases[index].name);
         }
     }
+    for (file, line) in unrun {
+        let message =
+            "this file declares tests, which are never run; put it in tests/, with a name that ends in _test.lua";
+        let errors = vec![Report::new(source, file, Some(line), message.into())];
+        done(TestResult { file: file.to_owned(), name: "(not run)".into(), errors, output: Vec::new() });
+    }
+}
+
+/// The line on which a script first calls `test` with a name, unless it has a `test` of its own.
+fn first_test(source: &Mod, file: &str) -> Option<u32> {
+    let text = source.text(file).filter(|text| file.to_lowercase().ends_with(".lua") && text.contains("test"))?;
+    let before = &text[..first_call(&text, "test")?];
+    Some(before.matches('\n').count() as u32 + 1)
 }
 
 /// Loads the mods and then the test file, which may make definitions and listeners of its own.
@@ -77,24 +103,30 @@ fn run_case(scripts: &Scripts, id: &str, case: &Case) {
         let lua = &vm.lua;
         let (thread, tester) =
             (lua.create_thread(case.body.clone()).map_err(|error| vm.fault(&error))?, HandleKind::Test.handle(0));
-        for _ in 0..MAX_STEPS {
+        while has_time(scripts) {
             if !thread.is_resumable() || !host.journal.borrow().errors.is_empty() {
                 return Ok(());
-            } else if scripts.sim().world().tick > ticks(MAX_SECONDS) {
-                break;
             }
             host.calls.next_period();
             host.budgeted(&vm, LOAD_BUDGET, || Ok(thread.resume::<()>(&tester)?))?;
             scripts.sim().settle();
             take_step(scripts);
         }
-        Err(Fault::new(None, format!("the test does not end: it ran {MAX_SECONDS} s of the race or {MAX_STEPS} steps")))
+        let message = format!("the test does not end: it ran {MAX_SECONDS} s of the race or {MAX_STEPS} steps");
+        Err(Fault::new(None, message))
     };
     match run() {
         Err(fault) => host.report(vm.index, Fault { location: fault.location.or(case.origin.clone()), ..fault }, None),
         // Finds what is in the state and should not be.
-        Ok(()) => _ = scripts.states(),
+        Ok(()) => scripts.audit(),
     }
+}
+
+/// Counts one turn of the test, and returns whether it may go on.
+fn has_time(scripts: &Scripts) -> bool {
+    let (total, world) = (&scripts.host().calls.total, scripts.sim().world());
+    total.set(total.get() + TURN_COST + BODY_COST * world.bodies().count() as i64);
+    total.get() <= MAX_STEPS && world.tick <= ticks(MAX_SECONDS)
 }
 
 /// Does what the test asked for when it yielded.
@@ -105,11 +137,14 @@ fn take_step(scripts: &Scripts) {
         return;
     };
     let (sim, mut events) = (scripts.sim(), Vec::new());
-    let mut tick = |controls: &[Control]| events.extend(scripts.tick(controls).iter().filter_map(caption));
+    let mut tick = |controls: &[Control]| {
+        let room = MAX_CUES.saturating_sub(events.len());
+        events.extend(scripts.tick(controls).iter().filter_map(caption).take(room));
+    };
     match step {
         None => {}
         Some(Step::Start) => sim.start(),
-        Some(Step::Run(count)) => (0..count).for_each(|_| tick(&controls)),
+        Some(Step::Run(count)) => (0..count).take_while(|_| has_time(scripts)).for_each(|_| tick(&controls)),
         Some(Step::Use(bike)) => _ = sim.use_armed(bike),
         Some(Step::Press(bike, command)) => {
             let control = &mut controls[bike.index()];

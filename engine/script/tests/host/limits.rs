@@ -64,7 +64,7 @@ fn a_zip_is_refused_for_its_entries_its_size_or_one_large_file() {
         zip.finish().unwrap().flush().unwrap();
         *Mod::open(&path).unwrap_err()
     };
-    says(&refusal((0..10_000).map(|n| (format!("{n}.txt"), 0)).collect()), "limit of 10000 entries");
+    says(&refusal((0..10_000).map(|n| (format!("{n}.txt"), 0)).collect()), "limit of 10000 files");
     says(&refusal(vec![("init.lua".into(), (1 << 20) + 1)]), "limit of 1 MiB");
     says(&refusal(vec![("a.png".into(), (32 << 20) + 1)]), "limit of 32 MiB");
     says(&refusal((0..17).map(|n| (format!("{n}.txt"), 31 << 20)).collect()), "limit of 512 MiB");

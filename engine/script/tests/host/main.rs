@@ -2,14 +2,18 @@
 
 mod assets;
 mod determinism;
+mod drawing;
 mod faults;
 mod fuzz;
 mod generated;
 mod inspect;
 mod limits;
 mod loading;
+mod misbehaving;
+mod neighbours;
 mod pickups;
 mod reload;
+mod sameness;
 mod session;
 
 use std::path::{Path, PathBuf};
@@ -35,6 +39,10 @@ fn script(id: &str, init: &str) -> Mod {
 
 fn set(mods: impl IntoIterator<Item = Mod>) -> ModSet {
     ModSet::new(mods.into_iter().chain([Mod::open(&root().join("scripts")).unwrap()]).collect())
+}
+
+fn bundled(id: &str) -> Mod {
+    Mod::open(&root().join("mods").join(id)).unwrap()
 }
 
 fn start_seeded(mods: &ModSet, seed: u64) -> Game {

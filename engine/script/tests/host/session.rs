@@ -266,3 +266,18 @@ fn an_error_that_came_only_in_a_loop_goes_with_the_edit_that_made_it() {
     session.seek(190);
     assert_eq!(errors(&session), (0, 0));
 }
+
+#[test]
+fn a_recording_stops_at_its_limit_and_what_was_written_opens() {
+    let mods = set([]);
+    let (mut session, path, _folder) = recorded(&mods);
+    drive(&mut session, 60);
+    // A line for a mod that is not loaded goes on the tape without being run.
+    let line = " ".repeat(32 << 20);
+    (0..8).for_each(|_| _ = session.console("absent", &line));
+    drive(&mut session, 60);
+    assert!(session.stop_recording().unwrap_err().message.contains("limit of 256 MiB"));
+    drop(session);
+    let (replay, _) = replay(&path, &mods);
+    assert_eq!((replay.now(), replay.departure()), (60, None));
+}

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::Serialize;
 
 use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase};
+use crate::accounts::Account;
 use crate::bodies::first_contact;
 use crate::catalog::EngineStat;
 use crate::{Bike, BikeId, Event, PickupMode, Sim, TICK_RATE, World};
 
 const CLAIMS_A_SECOND: usize = 20;
-/// The work for one bike in one tick: the pickups that are measured, and those that scripts are asked about.
+/// The work for one bike and one account's pickups in one tick: the pickups that are measured, and those that scripts are asked about.
 const MAX_MEASURED: usize = 512;
 const MAX_ASKED: usize = 16;
 /// How many can be reserved for one bike.
@@ -47,6 +48,7 @@ pub(crate) struct Collector {
 
 struct Contact {
     pickup: u32,
+    account: Option<Account>,
     bike: BikeId,
     /// Lower goes first: not refused lately, then priority, then who got there first, then who is nearer.
     order: (bool, f64, f32, f32),
@@ -72,7 +74,7 @@ impl World {
     pub fn prompt(&self, bike: BikeId) -> Option<&Pickup> {
         let bike = self.pickups.has_prompts().then(|| self.bike(bike))?;
         let away = |pickup: &Pickup| pickup.position.distance(bike.position);
-        let near = self.pickups.near(bike.position, self.pickups.reach(1.0)).take(MAX_MEASURED);
+        let near = self.pickups.some_near(bike.position, self.pickups.reach(1.0), MAX_MEASURED);
         let asking = near
             .filter(|pickup| pickup.kind.mode == PickupMode::Interact && pickup.is_lying() && pickup.is_for(bike.id));
         asking
@@ -113,13 +115,13 @@ impl World {
         let mut contacts = Vec::new();
         for bike in self.bikes.iter().filter(|bike| bike.is_active()) {
             let reach = self.pickups.reach(bike.magnet()) + bike.position.distance(bike.previous) + 0.01;
-            for pickup in self.pickups.near(bike.position, reach).take(MAX_MEASURED) {
+            for pickup in self.pickups.some_near(bike.position, reach, MAX_MEASURED) {
                 let (mode, refused) = (pickup.kind.mode, bike.was_refused(pickup.id));
                 let by_contact = !matches!(mode, PickupMode::Interact | PickupMode::Vacuum);
                 let is_open = by_contact && pickup.is_lying() && pickup.is_for(bike.id) && !(refused && mode.homes());
                 if let Some(time) = is_open.then(|| self.reached(bike, pickup)).flatten() {
                     let order = (refused, -pickup.kind.priority, time, pickup.home.distance(bike.position));
-                    contacts.push(Contact { pickup: pickup.id, bike: bike.id, order });
+                    contacts.push(Contact { pickup: pickup.id, account: pickup.account, bike: bike.id, order });
                 }
             }
         }
@@ -164,8 +166,10 @@ impl Sim<'_> {
             (world.contacts(), world.bike_ids())
         };
         let mut asked = [0; crate::MAX_BIKES];
-        for Contact { pickup, bike, order: (refused, _, time, _) } in contacts {
-            if self.may_ask(bike, &mut asked[bike.index()]) {
+        let mut met = BTreeMap::<(BikeId, Option<Account>), usize>::new();
+        for Contact { pickup, account, bike, order: (refused, _, time, _) } in contacts {
+            let is_among_first = *met.entry((bike, account)).and_modify(|count| *count += 1).or_insert(1) <= MAX_ASKED;
+            if self.may_ask(bike, &mut asked[bike.index()]) || (is_among_first && self.has_room_for(bike, account)) {
                 self.attempt(pickup, bike, refused);
             } else if time > 0.0 && self.world().bike(bike).collector.wanted.len() < MAX_PICKUPS {
                 self.world_mut().bike_mut(bike).collector.wanted.push_back(pickup);
@@ -186,6 +190,13 @@ impl Sim<'_> {
         }
         let world = &mut *self.world_mut();
         world.pickups.ledger.watch_floor(world.pickups.drops() == 0, world.tick);
+    }
+
+    /// Whether the bike's queue is short of this account's pickups. However full others have made it, those then get a turn.
+    fn has_room_for(self, bike: BikeId, account: Option<Account>) -> bool {
+        let world = self.world();
+        let incoming = world.bike(bike).incoming().iter().filter_map(|id| world.pickup(*id));
+        incoming.filter(|pickup| pickup.account == account).count() < MAX_INCOMING
     }
 
     fn may_ask(self, bike: BikeId, asked: &mut usize) -> bool {

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase, Refusal};
+use super::{Pickup, PickupPhase as Phase, Refusal};
+use crate::accounts::{Account, Resource};
 use crate::{BikeId, Catalog, Def, Event, Item, PickupKind, PickupMode, Sim, World};
 
 /// How long a thrown pickup is in the air: 300 ms.
@@ -54,10 +55,14 @@ impl World {
     }
 
     /// Adds a pickup that is waiting to appear.
-    pub(super) fn add_pickup(&mut self, kind: Def<PickupKind>, how: &Dropping, placed: bool) -> Option<u32> {
-        if self.pickups.count() >= MAX_PICKUPS {
-            return None;
-        }
+    pub(super) fn add_pickup(
+        &mut self,
+        kind: Def<PickupKind>,
+        how: &Dropping,
+        placed: bool,
+        account: Option<Account>,
+    ) -> Option<u32> {
+        self.accounts.take(account, Resource::Drops, 0)?;
         let Dropping { position, owner, respawns, .. } = *how;
         let on_road =
             self.terrain.course.road.as_ref().filter(|_| kind.mode == PickupMode::WalkOver).and_then(|road| {
@@ -87,6 +92,7 @@ impl World {
             released: None,
             on_road,
             cause: self.causes.current,
+            account,
         });
         Some(id)
     }
@@ -99,7 +105,8 @@ impl World {
     fn step_to(&mut self, id: u32, phase: Phase, bike: Option<BikeId>, reason: Option<Departure>) {
         let Some(pickup) = self.pickups.get_mut(id) else { return };
         (pickup.phase, pickup.collector) = (phase, bike);
-        self.events.push(Event::Pickup { pickup: id, kind: pickup.kind.clone(), phase, bike, reason });
+        let event = Event::Pickup { pickup: id, kind: pickup.kind.clone(), phase, bike, reason };
+        self.events.insert(self.events.len(), event, pickup.account);
         self.pickups.schedule(id);
     }
 
@@ -136,7 +143,10 @@ impl World {
                 (pickup.position, pickup.previous) = (pickup.home, pickup.home);
                 self.pickups.schedule(id);
             }
-            None => self.pickups.remove(id),
+            None => {
+                self.pickups.remove(id);
+                self.accounts.release(pickup.account, Resource::Drops, 0);
+            }
         }
     }
 
@@ -227,7 +237,8 @@ impl World {
 impl Sim<'_> {
     /// Returns the pickup's id, or `None` at the limit.
     pub fn drop_pickup(self, kind: Def<PickupKind>, how: &Dropping) -> Option<u32> {
-        let id = self.world_mut().add_pickup(kind, how, false)?;
+        let account = self.world().account();
+        let id = self.world_mut().add_pickup(kind, how, false, account)?;
         if how.delay == 0 {
             self.appear(id);
         }
@@ -257,8 +268,11 @@ impl Sim<'_> {
             world.pickups.take_due(world.tick)
         };
         for id in due {
-            let is_waiting = self.world().pickup(id).is_some_and(|pickup| pickup.phase == Phase::Waiting);
-            if is_waiting { self.appear(id) } else { self.world_mut().despawn(id, Departure::Expired, None) }
+            let found = self.world().pickup(id).map(|pickup| (pickup.phase, pickup.account));
+            match found {
+                Some((Phase::Waiting, account)) => self.brought_about(None, account, || self.appear(id)),
+                _ => self.world_mut().despawn(id, Departure::Expired, None),
+            }
         }
     }
 

@@ -15,9 +15,11 @@ pub use life::{Departure, Dropping};
 use serde::Serialize;
 pub use store::Pickups;
 
+use crate::accounts::{Account, MAX_HELD};
 use crate::{BikeId, Def, Item, PickupKind, PickupMode, UseId};
 
-pub const MAX_PICKUPS: usize = 10_000;
+/// For each mod, and for the track.
+pub const MAX_PICKUPS: usize = MAX_HELD;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
@@ -71,9 +73,16 @@ pub struct Pickup {
     pub(crate) on_road: Option<(f32, f32)>,
     #[serde(skip)]
     cause: Option<UseId>,
+    #[serde(skip)]
+    account: Option<Account>,
 }
 
 impl Pickup {
+    /// What it is counted against. Those that the track places have no account.
+    pub fn account(&self) -> Option<Account> {
+        self.account
+    }
+
     /// Whether it is there to be seen.
     pub fn is_active(&self) -> bool {
         (PickupPhase::Spawned..=PickupPhase::Collecting).contains(&self.phase)

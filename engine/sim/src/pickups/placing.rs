@@ -1,6 +1,7 @@
 //! Where a track's pickups go, and the items that they roll.
 
 use super::{Departure, Dropping};
+use crate::accounts::{Account, Owner};
 use crate::rng::Rng;
 use crate::{BikeId, Def, Event, Item, Odds, PickupKind, Sim, World};
 
@@ -19,7 +20,7 @@ impl World {
                 mods_placed.insert(owner(kind));
             }
             if chosen(kind) {
-                self.add_pickup(kind.clone(), &Dropping::respawning(placed.at.vec()), true);
+                self.add_pickup(kind.clone(), &Dropping::respawning(placed.at.vec()), true, None);
             }
         }
         if !course.file.scatter() {
@@ -35,7 +36,10 @@ impl World {
                 let Some(spot) = course.free_spot(kind.radius, kind.height(), &taken, &mut || rng.next() as f32) else {
                     break;
                 };
-                self.add_pickup(kind.clone(), &Dropping::respawning(spot), true);
+                let account = Account::own(Owner::of(&owner(kind)));
+                if self.add_pickup(kind.clone(), &Dropping::respawning(spot), true, Some(account)).is_none() {
+                    break;
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Ledger, Pickup, PickupPhase};
 use crate::PickupMode;
+use crate::accounts::Account;
 
 const CELL: f32 = 8.0;
 /// The place of a lure that is not on a road.
@@ -22,16 +23,16 @@ pub struct Pickups {
     index: Index,
 }
 
-/// All of this follows from the pickups.
+/// Ways to find pickups without looking at them all.
 #[derive(Clone, Default)]
 struct Index {
-    /// Each one's home, by cell and id.
-    grid: BTreeMap<(i32, i32, u32), Vec3>,
+    /// Each one's home and account, by cell and id.
+    grid: BTreeMap<(i32, i32, u32), (Vec3, Option<Account>)>,
     /// Those that the AI steers for, by metres along the road and id.
     lures: BTreeSet<(u32, u32)>,
     /// Ticks at which a pickup may be due to appear or expire.
     agenda: BTreeSet<(u64, u32)>,
-    /// The greatest `radius` and `max_radius` of any.
+    /// The greatest `radius` and `max_radius` that any has had.
     reach: [f32; 2],
     /// How many do not come back.
     drops: usize,
@@ -63,7 +64,7 @@ impl Pickup {
 
 impl Index {
     fn add(&mut self, pickup: &Pickup) {
-        self.grid.insert(pickup.grid_key(), pickup.home);
+        self.grid.insert(pickup.grid_key(), (pickup.home, pickup.account));
         if pickup.kind.mode == PickupMode::WalkOver && (pickup.item.is_some() || pickup.kind.pool.is_some()) {
             self.lures.insert(pickup.lure_key());
         }
@@ -86,6 +87,20 @@ impl Pickups {
 
     /// Those whose homes are within a radius, in no useful order.
     pub fn near(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = &Pickup> {
+        self.ids_near(centre, radius).map(|(id, _)| &self.all[&id])
+    }
+
+    /// The same, but only the first `most` of each account, so that one mod's heap cannot hide the pickups of another.
+    pub(super) fn some_near(&self, centre: Vec3, radius: f32, most: usize) -> impl Iterator<Item = &Pickup> {
+        let mut counts = BTreeMap::<Option<Account>, usize>::new();
+        let found = self.ids_near(centre, radius).enumerate().filter(move |(index, (_, account))| {
+            // Counting starts only in a crowd, since it is the rare case.
+            *index < most / 2 || *counts.entry(*account).and_modify(|count| *count += 1).or_insert(1) <= most / 2
+        });
+        found.map(|(_, (id, _))| &self.all[&id])
+    }
+
+    fn ids_near(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = (u32, Option<Account>)> {
         let (low, high) = (cell(centre - radius), cell(centre + radius));
         // A wide search goes over every column at once.
         let is_wide = radius > 50.0 * CELL;
@@ -93,8 +108,8 @@ impl Pickups {
             .map(move |x| (x, low.y, 0)..=(if is_wide { high.x } else { x }, high.y, u32::MAX));
         let found = columns.flat_map(|column| self.index.grid.range(column));
         found
-            .filter(move |(_, home)| home.distance_squared(centre) <= radius * radius)
-            .map(|(key, _)| &self.all[&key.2])
+            .filter(move |(_, (home, _))| home.distance_squared(centre) <= radius * radius)
+            .map(|(key, (_, account))| (key.2, *account))
     }
 
     /// What the AI steers for between two distances along the road, or with `None` off it.
@@ -107,10 +122,6 @@ impl Pickups {
     pub(super) fn reach(&self, magnet: f32) -> f32 {
         let [radius, most] = self.index.reach;
         (radius * magnet).min(most).max(radius)
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.all.len()
     }
 
     pub(super) fn has_prompts(&self) -> bool {
@@ -140,7 +151,8 @@ impl Pickups {
     }
 
     pub(super) fn reindex(&mut self) {
-        self.index = Index::default();
+        // The reach never shrinks in a running race, so it must not in one that is restored.
+        self.index = Index { reach: self.index.reach, ..Index::default() };
         self.all.values().for_each(|pickup| self.index.add(pickup));
     }
 

@@ -21,9 +21,9 @@ pub(super) fn read(json: &Value) -> Result<Source, String> {
 
     let (first, lowest) = (degrees[0], degrees.iter().map(|at| at.z).fold(f64::MAX, f64::min));
     let latitude = (degrees.iter().map(|at| at.y).sum::<f64>() / degrees.len() as f64).to_radians();
-    let flattening = 1.0 - ECCENTRICITY * latitude.sin().powi(2);
+    let flattening = 1.0 - ECCENTRICITY * libm::pow(libm::sin(latitude), 2.0);
     let (east, north) =
-        (RADIUS / flattening.sqrt() * latitude.cos(), RADIUS * (1.0 - ECCENTRICITY) / flattening.powf(1.5));
+        (RADIUS / flattening.sqrt() * libm::cos(latitude), RADIUS * (1.0 - ECCENTRICITY) / libm::pow(flattening, 1.5));
     let sample = |at: &DVec3| {
         let longitude = (at.x - first.x + 180.0).rem_euclid(360.0) - 180.0;
         Sample {

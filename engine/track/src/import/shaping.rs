@@ -116,7 +116,7 @@ fn open_corners(line: &mut Line) -> bool {
         for (i, amount) in tight {
             for step in -10..=10 {
                 let index = (i as isize + step).rem_euclid(line.len() as isize) as usize;
-                sideways[index] += amount * 0.02 * (1.0 + (step as f64 / 11.0 * std::f64::consts::PI).cos());
+                sideways[index] += amount * 0.02 * (1.0 + libm::cos(step as f64 / 11.0 * std::f64::consts::PI));
             }
         }
         let left: Vec<DVec3> = (0..line.len()).map(|i| DVec3::Z.cross(direction(line, i))).collect();
@@ -174,7 +174,7 @@ fn bridge(line: &mut Line) -> bool {
             let lift = &mut lifts[(i as isize + step).rem_euclid(line.len() as isize) as usize];
             *lift = lift.max(
                 (BRIDGE_HEIGHT - headroom)
-                    * (0.5 + 0.5 * (step as f64 / RAMP_STEPS as f64 * std::f64::consts::PI).cos()),
+                    * (0.5 + 0.5 * libm::cos(step as f64 / RAMP_STEPS as f64 * std::f64::consts::PI)),
             );
         }
     }

@@ -85,8 +85,9 @@ pub(super) fn low_crossings(course: &Course) -> Vec<Finding> {
 
 pub(super) fn cliffs(course: &Course) -> Vec<Finding> {
     let Some(road) = &course.road else { return Vec::new() };
-    let slope =
-        |_, section: &Section| Some(section.forward.z.abs().asin().to_degrees()).filter(|degrees| *degrees > STEEPEST);
+    let slope = |_, section: &Section| {
+        Some(libm::asinf(section.forward.z.abs()).to_degrees()).filter(|degrees| *degrees > STEEPEST)
+    };
     let finding = |(index, degrees): (usize, f32)| {
         let message = format!(
             "the road is too steep at {degrees:.0}°; keep it under {STEEPEST}° (the third coordinate is the height)"

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pitlane_files::did_you_mean;
 use pitlane_files::write_atomically;
+use pitlane_mods::PACKED_MOD;
 use pitlane_script::Mod;
 use serde_json::json;
 
@@ -92,7 +93,7 @@ pub(crate) fn pack(args: &PackArgs) -> Outcome {
         faults.iter().for_each(terminal::report);
         return Err("not packed: the mod does not load cleanly".to_owned().into());
     }
-    write_atomically(&args.output, &bytes)?;
+    PACKED_MOD.write(&args.output, &bytes)?;
     if args.json {
         terminal::json(&json!({ "file": args.output.display().to_string(), "bytes": bytes.len() }));
     } else {

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::balance::{self, Figures, Study, TrackInfo, VERSION, Variant};
 use crate::cli::args::BalanceArgs;
+use crate::cli::outputs::BALANCE_REPORT;
 use crate::common::terminal::{self, Outcome};
 use crate::common::wording::count;
 
@@ -38,7 +39,7 @@ pub(crate) fn run(args: &BalanceArgs) -> Outcome {
         balance::text::lines(&study, &figures).into_iter().for_each(terminal::result);
     }
     if let Some(file) = &args.html {
-        pitlane_files::write_atomically(file, balance::html::page(&study, &figures))?;
+        BALANCE_REPORT.write(file, balance::html::page(&study, &figures))?;
     }
     terminal::fail_if(!errors.is_empty())
 }

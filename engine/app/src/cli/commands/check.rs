@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pitlane_files::Problem;
-use pitlane_script::{Mod, ModSet, Notice, Report, Scripts, check_mod};
+use pitlane_script::{Mod, ModSet, Notice, Report, Scripts, check_up};
 use pitlane_track::{Course, Finding, Severity};
 use serde_json::json;
 
@@ -28,12 +28,14 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
     let selection = selection(only);
     let everything = selection.gather();
     let scripts = Scripts::load(&everything);
-    let mut notices = scripts.notices();
+    let (mut notices, mut not_run) = (scripts.notices(), Vec::new());
 
     for source in scripts.mods().filter(|source| mods.iter().any(|path| source.is_named_by(path))) {
         let own = everything
             .needed_by(|other| other.id() == source.id() || args.mods.iter().any(|extra| other.is_named_by(extra)));
-        for notice in check_mod(&own, source.id()).into_iter().chain(type_errors(source, &own)) {
+        let checkup = check_up(&own, source.id());
+        not_run.extend(checkup.not_run);
+        for notice in checkup.notices.into_iter().chain(type_errors(source, &own)) {
             // One mistake may be found in several ways.
             if !notices.iter().any(|known| same_place(known, &notice)) {
                 notices.push(notice);
@@ -50,17 +52,27 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
             .extend(findings(if foreign { Err(advice()) } else { open_track(track, &scripts, &selection) }, &scripts));
     }
     terminal::notices(&notices);
+    for hook in &not_run {
+        let label = hook.hook.as_deref().unwrap_or_default();
+        terminal::note(format_args!(
+            "note: [{}] {}: {label} never ran, so it was not checked",
+            hook.mod_id,
+            hook.place()
+        ));
+    }
 
     let errors: Vec<&Report> =
         notices.iter().filter_map(|n| if let Notice::Error(report) = n { Some(report) } else { None }).collect();
     let warnings: Vec<&Report> =
         notices.iter().filter_map(|n| if let Notice::Warning(report) = n { Some(report) } else { None }).collect();
     if args.json {
-        terminal::json(&json!({ "ok": errors.is_empty(), "errors": errors, "warnings": warnings }));
+        terminal::json(&json!({ "ok": errors.is_empty(), "errors": errors, "warnings": warnings, "not_run": not_run }));
     } else {
+        let unchecked =
+            if not_run.is_empty() { String::new() } else { format!("; {} never ran", count(not_run.len(), "hook")) };
         let checked = [count(mods.len(), "mod"), count(tracks.len(), "track")].join(" and ");
         terminal::result(format_args!(
-            "checked {checked}: {}, {}",
+            "checked {checked}: {}, {}{unchecked}",
             count(errors.len(), "error"),
             count(warnings.len(), "warning")
         ));

@@ -1,13 +1,12 @@
 //! `pitlane shot`.
 
-use std::path::Path;
-
 use egui::{Pos2, RawInput, Rect, vec2};
 use pitlane_render::Gpu;
 use pitlane_sim::ticks;
 use serde_json::json;
 
 use crate::cli::args::ShotArgs;
+use crate::cli::outputs::PICTURE;
 use crate::client::hud;
 use crate::client::screen::Screen;
 use crate::client::seat::Seat;
@@ -42,8 +41,8 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     screen.set_course(&gpu, &game.world().terrain.course, false);
     screen.draw(&gpu, &spectator.scene(&game.world(), 1.0), output, &texture.create_view(&Default::default()));
     let file = args.output.display().to_string();
-    write_png(&args.output, args.size, &gpu.read(&texture)?)
-        .map_err(|error| format!("{file}: cannot be written: {error}"))?;
+    let png = to_png(args.size, &gpu.read(&texture)?).map_err(|error| format!("{file}: cannot be written: {error}"))?;
+    PICTURE.write(&args.output, png)?;
 
     let errors = crate::common::unattended::closing_errors(&game);
     if args.json {
@@ -56,12 +55,11 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     terminal::fail_if(!errors.is_empty())
 }
 
-fn write_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> std::io::Result<()> {
+fn to_png([width, height]: [u32; 2], rgba: &[u8]) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     let rgb: Vec<u8> = rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
     encoder.write_header()?.write_image_data(&rgb)?;
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::write(path, bytes)
+    Ok(bytes)
 }

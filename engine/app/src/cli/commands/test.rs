@@ -1,12 +1,13 @@
 //! `pitlane test`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pitlane_script::{Scripts, Selection, TestResult, run_tests};
 use serde_json::json;
 
 use crate::cli::args::TestArgs;
+use crate::cli::outputs::TEST_RESULTS;
 use crate::common::launch::selection;
 use crate::common::terminal::{self, Outcome};
 use crate::common::watch::Watch;
@@ -41,7 +42,7 @@ pub(crate) fn run(args: &TestArgs) -> Outcome {
 
 fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcome {
     let (everything, filter) = (selection.gather(), args.filter.as_deref().unwrap_or_default());
-    let (mut tests, mut errors) = (Vec::new(), everything.errors().to_vec());
+    let (mut tests, mut times, mut errors) = (Vec::new(), Vec::new(), everything.errors().to_vec());
     for tested in paths.iter().filter_map(|path| everything.mods().find(|source| source.is_named_by(path))) {
         // Each mod is tested with just its dependencies, which the other paths may supply.
         let id = tested.id();
@@ -52,7 +53,9 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
             errors.extend(broken);
             continue;
         }
+        let mut started = Instant::now();
         run_tests(&mods, id, filter, |result| {
+            times.push(std::mem::replace(&mut started, Instant::now()).elapsed());
             show(id, &result, args.json);
             tests.push((id.to_owned(), result));
         });
@@ -74,7 +77,7 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
         terminal::result(format_args!("{passed} passed, {failed} failed"));
     }
     if let Some(file) = &args.junit {
-        pitlane_files::write_atomically(file, super::junit::xml(&tests, &errors)?)?;
+        TEST_RESULTS.write(file, super::junit::xml(&tests, &times, &errors)?)?;
     }
     if passed + failed == 0 && !filter.is_empty() {
         return Err(format!("no test has `{filter}` in its name").into());

@@ -38,8 +38,9 @@ impl Play {
     pub(crate) fn new(race: LiveRace) -> Self {
         let (preferences, laps, mut toast) = (Preferences::load(), LapKeeper::load(), Toast::default());
         let test_drive = race.is_test_drive().then_some("Test drive: Esc goes back to the editor");
-        if let Some(text) = preferences.complaint().or(laps.records.complaint()).or(test_drive) {
-            toast.say(text.to_owned());
+        let problem = preferences.problem().or(laps.records.problem());
+        if let Some(text) = problem.map(ToString::to_string).or(test_drive.map(str::to_owned)) {
+            toast.say(text);
         }
         let seat = Seat::new(&race.session.world());
         let mut play =

@@ -8,17 +8,32 @@ use pitlane_mods::Report;
 use crate::game::{ModSet, Scripts};
 use crate::lua::Notice;
 
+/// What checking a mod has found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Checkup {
+    pub notices: Vec<Notice>,
+    /// The mod's hooks that no trial race made run, and in which a mistake may therefore be hiding.
+    pub not_run: Vec<Report>,
+}
+
 /// Checks the mod `id`, which loads without errors among `mods`: by reading its files, and by racing with it.
-pub fn check_mod(mods: &ModSet, id: &str) -> Vec<Notice> {
+pub fn check_up(mods: &ModSet, id: &str) -> Checkup {
     // Still in the loading stage, so that `define` and its like exist.
     let mut notices = reading::inspect(&Scripts::begin_loading(mods), id);
-    let known = |notices: &[Notice], report: &Report| {
-        notices.iter().any(|notice| matches!(notice, Notice::Error(known) if (&known.path, known.line) == (&report.path, report.line) && report.line.is_some()))
-    };
-    for report in trial::race(mods, id) {
-        if !known(&notices, &report) {
+    let (errors, not_run) = trial::race(mods, id);
+    for report in errors {
+        let is_it = |known: &Report| {
+            known.place() == report.place() && (report.line.is_some() || known.message == report.message)
+        };
+        if !notices.iter().any(|notice| matches!(notice, Notice::Error(known) if is_it(known))) {
             notices.push(Notice::Error(report));
         }
     }
-    notices
+    Checkup { notices, not_run }
+}
+
+/// The errors and warnings of `check_up`.
+pub fn check_mod(mods: &ModSet, id: &str) -> Vec<Notice> {
+    check_up(mods, id).notices
 }

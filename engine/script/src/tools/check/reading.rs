@@ -5,7 +5,8 @@ use pitlane_files::did_you_mean;
 use pitlane_mods::{Mod, Report};
 
 use crate::game::Scripts;
-use crate::lua::{Notice, Token, Vm, tokens};
+use crate::lua::mentions::{Mention, mentions};
+use crate::lua::{Notice, Vm};
 
 pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let Some(vm) = scripts.host().vm_named(id) else { return Vec::new() };
@@ -32,25 +33,22 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
     let ids: Vec<&str> = registry.params.keys().map(String::as_str).chain(registry.pools()).collect();
     let mut notices = Vec::new();
     undefined.retain(|name| name != "world" && name != "state");
-    for token in tokens(text) {
-        let (Token::Word(range) | Token::Text(range)) = &token;
+    for mention in mentions(text) {
+        let (Mention::Name(range) | Mention::Text(range)) = &mention;
         let (word, before) = (&text[range.clone()], &text[..range.start]);
         let report = |message| Report::new(&vm.source, file, Some(before.matches('\n').count() as u32 + 1), message);
-        match token {
-            Token::Word(_)
-                if undefined.iter().any(|name| name == word)
-                    && (before.ends_with("..") || !before.ends_with(['.', ':'])) =>
-            {
+        match mention {
+            Mention::Name(_) if undefined.iter().any(|name| name == word) => {
                 undefined.retain(|name| name != word);
                 notices.push(Notice::Error(report(vm.explain_missing(word))));
             }
-            Token::Text(_) if is_id_of_a_loaded_mod(scripts, word) && !ids.contains(&word) => {
+            Mention::Text(_) if is_id_of_a_loaded_mod(scripts, word) && !ids.contains(&word) => {
                 // Far from any id, it may be a tag or a word that only looks like one.
                 let hint = did_you_mean(word, &ids);
                 let notice = if hint.is_empty() { Notice::Warning } else { Notice::Error };
                 notices.push(notice(report(format!("nothing is defined as `{word}`{hint}"))));
             }
-            Token::Text(_) if is_missing_asset(&vm.source, word, before) => {
+            Mention::Text(_) if is_missing_asset(&vm.source, word, before) => {
                 notices.push(Notice::Error(report(vm.source.no_such_file(word))))
             }
             _ => {}

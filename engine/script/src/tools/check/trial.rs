@@ -1,74 +1,123 @@
-//! Races with a mod, using everything that it defines, and looks for state that a snapshot does not see.
+//! Races with a mod, bringing about all that a real race can, so that as many of its hooks run as possible. It also looks for
+//! state that a snapshot does not see.
+//!
+//! It never starts one of the mod's bodies, effects or timers by itself, since their hooks may rely on what the mod sets up.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pitlane_mods::{ENTRY, Report};
-use pitlane_sim::{BikeId, Command, Control, Dropping, Input, Terrain};
+use pitlane_sim::{BikeId, Command, Control, Def, Dropping, Hit, Input, Mode, Phase, Sim, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::game::{Game, ModSet, Options, Scripts};
-use crate::lua::Notice;
+use crate::lua::{Fault, Location, Notice};
 
 /// Each thing is used once in this many ticks, several times before the snapshot and several after it.
 const ROUND: u64 = 150;
 const SNAPSHOT_AT: u64 = 5 * ROUND + 7;
 const TICKS_AFTER: u64 = 5 * ROUND;
+/// A race that has not ended by itself at this tick is ended.
+const LAST_TICK: u64 = 30 * ROUND;
+const PLAYER: BikeId = BikeId(1);
 
-pub(super) fn race(mods: &ModSet, id: &str) -> Vec<Report> {
-    let scripts = Scripts::load(mods);
+struct Trial<'a> {
+    mods: &'a ModSet,
+    id: &'a str,
+    /// The numbers of the hooks that have run in any race.
+    have_run: BTreeSet<u32>,
+}
+
+/// Returns the errors, and a report for each of the mod's hooks that never ran.
+pub(super) fn race(mods: &ModSet, id: &str) -> (Vec<Report>, Vec<Report>) {
+    let (scripts, mut trial) = (Scripts::load(mods), Trial { mods, id, have_run: BTreeSet::new() });
     let modes = scripts.catalog().into_iter().flat_map(|catalog| catalog.modes.iter());
-    let modes = modes.filter(|mode| mode.index() == 0 || owns(id, mode.id()));
-    modes.flat_map(|mode| race_mode(mods, id, mode.id(), mode.track.as_deref()).unwrap_or_default()).collect()
+    let errors = modes.flat_map(|mode| trial.race_mode(mode).unwrap_or_default()).collect();
+
+    let (host, hooks) = (scripts.host(), scripts.host().calls.all.borrow());
+    let idle = hooks.iter().filter(|hook| host.mods[hook.vm].id() == id && !trial.have_run.contains(&hook.number));
+    let not_run = idle.map(|hook| {
+        let fault = Fault::new(Location::of(&hook.function), "no trial race made this hook run");
+        Report { hook: Some(hook.label.clone()), ..host.describe(hook.vm, fault) }
+    });
+    (errors, not_run.collect())
 }
 
 fn owns(mod_id: &str, id: &str) -> bool {
     id.split(':').next() == Some(mod_id)
 }
 
-/// `None` when the race cannot be set up, which the check of its track reports.
-fn race_mode(mods: &ModSet, id: &str, mode: &str, track: Option<&str>) -> Option<Vec<Report>> {
-    let named = track.and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
-    let terrain = Arc::new(Terrain::new(named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?));
-    let mut game = Game::start(
-        Scripts::load(mods),
-        terrain,
-        &Options { seed: 1, mode: Some(mode.to_owned()), ..Options::default() },
-    )
-    .ok()?;
-    run(&mut game, id, SNAPSHOT_AT);
-    let mut restored = Game::restore(Scripts::load(mods), &game.snapshot())?;
-    let outcomes = [&mut game, &mut restored].map(|game| (run(game, id, TICKS_AFTER), game.hash()));
+impl Trial<'_> {
+    /// `None` when the race cannot be set up, which the check of its track reports.
+    fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<Report>> {
+        let (mods, id) = (self.mods, self.id);
+        let named = mode.track.as_ref().and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
+        let course = named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?;
+        let options = Options { seed: 1, mode: Some(mode.id().to_owned()), laps: Some(2), ..Options::default() };
+        let mut game = Game::start(Scripts::load(mods), Arc::new(Terrain::new(course)), &options).ok()?;
+        self.run(&mut game, SNAPSHOT_AT);
+        let mut restored = Game::restore(Scripts::load(mods), &game.snapshot())?;
+        let outcomes = [&mut game, &mut restored].map(|game| (self.run(game, TICKS_AFTER), game.hash()));
+        let hides_state = game.all_errors().is_empty() && outcomes[0] != outcomes[1];
+        self.run_to_the_end(&mut game);
 
-    let mut errors = game.all_errors();
-    if errors.is_empty() && outcomes[0] != outcomes[1] {
-        let message = format!(
-            "`{id}` keeps state outside `state`, most likely in a file-level local that a hook changes: a race that was \
-             restored from a snapshot went differently. A reload would lose it; keep it in `state`, `bike.state` or `self.state`"
-        );
-        errors.push(Report::new(mods.mods().find(|source| source.id() == id)?, ENTRY, None, message));
+        let mut errors = game.all_errors();
+        if hides_state {
+            let message = format!(
+                "`{id}` keeps state outside `state`, most likely in a file-level local that a hook changes: a race that was \
+                 restored from a snapshot went differently. A reload would lose it; keep it in `state`, `bike.state` or `self.state`"
+            );
+            errors.push(Report::new(mods.mods().find(|source| source.id() == id)?, ENTRY, None, message));
+        }
+        Some(errors)
     }
-    Some(errors)
-}
 
-/// Returns what the mod printed. The HUD is left out of that, since it is not drawn in every race.
-fn run(game: &mut Game, id: &str, ticks: u64) -> Vec<String> {
-    game.scripts().notices();
-    for _ in 0..ticks {
-        let controls = exercise(game, id);
-        game.tick(&controls);
-        if game.world().tick.is_multiple_of(15) {
-            game.draw(BikeId(1));
+    /// Returns what the mod printed. The HUD is left out of that, since it is not drawn in every race.
+    fn run(&mut self, game: &mut Game, ticks: u64) -> Vec<String> {
+        let mut lines = Vec::new();
+        game.scripts().notices();
+        for _ in 0..ticks {
+            let controls = exercise(game, self.id);
+            game.tick(&controls);
+            let line = |notice| {
+                if let Notice::Print { mod_id, text } = notice { (mod_id == self.id).then_some(text) } else { None }
+            };
+            lines.extend(game.scripts().notices().into_iter().filter_map(line));
+            if game.world().tick % 15 == 1 {
+                game.draw(PLAYER);
+                game.scripts().notices();
+            }
+        }
+        let hooks = game.scripts().host().calls.all.borrow();
+        self.have_run.extend(hooks.iter().filter(|hook| hook.has_run.get()).map(|hook| hook.number));
+        // Fresh VMs have a fresh allowance of lines, so a flood cannot be compared.
+        if lines.len() < 100 { lines } else { Vec::new() }
+    }
+
+    /// Goes on through the laps and the finish, and then a new round and a reload.
+    fn run_to_the_end(&mut self, game: &mut Game) {
+        let mut next_round = Game::restore(Scripts::load(self.mods), &game.snapshot());
+        while game.world().race.phase != Phase::Over && game.world().tick < LAST_TICK {
+            self.run(game, ROUND);
+        }
+        game.scripts().sim().world_mut().end_race();
+        self.run(game, 30);
+        game.repeat_reload(self.mods);
+        self.run(game, 30);
+
+        // A mod with a mode of its own decides when its rounds end. Any other must be ready for them.
+        let has_mode = game.world().catalog.modes.iter().any(|mode| owns(self.id, mode.id()));
+        if let Some(next_round) = next_round.as_mut().filter(|game| !has_mode && game.world().race.mode.index() == 0) {
+            next_round.scripts().sim().world_mut().end_round(Some(1));
+            self.run(next_round, 3 * ROUND);
+            game.take_on_errors_of(next_round);
         }
     }
-    let line = |notice| if let Notice::Print { mod_id, text } = notice { (mod_id == id).then_some(text) } else { None };
-    let lines: Vec<String> = game.scripts().notices().into_iter().filter_map(line).collect();
-    // Fresh VMs have a fresh allowance of lines, so a flood cannot be compared.
-    if lines.len() < 100 { lines } else { Vec::new() }
 }
 
 /// Hands out the mod's things in turn: each item to the player, who uses it, and to a bot, whose `ai` decides.
 fn exercise(game: &Game, id: &str) -> Vec<Control> {
-    let (sim, player) = (game.scripts().sim(), BikeId(1));
+    let (sim, player) = (game.scripts().sim(), PLAYER);
     let (catalog, tick, last) = (sim.world().catalog.clone(), sim.world().tick, BikeId(sim.world().bikes.len() as u32));
     let is_due = |own: &str, index: usize, offset: u64| {
         owns(id, own) && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND
@@ -83,7 +132,15 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
         let position = sim.world().bike(player).position;
         sim.drop_pickup(kind.clone(), &Dropping::at(position));
     }
+    // A bot takes turns with each of the mod's drivers.
+    for driver in catalog.drivers.iter().filter(|driver| is_due(driver.id(), driver.index(), 100)) {
+        sim.world_mut().bike_mut(last).driver = driver.clone();
+    }
+    cause_mishaps(sim, last);
     sim.settle();
+    if tick % (4 * ROUND) == 3 * ROUND + 130 {
+        return vec![Control::Assisted(Input { rescue: true, ..Input::default() })];
+    }
     let pressed = catalog.actions.iter().find(|action| is_due(action.id(), action.index(), 80));
     let press = |action: &str| Input {
         command: Some(Command { action: action.to_owned(), value: None }),
@@ -94,4 +151,32 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
         .map(|action| Control::Manual(press(action.id())))
         .into_iter()
         .collect()
+}
+
+/// Now and then: a hit soon after the items have been used, a ram, and a wreck.
+fn cause_mishaps(sim: Sim, bot: BikeId) {
+    let (tick, is_running) = (sim.world().tick, sim.world().race.phase == Phase::Running);
+    let hit = |bike, by, damage| _ = sim.hit(bike, Hit { damage, by, ..Hit::default() });
+    match tick % (4 * ROUND) {
+        _ if !is_running => {}
+        turn if turn % ROUND == 60 => {
+            [(PLAYER, bot), (bot, PLAYER)].into_iter().for_each(|(bike, by)| hit(bike, Some(by), 1.0))
+        }
+        250 if bot != PLAYER => {
+            let mut world = sim.world_mut();
+            let target = world.bike(PLAYER).clone();
+            world.teleport(bot, target.position - target.forward() * 3.0, Some(target.yaw));
+            world.bike_mut(bot).velocity = target.velocity + target.forward() * 25.0;
+        }
+        // The first wrecks come after the snapshot, so that the items have had their turns.
+        _ if tick < SNAPSHOT_AT => {}
+        380 => hit(bot, Some(PLAYER), 1e6),
+        400 if tick > SNAPSHOT_AT + TICKS_AFTER => {
+            // One whole team, which ends the round in a mode that has them. Nobody is credited.
+            let team = sim.world().bike(PLAYER).team;
+            let bikes = sim.world().bike_ids();
+            bikes.filter(|bike| sim.world().bike(*bike).team == team).for_each(|bike| hit(bike, None, 1e6));
+        }
+        _ => {}
+    }
 }

@@ -84,3 +84,80 @@ function string.split(text, separator) end
 ---@param value any
 ---@return string
 function typeof(value) end
+
+---@param x number
+---@param y? number
+---@param z? number
+---@return number
+function math.noise(x, y, z) end
+
+---@param x number
+---@param from_low number
+---@param from_high number
+---@param to_low number
+---@param to_high number
+---@return number
+function math.map(x, from_low, from_high, to_low, to_high) end
+
+---@param x number
+---@return boolean
+function math.isnan(x) end
+
+---@param x number
+---@return boolean
+function math.isinf(x) end
+
+---@param x number
+---@return boolean
+function math.isfinite(x) end
+
+---@param count integer
+---@param value? any
+---@return any[]
+function table.create(count, value) end
+
+---@param from table
+---@param first integer
+---@param last integer
+---@param at integer
+---@param to? table
+---@return table
+function table.move(from, first, last, at, to) end
+
+---@param ... any
+---@return table
+function table.pack(...) end
+
+---@param t table
+---@return boolean
+function table.isfrozen(t) end
+
+---@param format string
+---@param ... any
+---@return string
+function string.pack(format, ...) end
+
+---@param format string
+---@return integer
+function string.packsize(format) end
+
+---@param format string
+---@param text string
+---@param at? integer
+---@return any ...
+function string.unpack(format, text, at) end
+
+---@param value table|string
+---@return integer
+function rawlen(value) end
+
+---@generic T: table
+---@param t T
+---@return T
+function table.freeze(t) end
+
+math.e = 0.0
+math.nan = 0.0
+math.phi = 0.0
+math.sqrt2 = 0.0
+math.tau = 0.0

@@ -1,0 +1,253 @@
+-- Keeps `on.draw` from changing anything that the race can see.
+--
+-- Before drawing code is handed a value, `protect` makes a copy of every table and of every function's upvalues that can be
+-- reached from it. `undo` then puts them all back. What drawing had changed is remembered, and is put in again before the
+-- next frame unless the race has changed that very entry since, so a HUD can still keep a local of its own.
+
+---@type PreludeHost
+local host = ...
+
+local next, rawequal, rawget, rawset, type, error = next, rawequal, rawget, rawset, type, error
+local isfrozen = table.isfrozen
+
+-- How many values drawing may reach, and how many of its own it may keep from frame to frame.
+local MAX_REACHED, MAX_KEPT = 1000000, 100000
+
+---@class Change
+---@field was any
+---@field now any
+
+---The host's own tables and functions, which no script can change.
+---@type table<any, string>
+local ours = {}
+---What drawing has changed, by object and key.
+---@type table<any, table<any, Change>>
+local kept = {}
+
+-- These last for one frame.
+---Whether each object was first reached from the "race", or from what was "drawn".
+---@type table<any, string>
+local seen = {}
+---The objects that can change, in the order that they were reached, and what each held then.
+---@type any[], table[], table<integer, table?>
+local saved, contents, metatables = {}, {}, {}
+---The tables of `state` that have been made read-only.
+---@type table[]
+local locked = {}
+local reached = 0
+
+---@param value any
+---@return boolean
+local function is_object(value)
+  local kind = type(value)
+  return kind == "table" or kind == "function"
+end
+
+---@param object any
+---@return table
+local function contents_of(object)
+  return type(object) == "table" and object or host.upvalues(object)
+end
+
+---@param object any
+---@param key any
+---@param value any
+local function set(object, key, value)
+  if type(object) == "table" then
+    rawset(object, key, value)
+  else
+    host.set_upvalue(object, key, value)
+  end
+end
+
+---@param object any
+---@param held table
+---@param metatable table?
+local function save(object, held, metatable)
+  local index = #saved + 1
+  contents[index], metatables[index] = held, metatable
+  saved[index] = object
+end
+
+---Saves all that can be reached from `root`. The tables of a state are locked instead, so that a write is an error.
+---@param root any
+---@param source string
+---@param is_state boolean?
+local function reach(root, source, is_state)
+  if not is_object(root) or seen[root] or ours[root] then
+    return
+  end
+  local waiting, count = { root }, 1
+  seen[root] = source
+  while count > 0 do
+    local object = waiting[count]
+    count = count - 1
+    local held, metatable = contents_of(object), nil
+    if type(object) == "function" then
+      save(object, held)
+    else
+      metatable = host.metatable(object)
+      if not isfrozen(object) and is_state then
+        locked[#locked + 1] = object
+        host.lock(object, true)
+      elseif not isfrozen(object) then
+        save(object, host.copy(object), metatable)
+      end
+    end
+    reach(metatable, source)
+    for key, value in next, held do
+      reached = reached + 1
+      local kind = type(value)
+      if kind == "function" and is_state then
+        reach(value, source)
+      elseif (kind == "table" or kind == "function") and not (seen[value] or ours[value]) then
+        seen[value], count = source, count + 1
+        waiting[count] = value
+      end
+      kind = type(key)
+      if (kind == "table" or kind == "function") and not (seen[key] or ours[key]) then
+        seen[key], count = source, count + 1
+        waiting[count] = key
+      end
+    end
+    if reached > MAX_REACHED then
+      error("on.draw can reach more than the limit of " .. MAX_REACHED .. " values", 0)
+    end
+  end
+end
+
+---Puts in what drawing changed in the last frame, for the objects that were saved after the first `skipped`.
+---@param skipped integer
+local function resume(skipped)
+  local index = skipped + 1
+  while saved[index] ~= nil do
+    local object = saved[index]
+    if kept[object] then
+      for key, change in next, kept[object] do
+        if rawequal(rawget(contents[index], key), change.was) then
+          reach(key, "drawn")
+          reach(change.now, "drawn")
+          set(object, key, change.now)
+        end
+      end
+    end
+    index = index + 1
+  end
+end
+
+---@param before table
+---@param after table
+---@return table<any, Change>?
+local function changes_between(before, after)
+  local changes = nil
+  for key, was in next, before do
+    local now = rawget(after, key)
+    if not rawequal(was, now) then
+      changes = changes or {}
+      changes[key] = { was = was, now = now }
+    end
+  end
+  for key, now in next, after do
+    if rawget(before, key) == nil then
+      changes = changes or {}
+      changes[key] = { now = now }
+    end
+  end
+  return changes
+end
+
+---Whether what only drawing holds on to is within its limit. Every 32 bytes of a string count as a value.
+---@return boolean
+local function keeps_little()
+  local weight, counted, waiting = 0, {}, {}
+  for _, changes in next, kept do
+    for key, change in next, changes do
+      waiting[#waiting + 1] = { key, change.now }
+    end
+  end
+  ---@param value any
+  local function count(value)
+    if type(value) == "string" then
+      weight = weight + #value / 32
+    elseif is_object(value) and not (counted[value] or ours[value] or seen[value] == "race") then
+      counted[value] = true
+      waiting[#waiting + 1] = contents_of(value)
+      waiting[#waiting + 1] = { type(value) == "table" and host.metatable(value) }
+    end
+  end
+  while waiting[1] ~= nil and weight <= MAX_KEPT do
+    local held = waiting[#waiting]
+    waiting[#waiting] = nil
+    for key, value in next, held do
+      weight = weight + 1
+      count(key)
+      count(value)
+    end
+  end
+  return weight <= MAX_KEPT
+end
+
+local function forget_frame()
+  seen, saved, contents, metatables, locked, reached = {}, {}, {}, {}, {}, 0
+end
+
+local guard = {}
+
+---Notes that all that can be reached from the globals now, before any script has run, is the host's.
+---@param globals table
+function guard.own(globals)
+  reach(globals, "host")
+  ours = seen
+  ours[globals] = nil
+  forget_frame()
+end
+
+---@param value any
+---@param is_state boolean?
+function guard.protect(value, is_state)
+  local skipped = #saved
+  reach(value, "race", is_state)
+  resume(skipped)
+end
+
+---Protects a table's own entries, and not what they hold.
+---@param t table
+function guard.protect_entries(t)
+  local skipped = #saved
+  save(t, host.copy(t))
+  resume(skipped)
+end
+
+---Returns false when drawing has kept too much, all of which is then dropped.
+---@return boolean
+function guard.undo()
+  kept = {}
+  for index = 1, #saved do
+    kept[saved[index]] = changes_between(contents[index], contents_of(saved[index]))
+  end
+  -- Functions may share an upvalue, so the earliest copy must be put back last.
+  for index = #saved, 1, -1 do
+    local object = saved[index]
+    if type(object) == "table" then
+      host.reset(object, metatables[index])
+    end
+    if kept[object] then
+      for key, change in next, kept[object] do
+        set(object, key, change.was)
+      end
+    end
+    -- Equal values can still be told apart, as 0 and -0 can.
+    for key, value in next, contents[index] do
+      set(object, key, value)
+    end
+  end
+  for index = 1, #locked do
+    host.lock(locked[index], false)
+  end
+  local is_within_limit = keeps_little()
+  kept = is_within_limit and kept or {}
+  forget_frame()
+  return is_within_limit
+end
+
+return guard

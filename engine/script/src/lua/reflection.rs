@@ -1,0 +1,91 @@
+//! What the host's own Lua may do and scripts may not: reach upvalues, protected metatables and the read-only flag.
+
+#![expect(unsafe_code, reason = "see `native`")]
+
+use std::ffi::{CStr, c_int};
+
+use mlua::{Lua, Table, ffi};
+
+use super::budget::Meter;
+use super::native::{self, State};
+
+/// Adds the functions to a table. prelude.lua describes them.
+pub(super) fn install(lua: &Lua, meter: &Meter, host: &Table) -> mlua::Result<()> {
+    let functions: [(&CStr, ffi::lua_CFunction); 6] = [
+        (c"copy", copy),
+        (c"metatable", metatable),
+        (c"reset", reset),
+        (c"upvalues", upvalues),
+        (c"set_upvalue", set_upvalue),
+        (c"lock", lock),
+    ];
+    functions.into_iter().try_for_each(|(name, body)| {
+        host.raw_set(name.to_string_lossy(), native::function(lua, meter, name, body, ())?)
+    })
+}
+
+// SAFETY, for each of these: only Lua calls it, and it checks the types of its arguments.
+
+unsafe extern "C-unwind" fn copy(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_clonetable(state, 1);
+    }
+    1
+}
+
+unsafe extern "C-unwind" fn metatable(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_getmetatable(state, 1)
+    }
+}
+
+unsafe extern "C-unwind" fn reset(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, 2);
+        if ffi::lua_type(state, 2) != ffi::LUA_TNIL {
+            ffi::luaL_checktype(state, 2, ffi::LUA_TTABLE);
+        }
+        ffi::lua_setreadonly(state, 1, 0);
+        ffi::lua_setmetatable(state, 1);
+    }
+    0
+}
+
+unsafe extern "C-unwind" fn lock(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_setreadonly(state, 1, ffi::lua_toboolean(state, 2));
+    }
+    0
+}
+
+unsafe extern "C-unwind" fn upvalues(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
+        ffi::lua_settop(state, 1);
+        ffi::lua_createtable(state, 0, 0);
+        let (is_lua, mut count) = (ffi::lua_isLfunction(state, 1) != 0, 0);
+        while !ffi::lua_getupvalue(state, 1, count + 1).is_null() {
+            count += 1;
+            // Of a C function only a number can change, such as how far `string.gmatch` has got.
+            if is_lua || ffi::lua_type(state, -1) == ffi::LUA_TNUMBER {
+                ffi::lua_rawseti_(state, 2, count);
+            } else {
+                ffi::lua_pop(state, 1);
+            }
+        }
+    }
+    1
+}
+
+unsafe extern "C-unwind" fn set_upvalue(state: State) -> c_int {
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
+        ffi::lua_settop(state, 3);
+        ffi::lua_setupvalue(state, 1, ffi::luaL_checkinteger_(state, 2));
+    }
+    0
+}
