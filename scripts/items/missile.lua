@@ -17,8 +17,10 @@ end
 local function course(self)
   local p, target = params("base:missile"), self.state.target
   local way = (target and not target.wrecked) and target.position - self.position or self.velocity
-  local level = aim.direction(vec(way.x, way.y, 0), vector.normalize(self.velocity))
-  local ahead = self.position + vector.normalize(self.velocity) * p.look_ahead
+  -- Another mod may have spawned it at rest.
+  local heading = self.velocity == vector.zero and vec(1, 0, 0) or vector.normalize(self.velocity)
+  local level = aim.direction(vec(way.x, way.y, 0), heading)
+  local ahead = self.position + heading * p.look_ahead
   local ground = world.raycast(ahead + UP * 2.5, ahead - UP * 6)
   return ground and level + UP * (ground.position.z + p.height - self.position.z) / p.look_ahead or level
 end

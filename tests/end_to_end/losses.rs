@@ -118,3 +118,13 @@ fn a_mod_may_have_exactly_as_many_files_as_the_manual_says() {
     desk.write("m/one-more.txt", "");
     desk.run("race --mod m --seconds 0").exits(1).says("limit of 10000 files");
 }
+
+#[test]
+fn a_file_in_the_way_is_refused_before_the_work_and_damaged_switches_are_named() {
+    let desk = Desk::new();
+    desk.run("new m").exits(0);
+    desk.write("notes.xml", "<mine/>");
+    assert_eq!(desk.run("test m --junit notes.xml").exits(1).stdout, "");
+    desk.write("data/pitlane/mods/disabled.json", "{");
+    desk.run("mods disable guns").exits(0).says("set aside as disabled.damaged-1.json");
+}

@@ -54,7 +54,22 @@ impl FileKind {
             .map_err(unwritable(path))
     }
 
+    /// Refuses now what `write` would refuse, before the work of making the file is done.
+    pub fn vet(self, path: &Path) -> Result<(), Problem> {
+        self.occupant(path, &[]).map(drop)
+    }
+
     fn make_way(self, path: &Path, new: &[u8]) -> Result<Option<PathBuf>, Problem> {
+        if self.occupant(path, new)? != Occupant::Work {
+            return Ok(None);
+        }
+        let kept = free_name(path, "old");
+        std::fs::copy(path, &kept).map_err(unwritable(&kept))?;
+        Ok(Some(kept))
+    }
+
+    /// What is in the way, unless that has to stay.
+    fn occupant(self, path: &Path, new: &[u8]) -> Result<Occupant, Problem> {
         let mut old = Vec::new();
         // A device or a pipe holds nothing that could be lost.
         if path.is_file() {
@@ -64,12 +79,7 @@ impl FileKind {
         }
         let refuse = |what: String| Err(Problem::new(path.display(), format!("{what}, so it is not overwritten")));
         match if old.is_empty() || old == new { Occupant::Ours } else { (self.examine)(&old) } {
-            Occupant::Ours => Ok(None),
-            Occupant::Work => {
-                let kept = free_name(path, "old");
-                std::fs::copy(path, &kept).map_err(unwritable(&kept))?;
-                Ok(Some(kept))
-            }
+            occupant @ (Occupant::Ours | Occupant::Work) => Ok(occupant),
             Occupant::Newer => refuse(format!("this file is {} of a newer Pitlane", self.name)),
             Occupant::Foreign => refuse(format!("this file is not {}", self.name)),
         }

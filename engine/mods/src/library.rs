@@ -39,6 +39,11 @@ impl Library {
         (switches.disabled.clone(), switches.problem().cloned().map(Report::from))
     }
 
+    /// Why the list of the mods that are off cannot be used, and what has become of it.
+    pub fn damage(&self) -> Option<Report> {
+        self.disabled().1
+    }
+
     pub fn set_enabled(&self, id: &str, enabled: bool) -> Result<(), String> {
         if id == BASE {
             return Err("`base` is the stock game, and is always on".into());

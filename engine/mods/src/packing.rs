@@ -10,11 +10,17 @@ use crate::paths::MANIFEST;
 use crate::reading;
 use crate::source::Mod;
 
-/// A mod's zip, which may be written over any other.
+/// A mod's zip, which may be written over another that `pack` has made. A zip of a mod that something else has made may be a
+/// backup, and is kept.
 pub const PACKED_MOD: FileKind = FileKind::new("a mod's zip", |old| {
-    let is_manifest = |name: &str| name.rsplit(['/', '\\']).next() == Some(MANIFEST);
-    let is_mod = zip::ZipArchive::new(Cursor::new(old)).is_ok_and(|zip| zip.file_names().any(is_manifest));
-    if is_mod { Occupant::Ours } else { Occupant::Foreign }
+    let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(old)) else { return Occupant::Foreign };
+    if zip.by_name(MANIFEST).is_ok_and(|manifest| manifest.last_modified() == Some(zip::DateTime::default())) {
+        Occupant::Ours
+    } else if zip.file_names().any(|name| name.rsplit(['/', '\\']).next() == Some(MANIFEST)) {
+        Occupant::Work
+    } else {
+        Occupant::Foreign
+    }
 });
 
 /// The bytes of the zip.

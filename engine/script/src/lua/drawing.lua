@@ -2,7 +2,7 @@
 --
 -- Before drawing code is handed a value, `protect` makes a copy of every table and of every function's upvalues that can be
 -- reached from it. `undo` then puts them all back. What drawing had changed is remembered, and is put in again before the
--- next frame unless the race has changed that very entry since, so a HUD can still keep a local of its own.
+-- next frame unless the race has written to that very entry since, so a HUD can still keep a local of its own.
 
 ---@type PreludeHost
 local host = ...
@@ -23,6 +23,10 @@ local ours = {}
 ---What drawing has changed, by object and key.
 ---@type table<any, table<any, Change>>
 local kept = {}
+---The locals that the race has assigned to since the last frame, by name: each as a function whose only upvalue it is.
+---@type table<string, function>
+local assigned = {}
+local is_drawing = false
 
 -- These last for one frame.
 ---Whether each object was first reached from the "race", or from what was "drawn".
@@ -116,6 +120,43 @@ local function reach(root, source, is_state)
   end
 end
 
+---A queue that hooks fill and drawing empties: what the race has added since moves up behind what drawing has left.
+---@param list table
+---@param changes table<any, Change>
+local function close_gap(list, changes)
+  local left = 0
+  while rawget(list, left + 1) ~= nil do
+    left = left + 1
+  end
+  local added = left + 1
+  while changes[added] and rawget(list, added) == nil do
+    added = added + 1
+  end
+  while added > left + 1 and rawget(list, added) ~= nil do
+    rawset(list, left + 1, rawget(list, added))
+    rawset(list, added, nil)
+    left, added = left + 1, added + 1
+  end
+end
+
+---Drops what drawing has kept of each local that the race has assigned to, even if that was the value that it had.
+local function forget_assigned()
+  local mark = {}
+  for _, probe in next, assigned do
+    local value = host.upvalues(probe)[1]
+    host.set_upvalue(probe, 1, mark)
+    for object, changes in next, kept do
+      for number, held in next, type(object) == "function" and host.upvalues(object) or {} do
+        if rawequal(held, mark) then
+          changes[number] = nil
+        end
+      end
+    end
+    host.set_upvalue(probe, 1, value)
+  end
+  assigned = {}
+end
+
 ---Puts in what drawing changed in the last frame, for the objects that were saved after the first `skipped`.
 ---@param skipped integer
 local function resume(skipped)
@@ -129,6 +170,9 @@ local function resume(skipped)
           reach(change.now, "drawn")
           set(object, key, change.now)
         end
+      end
+      if type(object) == "table" then
+        close_gap(object, kept[object])
       end
     end
     index = index + 1
@@ -191,6 +235,20 @@ local function forget_frame()
   seen, saved, contents, metatables, locked, reached = {}, {}, {}, {}, {}, 0
 end
 
+-- The loader puts a call of this before each assignment that a function makes to a local, or to a field of a table, from
+-- outside it. It costs the same whatever has been drawn.
+---@param holder function|table A function whose only upvalue is the local, or the table.
+---@param name string
+function _G.__assigning(holder, name)
+  if is_drawing then
+    return
+  elseif type(holder) == "function" then
+    assigned[name] = holder
+  elseif kept[holder] then
+    kept[holder][name] = nil
+  end
+end
+
 local guard = {}
 
 ---Notes that all that can be reached from the globals now, before any script has run, is the host's.
@@ -200,6 +258,11 @@ function guard.own(globals)
   ours = seen
   ours[globals] = nil
   forget_frame()
+end
+
+function guard.begin()
+  is_drawing = true
+  forget_assigned()
 end
 
 ---@param value any
@@ -245,7 +308,7 @@ function guard.undo()
     host.lock(locked[index], false)
   end
   local is_within_limit = keeps_little()
-  kept = is_within_limit and kept or {}
+  kept, is_drawing = is_within_limit and kept or {}, false
   forget_frame()
   return is_within_limit
 end

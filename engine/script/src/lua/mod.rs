@@ -3,6 +3,7 @@
 //! `Host`, `Vm` and `Cx` need each other. Every other file here is either a plain part that they hold, or something that is
 //! done with them.
 
+mod assignments;
 mod budget;
 mod builtins;
 mod call;

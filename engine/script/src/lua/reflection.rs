@@ -85,7 +85,15 @@ unsafe extern "C-unwind" fn set_upvalue(state: State) -> c_int {
     unsafe {
         ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
         ffi::lua_settop(state, 3);
-        ffi::lua_setupvalue(state, 1, ffi::luaL_checkinteger_(state, 2));
+        let number = ffi::luaL_checkinteger_(state, 2);
+        // A C function trusts its upvalues, so it only ever gets one number for another.
+        let is_number = |index| ffi::lua_type(state, index) == ffi::LUA_TNUMBER;
+        if !ffi::lua_getupvalue(state, 1, number).is_null()
+            && (ffi::lua_isLfunction(state, 1) != 0 || (is_number(3) && is_number(4)))
+        {
+            ffi::lua_settop(state, 3);
+            ffi::lua_setupvalue(state, 1, number);
+        }
     }
     0
 }

@@ -9,12 +9,14 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Lexer, LexerResult, Token, TokenKind, TokenReference};
 use full_moon::visitors::Visitor;
 
+use super::assignments::{self, ASSIGNING};
+
 const ITERATE: &str = "__iterate";
 pub(super) const LENGTH: &str = "__length";
 pub(super) const POWER: &str = "__power";
 const EXPONENT: &str = "__exponent";
 /// The globals that a rewritten script calls.
-pub(super) const ADDED_GLOBALS: [&str; 4] = [ITERATE, LENGTH, POWER, EXPONENT];
+pub(super) const ADDED_GLOBALS: [&str; 5] = [ITERATE, LENGTH, POWER, EXPONENT, ASSIGNING];
 
 /// The parser recurses, and Luau allows nesting a thousand deep.
 const PARSER_STACK: usize = 64 << 20;
@@ -62,7 +64,9 @@ pub(super) fn with_tree<T: Send>(
     read: impl FnOnce(&Ast) -> T + Send,
 ) -> Result<T, Unreadable> {
     check_size(text)?;
-    let parse = || match full_moon::parse_fallible(text, version).into_result() {
+    // Luau takes these for spaces, and the parser does not.
+    let text = text.replace(['\x0b', '\x0c'], " ");
+    let parse = || match full_moon::parse_fallible(&text, version).into_result() {
         Ok(tree) => Ok(read(&tree)),
         Err(errors) => Err(errors.first().map(|error| (error.range().0.line(), error.error_message().into_owned()))),
     };
@@ -80,12 +84,15 @@ pub(super) fn with_tree<T: Send>(
 pub(super) fn rewrite(text: &str) -> Result<String, Unreadable> {
     // Large files are mostly tables of data, which need no parsing.
     let may_loop = || text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == "in");
-    if !text.contains(['#', '^']) && !may_loop() {
+    let may_draw = assignments::may_draw(text);
+    if !text.contains(['#', '^']) && !may_draw && !may_loop() {
         return Ok(text.to_owned());
     }
     let mut found = with_tree(text, LuaVersion::luau(), |tree| {
         let mut found = Rewriter::default();
         found.visit_ast(tree);
+        let notices = if may_draw { assignments::notices(tree) } else { Vec::new() };
+        found.edits.extend(notices.into_iter().map(|(at, call)| (at..at, call)));
         found
     })?;
     if let Some((line, name)) = found.reserved {

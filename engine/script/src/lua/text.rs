@@ -33,7 +33,8 @@ unsafe fn hide_address(state: State, index: c_int) {
 pub(super) unsafe extern "C-unwind" fn tostring(state: State) -> c_int {
     unsafe {
         refund_call(state);
-        ffi::luaL_checkany(state, 1);
+        // A call that has returned nothing prints as nil.
+        ffi::lua_settop(state, 1);
         hide_address(state, 1);
         ffi::luaL_tolstring_(state, 1, std::ptr::null_mut());
     }

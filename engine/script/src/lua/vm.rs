@@ -100,6 +100,7 @@ impl Vm {
         }
         let meter = &host.calls.meter;
         if self.guard.begin(&self.lua, &self.heap) {
+            self.guard.protect(meter, "begin", ())?;
             self.guard.protect(meter, "protect", (&self.state.root, true))?;
             self.guard.protect(meter, "protect_entries", &self.modules)?;
             self.guard.protect(meter, "protect", self.lua.globals())?;

@@ -97,3 +97,45 @@ fn a_hud_that_hoards_is_switched_off_and_the_mod_runs_on() {
     says(&only(game.all_errors()), "on.draw keeps more than");
     assert_eq!(game.console("m", "state.n").unwrap(), "10");
 }
+
+#[test]
+fn a_hud_sees_every_write_of_a_hook_even_of_the_same_value() {
+    let source = "local flash, ui, toasts = 0, { dirty = false }, {}
+        on.tick(function()
+          flash, ui.dirty = 2, true
+          table.insert(toasts, `a{world.tick}`)
+          table.insert(toasts, `b{world.tick}`)
+        end)
+        on.draw(function()
+          hud.text({ text = `{flash} {ui.dirty} {table.remove(toasts, 1)}` })
+          flash, ui.dirty = flash - 1, false
+        end)";
+    let mut game = start([script("m", source)]);
+    let mut frames = Vec::new();
+    for count in [3, 1, 4] {
+        run(&mut game, 1);
+        frames.extend((0..count).map(|_| shown(&game)));
+    }
+    let expected = [
+        "2 true a1",
+        "1 false b1",
+        "0 false nil",
+        "2 true a2",
+        "2 true b2",
+        "1 false a3",
+        "0 false b3",
+        "-1 false nil",
+    ];
+    assert_eq!(frames, expected);
+}
+
+#[test]
+fn assigning_to_a_field_of_a_function_is_an_error_and_leaves_the_function_whole() {
+    let source = "local frames = 0
+        on.tick(function() hud.text.size = 3 end)
+        on.draw(function() frames += 1 hud.text({ text = `{frames}` }) end)";
+    let mut game = start([script("m", source)]);
+    let frames = [(); 3].map(|()| (run(&mut game, 1), shown(&game)).1);
+    assert_eq!(frames, ["1", "2", "3"]);
+    says(&only(game.all_errors()), "attempt to index function");
+}

@@ -132,3 +132,17 @@ fn a_zip_that_escapes_its_folder_or_holds_a_huge_script_is_refused() {
     says(&zipped(&[manifest, ("../evil.lua", b"")]).unwrap_err(), "leaves the mod's folder");
     says(&zipped(&[manifest, ("init.lua", &vec![b' '; (1 << 20) + 1])]).unwrap_err(), "limit of 1 MiB");
 }
+
+#[test]
+fn packing_keeps_a_zip_of_a_mod_that_it_did_not_make() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, packed) = (folder.path().join("backup.zip"), pitlane_script::pack(&root().join("mods/pods")).unwrap());
+    let mut backup = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
+    backup.start_file("work/mod.json", zip::write::SimpleFileOptions::default()).unwrap();
+    backup.finish().unwrap();
+    let before = std::fs::read(&path).unwrap();
+    let kept = pitlane_mods::PACKED_MOD.write(&path, packed).unwrap().unwrap();
+    assert_eq!(std::fs::read(kept).unwrap(), before);
+    let other = pitlane_script::pack(&root().join("mods/guns")).unwrap();
+    assert_eq!(pitlane_mods::PACKED_MOD.write(&path, other).unwrap(), None);
+}

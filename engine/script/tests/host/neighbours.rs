@@ -226,3 +226,12 @@ fn a_figure_is_a_finite_number_or_a_short_text() {
         assert!(game.console("base", &format!("me:report('c', {value})")).unwrap_err().contains(why), "{value}");
     }
 }
+
+#[test]
+fn a_missile_that_another_mod_spawns_at_rest_flies() {
+    let init = "on.start(function() world.spawn('base:missile', { position = world.bikes[1].eye + vec(0, 0, 20) }) end)";
+    let mut game = start([script("m", init)]);
+    run(&mut game, 3);
+    assert!(game.all_errors().is_empty(), "{:#?}", game.all_errors());
+    assert!(game.world().bodies().next().unwrap().velocity.length() > 30.0);
+}

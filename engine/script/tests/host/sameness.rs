@@ -203,3 +203,9 @@ fn every_library_function_that_runs_is_known_to_the_type_checker() {
         }
     }
 }
+
+#[test]
+fn what_the_first_release_ran_still_runs() {
+    let game = start([script("m", "local function nothing() end\x0c\nprint(tostring(nothing()), #'a\x0cb')")]);
+    assert_eq!(printed(&game), ["nil\t3"]);
+}

@@ -93,7 +93,12 @@ pub(crate) fn pack(args: &PackArgs) -> Outcome {
         faults.iter().for_each(terminal::report);
         return Err("not packed: the mod does not load cleanly".to_owned().into());
     }
-    PACKED_MOD.write(&args.output, &bytes)?;
+    if let Some(kept) = PACKED_MOD.write(&args.output, &bytes)? {
+        terminal::note(format_args!(
+            "note: `pack` did not make the zip that was there; it is kept as {}",
+            kept.display()
+        ));
+    }
     if args.json {
         terminal::json(&json!({ "file": args.output.display().to_string(), "bytes": bytes.len() }));
     } else {

@@ -17,6 +17,7 @@ use crate::common::terminal::{self, Outcome};
 use crate::common::wording::count;
 
 pub(crate) fn run(args: &BalanceArgs) -> Outcome {
+    args.html.iter().try_for_each(|file| BALANCE_REPORT.vet(file))?;
     let study = if args.merge.is_empty() { conduct(args)? } else { merge(&args.merge)? };
     let (figures, errors) = (Figures::of(&study), study.errors());
     for (seed, report) in &errors {

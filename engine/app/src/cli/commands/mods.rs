@@ -12,6 +12,7 @@ use crate::common::wording::{details, status};
 pub(crate) fn run(args: &ModsArgs) -> Outcome {
     let selection = selection(None);
     let library = selection.library.clone().ok_or("this system has no data folder to keep mods in".to_owned())?;
+    library.damage().into_iter().for_each(terminal::warning);
     let known = |id: &str| {
         let ids: Vec<String> = selection.overview().into_iter().map(|info| info.id).collect();
         if ids.iter().any(|known| known == id) {

@@ -13,6 +13,7 @@ use crate::common::terminal::{self, Outcome};
 use crate::common::watch::Watch;
 
 pub(crate) fn run(args: &TestArgs) -> Outcome {
+    args.junit.iter().try_for_each(|file| TEST_RESULTS.vet(file))?;
     let paths: Vec<PathBuf> = match &args.paths[..] {
         [] if Path::new("mod.json").is_file() => vec![".".into()],
         [] => selection(None)

@@ -17,8 +17,9 @@ use crate::lua::{Fault, Location, Notice};
 const ROUND: u64 = 150;
 const SNAPSHOT_AT: u64 = 5 * ROUND + 7;
 const TICKS_AFTER: u64 = 5 * ROUND;
-/// A race that has not ended by itself at this tick is ended.
+/// A race that has not ended by itself at this tick is ended. One that counts laps is given the time for them.
 const LAST_TICK: u64 = 30 * ROUND;
+const LAST_TICK_WITH_LAPS: u64 = 50 * ROUND;
 const PLAYER: BikeId = BikeId(1);
 
 struct Trial<'a> {
@@ -56,10 +57,13 @@ impl Trial<'_> {
         let options = Options { seed: 1, mode: Some(mode.id().to_owned()), laps: Some(2), ..Options::default() };
         let mut game = Game::start(Scripts::load(mods), Arc::new(Terrain::new(course)), &options).ok()?;
         self.run(&mut game, SNAPSHOT_AT);
-        let mut restored = Game::restore(Scripts::load(mods), &game.snapshot())?;
-        let outcomes = [&mut game, &mut restored].map(|game| (self.run(game, TICKS_AFTER), game.hash()));
-        let hides_state = game.all_errors().is_empty() && outcomes[0] != outcomes[1];
-        self.run_to_the_end(&mut game);
+        let mut hides_state = self.differs_when_restored(&mut game, TICKS_AFTER)?;
+        let next_round = Game::restore(Scripts::load(mods), &game.snapshot());
+        let last_tick = if mode.laps { LAST_TICK_WITH_LAPS } else { LAST_TICK };
+        while game.world().race.phase != Phase::Over && game.world().tick < last_tick {
+            hides_state |= self.differs_when_restored(&mut game, TICKS_AFTER)?;
+        }
+        self.wind_up(&mut game, next_round);
 
         let mut errors = game.all_errors();
         if hides_state {
@@ -94,12 +98,15 @@ impl Trial<'_> {
         if lines.len() < 100 { lines } else { Vec::new() }
     }
 
-    /// Goes on through the laps and the finish, and then a new round and a reload.
-    fn run_to_the_end(&mut self, game: &mut Game) {
-        let mut next_round = Game::restore(Scripts::load(self.mods), &game.snapshot());
-        while game.world().race.phase != Phase::Over && game.world().tick < LAST_TICK {
-            self.run(game, ROUND);
-        }
+    /// Runs on, and says whether a copy in fresh VMs goes otherwise.
+    fn differs_when_restored(&mut self, game: &mut Game, ticks: u64) -> Option<bool> {
+        let mut restored = Game::restore(Scripts::load(self.mods), &game.snapshot())?;
+        let outcomes = [&mut *game, &mut restored].map(|game| (self.run(game, ticks), game.hash()));
+        Some(game.all_errors().is_empty() && outcomes[0] != outcomes[1])
+    }
+
+    /// Ends the race and reloads it, and takes an earlier copy of it through a new round.
+    fn wind_up(&mut self, game: &mut Game, mut next_round: Option<Game>) {
         game.scripts().sim().world_mut().end_race();
         self.run(game, 30);
         game.repeat_reload(self.mods);
