@@ -43,7 +43,8 @@ local difficulty = define.setting("difficulty", {
 local NAMES = { "Comet", "Jinx", "Rook", "Vesper", "Talon", "Ember", "Quill", "Nova", "Dash", "Onyx", "Pike" }
 
 on.join(function(bike)
-  bike:set_name(bike.is_player and "You" or NAMES[bike.id - 1] or bike.name)
+  local seat = bike.seat
+  bike:set_name(seat and (seat.name or "You") or NAMES[bike.id - 1] or bike.name)
   -- A mode with a driver of its own keeps it.
   if bike.driver == DRIVERS.normal then
     bike:set_driver(DRIVERS[settings.get(difficulty)])

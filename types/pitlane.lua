@@ -375,6 +375,12 @@ math.tau = 0.0
 ---@field bike? Bike # The bike that is collecting, or nil when a box rolls the item that it will show.
 ---@field odds table<string, number> # The weight of each item, by id. Change, add or remove entries.
 
+---A person's choices, which their bike has been given before `on.join`. Each is nil when it is left to the mods.
+---@class Seat
+---@field name? string # A lone player has none.
+---@field class? string # The id of a class.
+---@field color? string # It stays theirs where the bike has its team's.
+
 ---Where a ray meets the road, a wall or a prop.
 ---@class RayHit
 ---@field position Vector # On the surface.
@@ -534,6 +540,7 @@ math.tau = 0.0
 ---@field track? any # The name of a loaded mod's track, or a table with the keys of a track file. By default the empty arena.
 ---@field mode? string # The id of the game mode.
 ---@field bikes? integer # How many bikes start on the grid, all on autopilot. Default: 0.
+---@field players? integer # How many of the first are players'. There are at least as many bikes; by default one is a player's.
 ---@field laps? integer # By default the track's.
 ---@field seed? integer # For random numbers. Default: 1.
 ---@field freeze? boolean # Whether it opens with the mode's freeze. Default: false.
@@ -688,6 +695,10 @@ function on.start(listener) end
 ---@param listener fun(bike: Bike)
 function on.join(listener) end
 
+---When a person takes or leaves a bike; `bike.player_id` says which. For those who start the race, after `on.join`.
+---@param listener fun(bike: Bike)
+function on.seat(listener) end
+
 ---After each reload, with the state carried over.
 ---@param listener fun()
 function on.reload(listener) end
@@ -752,7 +763,7 @@ function on.finish(listener) end
 ---@param listener fun(roll: Roll)
 function on.roll(listener) end
 
----Each frame, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
+---Each frame and for each view, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
 ---@param listener fun(bike: Bike)
 function on.draw(listener) end
 
@@ -792,8 +803,10 @@ function test(name, body) end
 ---@field valid boolean # Whether it still exists.
 ---@field name string # What the HUD calls it.
 ---@field is_player boolean # Whether it is a player's, even on autopilot.
+---@field player_id string? # A string that stays the same for the person who rides it; nil for a bot.
+---@field seat Seat? # What the person who rides it has chosen; nil for a bot.
 ---@field team integer # From 1. In a mode without teams, each bike has its own.
----@field color string # Its team's colour.
+---@field color string # Its team's colour, or where no teams race each other the one that its rider chose.
 ---@field class string # The id of its class.
 ---@field driver string # The id of the AI that drives it when no player does.
 ---@field position Vector # Its centre.
@@ -1212,6 +1225,11 @@ function t:start(options) end
 ---@return Bike
 function t:bike(options) end
 
+---The person of that name, which is also their `player_id`, takes the bike. Without a name it is left to a bot.
+---@param bike Bike
+---@param name? string
+function t:seat(bike, name) end
+
 ---Lets the race run.
 ---@param seconds number
 function t:run(seconds) end
@@ -1241,14 +1259,15 @@ function t:press(bike, action, value) end
 ---@param value any
 function t:set(setting, value) end
 
----Runs `on.draw`, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)".
+---Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)".
 ---@param bike Bike
 ---@return string[]
 function t:hud(bike) end
 
----What `fx` and `hud` were asked for in the ticks since the last call, such as "sound blast", "blast" or "feed Hello".
+---What `fx` and `hud` were asked for in the ticks since the last call, such as "sound blast", "blast" or "feed Hello". With a bike, only what reaches its rider, since the last call for that bike.
+---@param bike? Bike
 ---@return string[]
-function t:cues() end
+function t:cues(bike) end
 
 ---Fails unless the two are equal. Tables are compared by content.
 ---@param got any

@@ -38,7 +38,7 @@ local drone = define.bike("drone", {
 
 local choice = define.setting("class", {
   name = "Your bike",
-  description = "The class that the player rides.",
+  description = "The class of a player who has not picked one.",
   default = "stock",
   choices = { "stock", "wasp", "hornet", "drone" },
 })
@@ -47,10 +47,11 @@ local STOCK = "base:stock"
 local BOT_CLASSES = { wasp, hornet, drone, STOCK }
 
 on.join(function(bike)
-  -- A class that something else has chosen stays.
-  if bike.class ~= STOCK then
+  -- A class that its rider or another mod has chosen stays.
+  local seat = bike.seat
+  if bike.class ~= STOCK or (seat and seat.class) then
     return
-  elseif bike.is_player then
+  elseif seat then
     local name = settings.get(choice)
     bike:set_class(name == "stock" and STOCK or "guns:" .. name)
   else

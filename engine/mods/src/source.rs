@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pitlane_assets::Loaded;
+use pitlane_assets::{Loaded, Medium};
 use pitlane_files::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
@@ -13,6 +13,9 @@ use crate::manifest::Manifest;
 use crate::paths::{MANIFEST, is_code, path_in_mod};
 use crate::reading;
 use crate::report::Report;
+
+/// What a file holds that is only known to have been there.
+const STAND_IN: &[u8] = b"\0a stand-in";
 
 /// A mod's scripts and data, read at one moment so that a load never sees half of one save and half of another.
 #[derive(Debug)]
@@ -86,6 +89,23 @@ impl Mod {
         let mut files = self.files.clone();
         files.extend(outdated.map(|name| (name.to_owned(), later.files[name].clone())));
         Some(Self { manifest: self.manifest.clone(), root: self.root.clone(), files })
+    }
+
+    /// Its models, pictures, sounds and tracks, which scripts may name.
+    pub fn data_files(&self) -> impl Iterator<Item = &str> {
+        self.file_names().filter(|name| Medium::of(name).is_some() || name.starts_with("tracks/"))
+    }
+
+    /// This mod with a stand-in for each of these files that it lacks, so that scripts which name them still load.
+    pub fn with_stand_ins<'a>(mut self, names: impl IntoIterator<Item = &'a String>) -> Self {
+        for name in names.into_iter().filter(|name| !is_code(name)) {
+            self.files.entry(name.clone()).or_insert_with(|| Content::new(STAND_IN.to_vec()));
+        }
+        self
+    }
+
+    pub fn is_stand_in(&self, path: &str) -> bool {
+        self.file(path) == Some(STAND_IN)
     }
 
     /// Decodes one of its models, pictures or sounds.

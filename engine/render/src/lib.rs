@@ -18,6 +18,7 @@ mod scenery;
 mod shapes;
 mod trackside;
 mod trails;
+mod viewport;
 
 pub use camera::{Camera, Chase, View};
 pub use gpu::Gpu;
@@ -27,6 +28,7 @@ pub use renderer::{Quality, Renderer};
 pub use scene::Scene;
 pub use scenery::Scenery;
 pub use trails::Trails;
+pub use viewport::Viewport;
 
 /// A number from 0 to 1 that depends only on its arguments, for scenery and sparks.
 fn noise(a: i32, b: i32) -> f32 {

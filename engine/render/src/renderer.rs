@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::camera::rh::{proj::directx, view};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use pitlane_sim::{AssetId, Color, Shape};
 
 use crate::palette::{self, Palette, Sky};
@@ -12,7 +12,7 @@ use crate::pipelines::{DEPTH, Pipelines};
 use crate::post::{Chain, HDR, Post};
 use crate::roadway::{Chunks, Layer};
 use crate::scene::Instance;
-use crate::{Camera, Gpu, Scene, Scenery, shapes};
+use crate::{Camera, Gpu, Scene, Scenery, Viewport, shapes};
 
 /// Half the width of the square in front of the camera that gets shadows.
 const SHADOW_REACH: f32 = 60.0;
@@ -32,9 +32,28 @@ impl Quality {
         if self == Self::High { 4 } else { 1 }
     }
 
-    fn shadow_size(self) -> u32 {
-        if self == Self::High { 2048 } else { 768 }
+    /// Views that share the screen are smaller, and so are their shadow maps.
+    fn shadow_size(self, views: usize) -> u32 {
+        let whole = if self == Self::High { 2048.0 } else { 768.0 };
+        (whole / (views as f32).sqrt()) as u32
     }
+}
+
+/// What each view needs of its own, from frame to frame.
+struct Eye {
+    frame: wgpu::Buffer,
+    groups: [wgpu::BindGroup; 2],
+    shadow_map: wgpu::TextureView,
+}
+
+/// One view's scene, as it has been handed to the adapter.
+struct Staged<'a> {
+    scene: &'a Scene,
+    frame: Frame,
+    instances: wgpu::Buffer,
+    /// By shape, and by asset: the solid instances, then the clear ones.
+    batches: Vec<[Range<u32>; 2]>,
+    asset_batches: Vec<(AssetId, [Range<u32>; 2])>,
 }
 
 /// `Frame` in the shader.
@@ -68,9 +87,7 @@ pub struct Renderer {
     post: Option<Post>,
     palette: &'static Palette,
     pipelines: Pipelines,
-    frame: wgpu::Buffer,
-    groups: [wgpu::BindGroup; 2],
-    shadow_map: wgpu::TextureView,
+    eyes: Vec<Eye>,
     shapes: wgpu::Buffer,
     shape_ranges: Vec<Range<u32>>,
     /// The mods' models that have been drawn, each with its number of vertices.
@@ -84,26 +101,11 @@ pub struct Renderer {
 impl Renderer {
     /// `format` must not be an sRGB one, since the shader encodes.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let device = &gpu.device;
         let has_hdr =
             gpu.adapter.get_texture_format_features(HDR).flags.sample_count_supported(Quality::High.samples());
         let quality = if has_hdr { quality } else { Quality::Low };
         let post = (quality == Quality::High).then(|| Post::new(gpu, format));
         let pipelines = Pipelines::new(gpu, if post.is_some() { HDR } else { format }, quality.samples());
-        let frame = gpu.buffer(size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
-        let shadow_map = gpu.texture([quality.shadow_size(); 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
-        let shadow_map = shadow_map.create_view(&Default::default());
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
-        let shadow = [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
-        let groups = [
-            gpu.group(&pipelines.frame_layout, [frame.as_entire_binding()]),
-            gpu.group(&pipelines.shadow_layout, shadow),
-        ];
         let mut vertices = Vec::new();
         let shape_ranges = Shape::ALL.iter().map(|shape| append(&mut vertices, &shapes::model(*shape).0)).collect();
         let shapes = gpu.vertex_buffer(&vertices);
@@ -112,9 +114,7 @@ impl Renderer {
             post,
             palette: palette::of(Default::default()),
             pipelines,
-            frame,
-            groups,
-            shadow_map,
+            eyes: Vec::new(),
             shapes,
             shape_ranges,
             assets: BTreeMap::new(),
@@ -143,52 +143,25 @@ impl Renderer {
 
     /// Returns how many draw calls the scene's models took. The rest of a frame takes as many with any scene.
     pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, target: &wgpu::TextureView) -> usize {
+        self.draw_views(gpu, &[(scene, Viewport::WHOLE)], target)
+    }
+
+    /// The same for several views, each in its part of the target. They share one pass and one bloom.
+    pub fn draw_views(&mut self, gpu: &Gpu, views: &[(&Scene, Viewport)], target: &wgpu::TextureView) -> usize {
         let size = [target.texture().width(), target.texture().height()];
-        let frame = self.frame(scene, size[0] as f32 / size[1] as f32);
-        gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
-        // The first instance stands for everything that does not move.
-        let mut instances = vec![Instance::new(Affine3A::IDENTITY, Color::WHITE, 1.0, 0.0)];
-        let batches: Vec<_> =
-            scene.models.iter().map(|lists| lists.each_ref().map(|list| append(&mut instances, list))).collect();
-        self.assets.retain(|id, _| id.get().is_some());
-        let mut asset_batches = Vec::new();
-        for (id, lists) in &scene.assets {
-            self.assets.entry(*id).or_insert_with(|| {
-                let mesh = shapes::of_asset(*id);
-                (gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
-            });
-            asset_batches.push((id, lists.each_ref().map(|list| append(&mut instances, list))));
+        if self.eyes.len() != views.len() {
+            self.eyes = views.iter().map(|_| self.new_eye(gpu, self.quality.shadow_size(views.len()))).collect();
         }
-        let (instances, sprites) = (gpu.vertex_buffer(&instances), gpu.vertex_buffer(&scene.sprites));
+        self.assets.retain(|id, _| id.get().is_some());
+        let staged: Vec<Staged> =
+            views.iter().map(|(scene, viewport)| self.stage(gpu, scene, viewport.pixels(size).1)).collect();
         let targets =
             self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
 
-        let mut calls = 0;
-        let mut models = |pass: &mut wgpu::RenderPass, clear: bool| {
-            pass.set_vertex_buffer(0, self.shapes.slice(..));
-            for (vertices, batch) in
-                self.shape_ranges.iter().zip(&batches).filter(|(_, batch)| !batch[usize::from(clear)].is_empty())
-            {
-                pass.draw(vertices.clone(), batch[usize::from(clear)].clone());
-                calls += 1;
-            }
-            for (id, batch) in &asset_batches {
-                let (vertices, count) = &self.assets[id];
-                pass.set_vertex_buffer(0, vertices.slice(..));
-                pass.draw(0..*count, batch[usize::from(clear)].clone());
-                calls += 1;
-            }
-        };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        {
-            let mut pass = begin(&mut encoder, None, &self.shadow_map, 1.0);
-            pass.set_bind_group(0, &self.groups[0], &[]);
-            pass.set_vertex_buffer(1, instances.slice(..));
-            pass.set_pipeline(&self.pipelines.shadow);
-            for layer in [Layer::Solid, Layer::Detail].into_iter().filter(|_| self.quality == Quality::High) {
-                self.draw_chunks(&mut pass, layer, frame.shadow_from_world, scene.camera.eye);
-            }
-            models(&mut pass, false);
+        let (mut encoder, mut calls) = (gpu.device.create_command_encoder(&Default::default()), 0);
+        for (eye, staged) in self.eyes.iter().zip(&staged) {
+            gpu.queue.write_buffer(&eye.frame, 0, bytemuck::bytes_of(&staged.frame));
+            calls += self.draw_shadows(&mut begin(&mut encoder, None, &eye.shadow_map, 1.0), eye, staged);
         }
         {
             let (view, resolve_target) =
@@ -196,35 +169,105 @@ impl Renderer {
             let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
             let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
             let mut pass = begin(&mut encoder, Some(color), &targets.depth, 0.0);
-            (0..2).for_each(|index| pass.set_bind_group(index as u32, &self.groups[index], &[]));
-            pass.set_vertex_buffer(1, instances.slice(..));
-            let pipelines = &self.pipelines;
-            for (layer, pipeline) in [
-                (Layer::Road, &pipelines.road),
-                (Layer::Floor, &pipelines.floor),
-                (Layer::Detail, &pipelines.solid),
-                (Layer::Solid, &pipelines.solid),
-            ] {
-                pass.set_pipeline(pipeline);
-                self.draw_chunks(&mut pass, layer, frame.clip_from_world, scene.camera.eye);
+            for ((eye, staged), (_, viewport)) in self.eyes.iter().zip(&staged).zip(views) {
+                let (corner, size) = viewport.pixels(size);
+                pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+                pass.set_scissor_rect(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);
+                calls += self.draw_view(gpu, &mut pass, eye, staged);
             }
-            models(&mut pass, false);
-            pass.set_pipeline(&pipelines.backdrop);
-            pass.draw(0..3, 0..1);
-            pass.set_pipeline(&pipelines.glass);
-            self.draw_chunks(&mut pass, Layer::Glass, frame.clip_from_world, scene.camera.eye);
-            models(&mut pass, true);
-            pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.ribbons.0).slice(..));
-            pass.draw(0..scene.ribbons.0.len() as u32, 0..1);
-            pass.set_pipeline(&pipelines.sprite);
-            pass.set_vertex_buffer(0, sprites.slice(..));
-            pass.draw(0..4, 0..scene.sprites.len() as u32);
         }
         if let Some((post, (_, chain))) = self.post.as_ref().zip(targets.hdr.as_ref()) {
             post.run(&mut encoder, chain, target);
         }
         gpu.queue.submit([encoder.finish()]);
         self.targets = Some(targets);
+        calls
+    }
+
+    fn new_eye(&self, gpu: &Gpu, shadow_size: u32) -> Eye {
+        let frame = gpu.buffer(size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
+        let shadow_map = gpu.texture([shadow_size; 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let shadow_map = shadow_map.create_view(&Default::default());
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        });
+        let shadow = [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
+        let groups = [
+            gpu.group(&self.pipelines.frame_layout, [frame.as_entire_binding()]),
+            gpu.group(&self.pipelines.shadow_layout, shadow),
+        ];
+        Eye { frame, groups, shadow_map }
+    }
+
+    fn stage<'a>(&mut self, gpu: &Gpu, scene: &'a Scene, size: Vec2) -> Staged<'a> {
+        // The first instance stands for everything that does not move.
+        let mut instances = vec![Instance::new(Affine3A::IDENTITY, Color::WHITE, 1.0, 0.0)];
+        let mut batch = |lists: &[Vec<Instance>; 2]| lists.each_ref().map(|list| append(&mut instances, list));
+        let batches = scene.models.iter().map(&mut batch).collect();
+        let asset_batches = scene.assets.iter().map(|(id, lists)| (*id, batch(lists))).collect();
+        for id in scene.assets.keys() {
+            self.assets.entry(*id).or_insert_with(|| {
+                let mesh = shapes::of_asset(*id);
+                (gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
+            });
+        }
+        let frame = self.frame(scene, size.x / size.y);
+        Staged { scene, frame, instances: gpu.vertex_buffer(&instances), batches, asset_batches }
+    }
+
+    fn draw_shadows(&self, pass: &mut wgpu::RenderPass, eye: &Eye, staged: &Staged) -> usize {
+        pass.set_bind_group(0, &eye.groups[0], &[]);
+        pass.set_vertex_buffer(1, staged.instances.slice(..));
+        pass.set_pipeline(&self.pipelines.shadow);
+        for layer in [Layer::Solid, Layer::Detail].into_iter().filter(|_| self.quality == Quality::High) {
+            self.draw_chunks(pass, layer, staged.frame.shadow_from_world, staged.scene.camera.eye);
+        }
+        self.draw_models(pass, staged, false)
+    }
+
+    fn draw_view(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, eye: &Eye, staged: &Staged) -> usize {
+        let (pipelines, Staged { scene, frame, .. }) = (&self.pipelines, staged);
+        (0..2).for_each(|index| pass.set_bind_group(index as u32, &eye.groups[index], &[]));
+        pass.set_vertex_buffer(1, staged.instances.slice(..));
+        for (layer, pipeline) in [
+            (Layer::Road, &pipelines.road),
+            (Layer::Floor, &pipelines.floor),
+            (Layer::Detail, &pipelines.solid),
+            (Layer::Solid, &pipelines.solid),
+        ] {
+            pass.set_pipeline(pipeline);
+            self.draw_chunks(pass, layer, frame.clip_from_world, scene.camera.eye);
+        }
+        let solid = self.draw_models(pass, staged, false);
+        pass.set_pipeline(&pipelines.backdrop);
+        pass.draw(0..3, 0..1);
+        pass.set_pipeline(&pipelines.glass);
+        self.draw_chunks(pass, Layer::Glass, frame.clip_from_world, scene.camera.eye);
+        let clear = self.draw_models(pass, staged, true);
+        pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.ribbons.0).slice(..));
+        pass.draw(0..scene.ribbons.0.len() as u32, 0..1);
+        pass.set_pipeline(&pipelines.sprite);
+        pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.sprites).slice(..));
+        pass.draw(0..4, 0..scene.sprites.len() as u32);
+        solid + clear
+    }
+
+    /// Returns how many draw calls they took.
+    fn draw_models(&self, pass: &mut wgpu::RenderPass, staged: &Staged, clear: bool) -> usize {
+        let (list, mut calls) = (usize::from(clear), staged.asset_batches.len());
+        pass.set_vertex_buffer(0, self.shapes.slice(..));
+        for (vertices, batch) in self.shape_ranges.iter().zip(&staged.batches).filter(|(_, it)| !it[list].is_empty()) {
+            pass.draw(vertices.clone(), batch[list].clone());
+            calls += 1;
+        }
+        for (id, batch) in &staged.asset_batches {
+            let (vertices, count) = &self.assets[id];
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.draw(0..*count, batch[list].clone());
+        }
         calls
     }
 
@@ -256,7 +299,7 @@ impl Renderer {
             vectors: [
                 camera.eye.extend(scene.time),
                 self.palette.sun.extend(self.sea),
-                forward.extend(1.0 / self.quality.shadow_size() as f32),
+                forward.extend(1.0 / self.quality.shadow_size(self.eyes.len()) as f32),
                 (right * spread * aspect).extend(haze),
                 (right.cross(forward) * spread).extend(0.0),
             ],
@@ -267,7 +310,7 @@ impl Renderer {
     /// Moves in whole texels, so that shadows' edges do not crawl.
     fn shadow_from_world(&self, camera: &Camera) -> Mat4 {
         let light_from_world = view::look_to_mat4(Vec3::ZERO, -self.palette.sun, Vec3::Z);
-        let texel = 2.0 * SHADOW_REACH / self.quality.shadow_size() as f32;
+        let texel = 2.0 * SHADOW_REACH / self.quality.shadow_size(self.eyes.len()) as f32;
         let focus = camera.target + camera.forward().with_z(0.0) * SHADOW_REACH * 0.45;
         let centre = (light_from_world.transform_point3(focus) / texel).round() * texel;
         let (low, high) = (centre - SHADOW_REACH, centre + SHADOW_REACH);

@@ -17,11 +17,13 @@ mod session;
 mod tools;
 
 pub use api::widget::{Anchor, Place, Widget};
-pub use game::{Game, ModProfile, ModSet, Options, Patience, Reload, Scripts, Selection, SetupError, Snapshot};
+pub use game::{
+    Game, ModProfile, ModSet, Options, Patience, Reload, Rollback, Scripts, Selection, SetupError, Snapshot,
+};
 pub use lua::mentions::is_plain_lua;
 pub use lua::{HookProfile, Notice, show};
 pub use pitlane_mods::{Bundled, Library, Mod, Report, Stamp, pack};
 /// `Departure` is the older name of `Divergence`.
 pub use session::{Divergence, Divergence as Departure};
-pub use session::{Mark, MarkKind, Recording, Rehearsal, Session, Trace};
+pub use session::{Mark, MarkKind, Recording, Rehearsal, Session, Synopsis, Trace};
 pub use tools::{Checkup, ModInfo, TestResult, check_mod, check_up, definitions, lookup, reference, run_tests};

@@ -9,7 +9,8 @@ use serde::Serialize;
 use crate::catalog::EngineStat;
 use crate::pickups::Collector;
 use crate::progress::Progress;
-use crate::{Class, Color, Data, Def, Driver, Effect, Input, Item, UseId};
+use crate::seats::Saddle;
+use crate::{Class, Data, Def, Driver, Effect, Input, Item, UseId};
 
 pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
@@ -94,6 +95,8 @@ pub struct Bike {
     /// What mods want shown in the results.
     pub figures: BTreeMap<String, Data>,
 
+    #[serde(skip)]
+    pub(crate) saddle: Saddle,
     pub(crate) progress: Progress,
     pub(crate) collector: Collector,
     pub(crate) home: (Vec3, f32),
@@ -114,10 +117,6 @@ impl Bike {
 
     pub fn eye(&self) -> Vec3 {
         self.position + self.up * EYE_HEIGHT
-    }
-
-    pub fn color(&self) -> Color {
-        Color::of_team(self.team)
     }
 
     /// Neither wrecked nor retired.

@@ -10,6 +10,8 @@ pub type Odds = Vec<(Def<Item>, f64)>;
 pub trait Hooks {
     fn tick(&self);
     fn announce(&self, event: &Event);
+    /// A person has taken or left a bike in a running race.
+    fn seated(&self, _bike: BikeId) {}
     fn roll(&self, pool: &str, collector: Option<BikeId>, odds: &mut Odds);
     fn timer(&self, timer: &Def<Timer>, data: Data);
 

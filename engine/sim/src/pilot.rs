@@ -24,11 +24,12 @@ impl World {
         Input { throttle, interact: self.prompt(bike.id).is_some_and(|pickup| !bike.was_refused(pickup.id)), ..input }
     }
 
-    /// The rubber band only ever lifts the throttle, so a bot never does what a player could not.
+    /// The rubber band, which ties a bot to the foremost person who is still racing. It only ever lifts the throttle, so a bot
+    /// never does what a player could not.
     fn easing(&self, bike: &Bike) -> f64 {
-        let player = &self.bikes[0];
-        let is_chased = !bike.is_player && player.finish_time.is_none() && player.retired_at.is_none();
-        let lead = if is_chased { (bike.distance - player.distance) / bike.driver.full_lead } else { 0.0 };
+        let racing = self.players().filter(|player| player.finish_time.is_none() && player.retired_at.is_none());
+        let chaser = racing.map(|player| player.distance).reduce(f64::max).filter(|_| !bike.is_player);
+        let lead = chaser.map_or(0.0, |distance| (bike.distance - distance) / bike.driver.full_lead);
         bike.driver.ease * lead.clamp(0.0, 1.0)
     }
 

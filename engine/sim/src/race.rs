@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::physics::hover_height;
 use crate::rng::Rng;
-use crate::{Bike, BikeId, Def, Event, Mode, World, seconds};
+use crate::{Bike, BikeId, Def, Event, Mode, Seat, World, seconds};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
@@ -133,7 +133,7 @@ impl World {
         }
     }
 
-    /// Where a bike starts, and how far along the road that is. On a road the player starts last, with everyone to pass.
+    /// Where a bike starts, and how far along the road that is. On a road the first bikes, which are the seats, start last.
     pub(crate) fn grid_place(&self, index: usize, count: usize) -> (Pose, f32) {
         let course = &self.terrain.course;
         course.start(if course.road.is_some() { count - 1 - index } else { index }, count)
@@ -171,15 +171,17 @@ impl World {
         self.rank();
     }
 
-    pub(crate) fn fill_grid(&mut self, count: usize) {
+    pub(crate) fn fill_grid(&mut self, count: usize, seats: &[Seat]) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();
         for index in 0..count {
             let (pose, distance) = self.grid_place(index, count);
             let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
-            let id = self.add_bike(crate::Entrant { pose, is_player: index == 0, team, class: None });
+            let id = self.add_bike(crate::Entrant { pose, is_player: false, team, class: None });
+            self.set_seat(id, seats.get(index).cloned());
             self.bike_mut(id).line_up(road, pose, distance);
         }
+        self.repaint_bots();
         self.rank();
     }
 

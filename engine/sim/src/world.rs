@@ -11,9 +11,11 @@ use crate::cause::Causes;
 use crate::physics::Physics;
 use crate::queue::Queue;
 use crate::rng::Rng;
+use crate::seats::Saddle;
 use crate::timers::Timers;
 use crate::{
-    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Setting, Terrain,
+    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Seat, Setting,
+    Terrain,
 };
 
 pub const MAX_BIKES: usize = 64;
@@ -71,8 +73,13 @@ pub struct World {
 }
 
 impl World {
-    /// The catalog needs at least one class and one driver. `Sim::start` completes the set-up.
+    /// A race with one seat. The catalog needs at least one class and one driver. `Sim::start` completes the set-up.
     pub fn new(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup) -> Self {
+        Self::with_seats(catalog, terrain, setup, &Seat::party(1))
+    }
+
+    /// The same, with the first bikes for these people.
+    pub fn with_seats(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup, seats: &[Seat]) -> Self {
         let freeze = if setup.freeze { setup.mode.freeze } else { 0 };
         let mut world = Self {
             physics: Physics::new(&terrain),
@@ -101,7 +108,7 @@ impl World {
             last_id: MAX_BIKES as u32,
         };
         world.emit(Event::Start);
-        world.fill_grid(setup.bikes);
+        world.fill_grid(setup.bikes, seats);
         world.begin_round(freeze);
         world
     }
@@ -143,6 +150,7 @@ impl World {
             wrecks: 0,
             damage_dealt: 0.0,
             figures: BTreeMap::new(),
+            saddle: Saddle::of(entrant.is_player.then(|| Seat::local(id.0))),
             progress: Default::default(),
             collector: Default::default(),
             home: (position, entrant.pose.yaw),

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_script::Options;
-use pitlane_sim::MAX_BIKES;
+use pitlane_sim::{MAX_BIKES, MAX_SEATS, Seat};
 
 use super::values::{ending, key_and_value, scale, seconds, size, width};
 use crate::client::preferences::Graphics;
+use crate::client::seats::MAX_LOCAL;
 use crate::common::launch::{Launch, selection};
 
 const EXAMPLES: &str = "Examples:
@@ -44,10 +45,13 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Go straight into a race
-    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish"]))]
+    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --players 2"]))]
     Play {
         /// A track file, or the name of a bundled track
         track: Option<PathBuf>,
+        /// Split the screen for this many people, who join with a key or a button
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_LOCAL as i64), default_value = "1")]
+        players: u8,
         #[command(flatten)]
         race: RaceOptions,
     },
@@ -59,7 +63,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         race: RaceOptions,
     },
-    /// Run a race without a window, with the player's bike on autopilot
+    /// Run a race without a window, with the players' bikes on autopilot
     #[command(after_help = examples(&["race --seed 7 --json", "race --mod my-mod --watch", "race mesa --record mesa.replay"]))]
     Race(RaceArgs),
     /// Watch a recorded race, or check that it still runs the same
@@ -125,7 +129,7 @@ pub(crate) struct RaceOptions {
     /// How many laps finish the race [default: the track's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=999))]
     pub(crate) laps: Option<u32>,
-    /// The size of the field, the player included [default: the mode's]
+    /// The size of the field, the players included [default: the mode's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BIKES as i64))]
     pub(crate) bikes: Option<u32>,
     /// The id of a game mode [default: base:race]
@@ -148,7 +152,11 @@ impl RaceOptions {
             settings: self.settings.clone(),
             from: None,
         };
-        Launch { selection: selection(self.mods.only()), track, unsaved: None, options }
+        Launch { selection: selection(self.mods.only()), track, unsaved: None, options, seats: Seat::party(1) }
+    }
+
+    pub(crate) fn launch_for(&self, players: u8, track: Option<PathBuf>) -> Launch {
+        Launch { seats: Seat::party(players.into()), ..self.launch(track) }
     }
 }
 
@@ -159,6 +167,9 @@ pub(crate) struct RaceArgs {
     /// Stop after this much game time, the freeze included
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub(crate) seconds: Option<f64>,
+    /// How many of the first bikes are players', on autopilot [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=MAX_SEATS as i64))]
+    pub(crate) players: Option<u8>,
     /// Run in real time, and reload scripts when they are saved
     #[arg(long)]
     pub(crate) watch: bool,
@@ -233,6 +244,9 @@ pub(crate) struct ShotArgs {
     /// The moment, in seconds of game time, the freeze included
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
     pub(crate) at: f64,
+    /// Split the screen for this many players
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_LOCAL as i64), default_value = "1")]
+    pub(crate) players: u8,
     /// The PNG file to write
     #[arg(short, long, value_name = "FILE", value_parser = ending("png"))]
     pub(crate) output: PathBuf,

@@ -29,7 +29,7 @@ fn dispatch(cli: Cli) -> Outcome {
     }
     match cli.command {
         None => commands::play::open(cli.race, cli.json),
-        Some(Command::Play { track, race }) => commands::play::run(track, race),
+        Some(Command::Play { track, players, race }) => commands::play::run(track, players, &race),
         Some(Command::Edit { track, race }) => commands::play::edit(track, &race),
         Some(Command::Race(args)) => commands::race::run(&args),
         Some(Command::Replay(args)) => commands::replay::run(&args),

@@ -83,11 +83,11 @@ impl Preferences {
     }
 
     /// The key for one of the game's own controls.
-    pub(crate) fn key(&self, id: &str) -> &str {
+    fn key(&self, id: &str) -> &str {
         self.keys.get(id).map_or_else(|| OWN.iter().find(|own| own.0 == id).map_or("", |own| own.2), String::as_str)
     }
 
-    pub(crate) fn key_of<'a>(&'a self, action: &'a Def<Action>) -> Option<&'a str> {
+    fn key_of<'a>(&'a self, action: &'a Def<Action>) -> Option<&'a str> {
         self.keys.get(action.id()).or(action.key.as_ref()).map(String::as_str)
     }
 

@@ -1,8 +1,8 @@
-//! Puts a frame together: the scene, and egui over it.
+//! Puts a frame together: the views, and egui over them.
 
 use std::sync::Arc;
 
-use pitlane_render::{Gpu, Quality, Renderer, Scene, Scenery};
+use pitlane_render::{Gpu, Quality, Renderer, Scene, Scenery, Viewport};
 use pitlane_track::Course;
 
 use crate::client::hud;
@@ -43,8 +43,15 @@ impl Screen {
         }
     }
 
-    pub(crate) fn draw(&mut self, gpu: &Gpu, scene: &Scene, mut ui: egui::FullOutput, target: &wgpu::TextureView) {
-        self.renderer.draw(gpu, scene, target);
+    pub(crate) fn draw(
+        &mut self,
+        gpu: &Gpu,
+        views: &[(Scene, Viewport)],
+        mut ui: egui::FullOutput,
+        target: &wgpu::TextureView,
+    ) {
+        let views: Vec<_> = views.iter().map(|(scene, viewport)| (scene, *viewport)).collect();
+        self.renderer.draw_views(gpu, &views, target);
 
         for (id, deltas) in ui.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(&gpu.device, &gpu.queue, id, delta));

@@ -1,11 +1,10 @@
-//! What the player sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
+//! What one person sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
 
 use pitlane_render::{Camera, Chase, Particles, Scene, Trails, View};
-use pitlane_script::Game;
 use pitlane_sim::{BikeId, Cue, Event, World, seconds};
 
-use crate::client::hud::{Clicks, Hud};
-use crate::client::preferences::Preferences;
+use crate::client::hud::Hud;
+use crate::client::sound::Listener;
 
 pub(crate) struct Spectator {
     /// Whose race is shown.
@@ -67,16 +66,22 @@ impl Spectator {
         self.free.unwrap_or(Camera { target: camera.target - camera.up * lift, ..camera })
     }
 
-    pub(crate) fn scene(&self, world: &World, blend: f32) -> Scene {
-        let mut scene = Scene::new(self.camera(blend), seconds(world.tick) as f32 + blend * seconds(1) as f32);
+    /// The camera, with everything this many times as large.
+    pub(crate) fn zoomed(&self, blend: f32, zoom: f32) -> Camera {
+        let camera = self.camera(blend);
+        Camera { fov: 2.0 * ((camera.fov / 2.0).tan() / zoom).atan(), ..camera }
+    }
+
+    pub(crate) fn listener(&self) -> Listener {
+        Listener { rider: self.rider, camera: self.camera(1.0) }
+    }
+
+    pub(crate) fn scene(&self, world: &World, blend: f32, zoom: f32) -> Scene {
+        let mut scene = Scene::new(self.zoomed(blend, zoom), seconds(world.tick) as f32 + blend * seconds(1) as f32);
         scene.add_world(world, self.rider, blend);
         self.particles.draw(&mut scene, blend);
         self.trails.draw(&mut scene, world, blend);
         scene
-    }
-
-    pub(crate) fn hud(&self, ui: &egui::Ui, game: &Game, preferences: &Preferences, blend: f32) -> Clicks {
-        self.hud.show(ui, game, self.rider, preferences, &self.camera(blend))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pitlane_files::{Problem, did_you_mean};
 use pitlane_script::{Game, Library, Mod, Options, Scripts, Selection};
-use pitlane_sim::Terrain;
+use pitlane_sim::{Seat, Terrain};
 use pitlane_track::{Course, Severity, TrackFile};
 
 use crate::common::bundled;
@@ -20,6 +20,7 @@ pub(crate) struct Launch {
     /// The editor's track, which is raced instead.
     pub(crate) unsaved: Option<Arc<Course>>,
     pub(crate) options: Options,
+    pub(crate) seats: Vec<Seat>,
 }
 
 impl Launch {
@@ -31,6 +32,7 @@ impl Launch {
             track: None,
             unsaved: None,
             options: Options { seed: 1, ..Options::default() },
+            seats: Seat::party(1),
         }
     }
 
@@ -38,7 +40,8 @@ impl Launch {
     pub(crate) fn start(&self) -> Outcome<Game> {
         let scripts = load(&self.selection)?;
         let course = self.unsaved.clone().map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
-        Ok(Game::start(scripts, Arc::new(Terrain::new(course)), &self.options)?)
+        let game = Game::with_seats(scripts, Arc::new(Terrain::new(course)), &self.options, &self.seats);
+        Ok(game.map_err(|error| error.to_string())?)
     }
 
     pub(crate) fn course(&self, scripts: &Scripts) -> Outcome<Course> {

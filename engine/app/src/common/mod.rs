@@ -5,6 +5,7 @@ pub(crate) mod folders;
 pub(crate) mod launch;
 pub(crate) mod reloader;
 pub(crate) mod replays;
+pub(crate) mod screening;
 mod survey;
 pub(crate) mod telemetry;
 pub(crate) mod terminal;

@@ -1,7 +1,7 @@
 //! The folder where races are recorded unasked, and telling people how to see an error again.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use pitlane_files::Problem;
 use pitlane_script::{Notice, Selection, Session};
@@ -15,9 +15,32 @@ pub(crate) fn record(session: &mut Session, path: &Path, selection: &Selection) 
     session.record(path, crate::common::BUILD, selection.only.as_deref().unwrap_or_default())
 }
 
+fn folder() -> Option<PathBuf> {
+    crate::common::folders::folders().map(|folders| folders.local.join("replays"))
+}
+
+/// The replays in the folder, each with its age, the newest first.
+pub(crate) fn kept() -> Vec<(PathBuf, Duration)> {
+    let files = folder().into_iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
+    let with_age =
+        |file: PathBuf| Some((file.clone(), file.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default()));
+    let is_replay =
+        |file: &PathBuf| file.is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay"));
+    let mut kept: Vec<_> = files.filter(is_replay).filter_map(with_age).collect();
+    kept.sort_by_key(|(_, age)| *age);
+    kept
+}
+
+/// Whether it still has the name that it was recorded under.
+pub(crate) fn is_automatic(file: &Path) -> bool {
+    file.file_name()
+        .and_then(|name| name.to_str())
+        .is_some_and(|name| name.starts_with("auto-") && name.ends_with(".replay"))
+}
+
 /// Starts a recording in the replays folder. A race goes on without one.
 pub(crate) fn keep(session: &mut Session, selection: &Selection) {
-    let Some(folder) = crate::common::folders::folders().map(|folders| folders.local.join("replays")) else { return };
+    let Some(folder) = folder() else { return };
     prune(&folder);
     let track: String = session
         .world()
@@ -36,13 +59,14 @@ pub(crate) fn keep(session: &mut Session, selection: &Selection) {
 
 /// Makes room for one more. A file that has been renamed stays.
 fn prune(folder: &Path) {
-    let is_ours = |path: &PathBuf| {
-        path.file_name()
-            .and_then(|name| name.to_str())
-            .is_some_and(|name| name.starts_with("auto-") && name.ends_with(".replay"))
-    };
-    let mut files: Vec<PathBuf> =
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_ours).collect();
+    let mut files: Vec<PathBuf> = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| is_automatic(path))
+        .collect();
     files.sort();
     files.iter().rev().skip(KEPT - 1).for_each(|path| _ = std::fs::remove_file(path));
 }

@@ -11,7 +11,7 @@ const DRAW_INTERVAL: u64 = 60;
 /// Runs `on.draw` for each player now and then. Nobody sees the HUD, but its errors should be found.
 pub(crate) fn draw_now_and_then(game: &Game) {
     if game.world().tick % DRAW_INTERVAL == 1 {
-        let players: Vec<_> = game.world().bikes.iter().filter(|bike| bike.is_player).map(|bike| bike.id).collect();
+        let players: Vec<_> = game.world().players().map(|bike| bike.id).collect();
         players.into_iter().for_each(|player| _ = game.draw(player));
     }
 }

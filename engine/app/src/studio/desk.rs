@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use pitlane_render::Viewport;
+
 use super::editing::{Editing, Next};
 use super::workbench::{Exit, Workbench};
-use crate::client::input::Signal;
+use crate::client::input::{Signal, Source};
 use crate::client::preferences::Preferences;
 use crate::client::sound::Audio;
 use crate::client::window::{Activity, Display, Frame, Step};
@@ -47,8 +49,8 @@ impl Desk {
 }
 
 impl Activity for Desk {
-    fn signal(&mut self, signal: Signal) {
-        self.race.iter_mut().for_each(|race| race.signal(signal));
+    fn signal(&mut self, source: Source, signal: Signal) {
+        self.race.iter_mut().for_each(|race| race.signal(source, signal));
     }
 
     fn drop_file(&mut self, path: &Path) {
@@ -88,12 +90,12 @@ impl Activity for Desk {
             let elapsed = race.play.clock.start_frame();
             race.advance(elapsed, audio);
             let ui = egui.run_ui(input, |ui| race.ui(ui));
-            let (scene, course) = (race.scene(), race.play.race.course());
-            return Some(Frame { ui, scene, course, is_draft: false, title: "Pitlane".into() });
+            let (views, course) = (race.views(), race.play.race.course());
+            return Some(Frame { ui, views, course, is_draft: false, title: "Pitlane".into() });
         }
         let editor = &mut self.editing.as_mut()?.editor;
         let ui = egui.run_ui(input, |ui| editor.ui(ui));
         let (course, is_draft) = (editor.document().scenery().clone(), editor.document().is_mid_gesture());
-        Some(Frame { ui, scene: editor.scene(), course, is_draft, title: editor.title() })
+        Some(Frame { ui, views: vec![(editor.scene(), Viewport::WHOLE)], course, is_draft, title: editor.title() })
     }
 }

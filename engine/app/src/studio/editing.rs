@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 
 use pitlane_editor::{Editor, Request, Trial};
 use pitlane_script::Scripts;
+use pitlane_sim::Seat;
 use pitlane_track::Course;
 
 use crate::common::launch::{Launch, load, open_track};
@@ -76,7 +77,7 @@ impl Editing {
     }
 
     fn drive(&mut self, course: Arc<Course>, from: Option<glam::Vec3>) -> Option<Workbench> {
-        let mut launch = Launch { unsaved: Some(course), ..self.launch.clone() };
+        let mut launch = Launch { unsaved: Some(course), seats: Seat::party(1), ..self.launch.clone() };
         if from.is_some() {
             (launch.options.from, launch.options.bikes) = (from, Some(1));
         }

@@ -59,6 +59,7 @@ impl Rulebook {
     /// Runs `on.draw`. The world and all state are read-only, and whatever else it changes is hidden from the race.
     pub(crate) fn draw(&self, bike: BikeId) -> Vec<Widget> {
         self.host.calls.next_period();
+        self.host.viewer.set(bike.0);
         let before = self.host.stage.replace(Stage::Drawing);
         tell!(self, draw(bike));
         self.host.stage.set(before);
@@ -83,6 +84,10 @@ impl Rulebook {
         let bikes = self.sim().world().bike_ids();
         for bike in bikes {
             for listener in listeners.join.iter().filter(|listener| is_new(listener.0.vm)) {
+                listener.call(&self.host, &bike);
+            }
+            let is_player = self.sim().world().bike(bike).is_player;
+            for listener in listeners.seat.iter().filter(|listener| is_player && is_new(listener.0.vm)) {
                 listener.call(&self.host, &bike);
             }
         }
@@ -115,7 +120,12 @@ impl Hooks for Rulebook {
     fn announce(&self, event: &Event) {
         match event {
             Event::Start => tell!(self, start()),
-            Event::Join { bike } => tell!(self, join(*bike)),
+            Event::Join { bike } => {
+                tell!(self, join(*bike));
+                if self.sim().world().bike(*bike).is_player {
+                    self.seated(*bike);
+                }
+            }
             Event::RoundStart { round } => tell!(self, round_start(*round)),
             Event::Go => tell!(self, go()),
             Event::RoundEnd { winner } => tell!(self, round_end(*winner)),
@@ -143,6 +153,10 @@ impl Hooks for Rulebook {
             Event::Finish { bike } => tell!(self, finish(*bike)),
             Event::Affect { .. } | Event::Roll { .. } | Event::Scrape { .. } | Event::Pad { .. } | Event::Cue(_) => {}
         }
+    }
+
+    fn seated(&self, bike: BikeId) {
+        tell!(self, seat(bike));
     }
 
     fn roll(&self, pool: &str, bike: Option<BikeId>, odds: &mut Odds) {

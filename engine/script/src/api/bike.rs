@@ -2,11 +2,14 @@
 
 use glam::Vec3;
 use mlua::Value;
-use pitlane_sim::{Action, Bike, BikeId, Class, Data, Def, Driver, Effect, Entity, Item, Pickup, Stat, seconds};
+use pitlane_sim::{
+    Action, Bike, BikeId, Class, Color, Data, Def, Driver, Effect, Entity, Item, MAX_NAME, Pickup, Stat, seconds,
+};
 
 use super::records::{Hit, Input};
 use crate::bind::Access::{Read, Write};
 use crate::bind::handle;
+use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Ret, Seconds, Topic, Ty, Typed, expected};
 use crate::lua::{Checked, Cx, Fault, HandleKind};
 
@@ -15,6 +18,18 @@ const MAX_FIGURES: usize = 16;
 const MAX_SPEED: f32 = 300.0;
 
 type Count = Option<Int<1, 9999>>;
+
+record! {
+    /// A person's choices, which their bike has been given before `on.join`. Each is nil when it is left to the mods.
+    Seat {
+        /// A lone player has none.
+        name: Option<String>,
+        /// The id of a class.
+        class: Option<Def<Class>>,
+        /// It stays theirs where the bike has its team's.
+        color: Option<Color>,
+    }
+}
 
 pub(super) fn topic() -> Topic {
     let holder = Holder::Handle(HandleKind::Bike, "bike");
@@ -35,8 +50,24 @@ fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str
 fn readings(api: &mut Topic) {
     read(api, "name", "What the HUD calls it.", |bike| bike.name.clone());
     read(api, "is_player", "Whether it is a player's, even on autopilot.", |bike| bike.is_player);
+    read(api, "player_id", "A string that stays the same for the person who rides it; nil for a bot.", |bike| {
+        bike.seat().map(|seat| seat.player_id.clone())
+    });
+    api.field("seat", "What the person who rides it has chosen; nil for a bot.", |cx: Cx, id: BikeId| {
+        let world = cx.world();
+        Ok(world.bike(id).seat().map(|seat| Seat {
+            name: seat.name.clone(),
+            class: seat.class.as_ref().and_then(|class| world.catalog.classes.get(class)).cloned(),
+            color: seat.color,
+        }))
+    });
     read(api, "team", "From 1. In a mode without teams, each bike has its own.", |bike| bike.team);
-    read(api, "color", "Its team's colour.", Bike::color);
+    read(
+        api,
+        "color",
+        "Its team's colour, or where no teams race each other the one that its rider chose.",
+        Bike::color,
+    );
     read(api, "class", "The id of its class.", |bike| bike.class.clone());
     read(api, "driver", "The id of the AI that drives it when no player does.", |bike| bike.driver.clone());
     read(api, "position", "Its centre.", |bike| bike.position);
@@ -243,7 +274,7 @@ fn standing(api: &mut Topic) {
         });
     }
     set(api, "set_name(name)", "Renames it, in up to 24 characters.", |bike, name: String| {
-        bike.name = name.chars().take(24).collect()
+        bike.name = name.chars().take(MAX_NAME).collect()
     });
     set(api, "set_team(team)", "Moves it to a team.", |bike, team: Int<1, 64>| bike.team = team.0);
     set(api, "set_class(class)", "Changes its class, keeping its share of hull.", |bike, class: Def<Class>| {

@@ -70,6 +70,8 @@ events! {
     start: OnStart();
     /// For each bike as it enters, after `on.start`. Set up `bike.state` here.
     join: OnJoin(bike: BikeId);
+    /// When a person takes or leaves a bike; `bike.player_id` says which. For those who start the race, after `on.join`.
+    seat: OnSeat(bike: BikeId);
     /// After each reload, with the state carried over.
     reload: OnReload();
     /// Near the end of every tick, the freeze included.
@@ -103,7 +105,7 @@ events! {
     /// Before a draw from a pool, to change its odds. A box gives the item that it shows, unless the odds for its
     /// collector differ from those for nobody; then it draws again.
     roll: OnRoll(roll: Editable<Roll>);
-    /// Each frame, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
+    /// Each frame and for each view, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
     draw: OnDraw(bike: BikeId);
     /// When a bike has used an item.
     r#use: OnUse(bike: BikeId, item: Def<Item>);

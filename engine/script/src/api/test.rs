@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use mlua::{Function, Value};
 use pitlane_sim::{
-    Action, BikeId, Class, Command, Control, Data, Def, Entrant, MAX_BIKES, Mode, Setting, Setup, Terrain, World,
+    Action, BikeId, Class, Command, Control, Data, Def, Entrant, MAX_BIKES, Mode, Seat, Setting, Setup, Terrain, World,
 };
 use pitlane_track::{Course, Pose, TrackFile};
 
@@ -85,6 +85,8 @@ record! {
         mode: Option<Def<Mode>>,
         /// How many bikes start on the grid, all on autopilot.
         bikes: Int<0, 64> = 0,
+        /// How many of the first are players'. There are at least as many bikes; by default one is a player's.
+        players: Option<Int<0, 16>>,
         /// By default the track's.
         laps: Option<Int<1, 999>>,
         /// For random numbers.
@@ -102,6 +104,19 @@ pub(super) fn topic() -> Topic {
     let mut api = Topic::new("Test", Holder::Handle(HandleKind::Test, "t"), doc);
     api.function(Test, "start(options)", "Starts another race in place of the empty arena. It must come first.", start);
     api.function(Test, "bike(options)", "Adds a player's bike, standing still.", bike);
+    api.function(
+        Test,
+        "seat(bike, name)",
+        "The person of that name, which is also their `player_id`, takes the bike. Without a name it is left to a bot.",
+        |cx: Cx, _: Tester, bike: BikeId, name: Option<String>| {
+            let seat = name.map(|name| {
+                let mut seat = Seat::new(name.clone());
+                seat.name = Some(name);
+                seat
+            });
+            then(cx, Step::Seat(bike, seat))
+        },
+    );
     api.function(Test, "run(seconds)", "Lets the race run.", |cx: Cx, _: Tester, seconds: Num<0, 3600>| {
         then(cx, Step::Run(seconds.ticks()))
     });
@@ -147,16 +162,16 @@ pub(super) fn topic() -> Topic {
     api.function(
         Test,
         "hud(bike)",
-        "Runs `on.draw`, and gives a line for each widget that has words: its kind, then its label and text. For \
+        "Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For \
          example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\".",
         |cx: Cx, _: Tester, bike: BikeId| Ok(cx.rules().draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
     );
     api.function(
         Read,
-        "cues()",
+        "cues(bike)",
         "What `fx` and `hud` were asked for in the ticks since the last call, such as \"sound blast\", \"blast\" or \
-         \"feed Hello\".",
-        |cx: Cx, _: Tester| with_run(cx, |run| std::mem::take(&mut run.cues)),
+         \"feed Hello\". With a bike, only what reaches its rider, since the last call for that bike.",
+        |cx: Cx, _: Tester, bike: Option<BikeId>| with_run(cx, |run| run.take_cues(bike)),
     );
     checks(&mut api);
     api
@@ -242,7 +257,8 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
     let terrain = options
         .track
         .map_or_else(|| Ok(arena()), |track| course(cx, &track).map(|course| Arc::new(Terrain::new(course))))?;
-    let bikes = options.bikes.0 as usize;
+    let players = options.players.map(|players| players.0 as usize);
+    let bikes = (options.bikes.0 as usize).max(players.unwrap_or(0));
     terrain.course.check_grid(bikes).map_err(|problem| problem.message)?;
     let settings = options.settings.unwrap_or_default();
     for (id, value) in &settings {
@@ -257,9 +273,9 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
         freeze: options.freeze,
         settings,
     };
-    *cx.world_mut() = World::new(catalog, terrain, setup);
+    *cx.world_mut() = World::with_seats(catalog, terrain, setup, &Seat::party(players.unwrap_or(1)));
     for vm in cx.host.vms() {
-        vm.state.restore(&vm.lua, &ModState::default())?;
+        vm.replace_state(&ModState::default())?;
     }
     with_run(cx, |run| run.controls = vec![Control::Auto; bikes])?;
     then(cx, Step::Start)

@@ -1,12 +1,15 @@
 //! What a running Lua test and the test runner share.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, OnceLock};
 
 use mlua::Function;
-use pitlane_sim::{BikeId, Command, Control, Terrain};
+use pitlane_sim::{BikeId, Command, Control, Seat, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::lua::Location;
+
+const MAX_CUES: usize = 20_000;
 
 /// One call of `test(name, body)`.
 #[derive(Clone)]
@@ -21,6 +24,7 @@ pub(crate) enum Step {
     Start,
     Run(u64),
     Use(BikeId),
+    Seat(BikeId, Option<Seat>),
     Press(BikeId, Command),
 }
 
@@ -30,8 +34,28 @@ pub(crate) struct TestRun {
     /// What drives each bike.
     pub(crate) controls: Vec<Control>,
     pub(crate) next: Option<Step>,
-    /// What `t:cues` will give.
-    pub(crate) cues: Vec<String>,
+    /// The latest cues, each with the only bike that it is for.
+    cues: VecDeque<(String, Option<BikeId>)>,
+    /// How many came before those.
+    dropped: usize,
+    /// How many there had been when `t:cues` was last called for a bike, or for all.
+    read: BTreeMap<Option<BikeId>, usize>,
+}
+
+impl TestRun {
+    pub(crate) fn add_cue(&mut self, cue: (String, Option<BikeId>)) {
+        self.cues.push_back(cue);
+        if self.cues.len() > MAX_CUES {
+            self.cues.pop_front();
+            self.dropped += 1;
+        }
+    }
+
+    pub(super) fn take_cues(&mut self, bike: Option<BikeId>) -> Vec<String> {
+        let read = self.read.insert(bike, self.dropped + self.cues.len()).unwrap_or(0);
+        let unread = self.cues.range(read.saturating_sub(self.dropped)..);
+        unread.filter(|(_, to)| bike.is_none() || to.is_none() || *to == bike).map(|(text, _)| text.clone()).collect()
+    }
 }
 
 /// The empty floor that a test starts on.

@@ -30,7 +30,9 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
     }
     let source = cx.host.mods.iter().find(|source| source.id() == owner);
     let loaded = source.ok_or_else(|| format!("`{owner}` is not loaded")).and_then(|source| source.asset(path));
-    if let Err(message) = &loaded {
+    if let Err(message) = &loaded
+        && !source.is_some_and(|source| source.is_stand_in(path))
+    {
         cx.vm.bad_assets.set(cx.vm.bad_assets.get() + 1);
         let message = format!("{} (a placeholder stands in)", message.trim_end_matches('.'));
         cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mlua::MultiValue;
-use pitlane_sim::Data;
+use pitlane_sim::{BikeId, Data};
 
 use super::race::Game;
 use crate::api;
@@ -21,11 +21,17 @@ pub struct ModProfile {
 }
 
 impl Game {
-    /// Runs a line in a mod's VM, between two ticks, and gives its values as text. `me` is the player's bike.
+    /// Runs a line in a mod's VM, between two ticks, and gives its values as text. `me` is the first seat's bike.
     pub fn console(&mut self, mod_id: &str, line: &str) -> Result<String, String> {
+        self.console_as(self.first_seat(), mod_id, line)
+    }
+
+    /// The same, with any bike as `me`.
+    pub fn console_as(&mut self, me: BikeId, mod_id: &str, line: &str) -> Result<String, String> {
         let host = self.scripts.host();
         let vm = host.vm_named(mod_id).ok_or_else(|| format!("`{mod_id}` is not loaded"))?;
-        let compile = |form: &str| vm.compile("console.lua", &format!("local me = world.bikes[1]; {form}{line}"));
+        let compile =
+            |form: &str| vm.compile("console.lua", &format!("local me = world.bikes[{}]; {form}{line}", me.0));
         let chunk = compile("return ").or_else(|_| compile("")).map_err(|fault| fault.message)?;
         host.calls.next_period();
         let shown = host.budgeted(&vm, HOOK_BUDGET, || {

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::sync::Arc;
 
 use pitlane_mods::Report;
-use pitlane_sim::{BikeId, Control, Event, Setup, Terrain, UseId, World};
+use pitlane_sim::{BikeId, Control, Event, MAX_SEATS, Seat, Setup, Tableau, Terrain, UseId, World};
 
 use super::mod_set::ModSet;
 use super::scripts::Scripts;
@@ -20,6 +20,8 @@ pub struct Game {
     pub(super) rejected: Vec<Report>,
     /// Why the track's file could not be reloaded, until it is.
     pub(super) bad_track: Option<Report>,
+    /// Whether the world only shows a replay's poses, of which the mods know nothing.
+    is_posed: bool,
 }
 
 impl Game {
@@ -29,24 +31,70 @@ impl Game {
 
     /// The same as `start`, with an error that says which choice was wrong.
     pub fn set_up(scripts: Scripts, terrain: Arc<Terrain>, options: &Options) -> Result<Self, SetupError> {
+        Self::with_seats(scripts, terrain, options, &Seat::party(1))
+    }
+
+    /// A race whose first bikes are for these people. The mode's field grows to hold them.
+    pub fn with_seats(
+        scripts: Scripts,
+        terrain: Arc<Terrain>,
+        options: &Options,
+        seats: &[Seat],
+    ) -> Result<Self, SetupError> {
         let mode = scripts.find_mode(options.mode.as_deref())?;
         let catalog = scripts.catalog().expect("there is a mode").clone();
-        let (bikes, laps) = (options.bikes.unwrap_or(mode.bikes), options.laps.unwrap_or(terrain.course.laps));
+        let bikes = options.bikes.unwrap_or(mode.bikes.max(seats.len()));
+        let laps = options.laps.unwrap_or(terrain.course.laps);
+        if seats.len() > bikes.clamp(1, MAX_SEATS) {
+            return Err(SetupError::Seats { seats: seats.len(), bikes });
+        }
         terrain.course.check_grid(bikes).map_err(SetupError::Track)?;
         let settings = scripts.settings(&options.settings)?;
         let setup = Setup { mode, seed: options.seed, laps, bikes, freeze: options.from.is_none(), settings };
-        let mut world = World::new(catalog, terrain, setup);
+        let mut world = World::with_seats(catalog, terrain, setup, seats);
         options.from.into_iter().for_each(|from| world.start_from(BikeId(1), from));
         scripts.host().world.get_or_init(|| RefCell::new(world));
         scripts.sim().start();
-        Ok(Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None })
+        Ok(Self::of(scripts))
+    }
+
+    fn of(scripts: Scripts) -> Self {
+        Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None, is_posed: false }
     }
 
     /// Goes on from a snapshot, in fresh VMs. `None` when the stock game did not load.
     pub fn restore(scripts: Scripts, snapshot: &Snapshot) -> Option<Self> {
         scripts.restore(snapshot)?;
         scripts.restore_off_flags(snapshot);
-        Some(Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None })
+        Some(Self::of(scripts))
+    }
+
+    /// Goes on from a snapshot in the VMs that are running, which is far quicker than `restore`. The snapshot is of this race or
+    /// of one with the same mods. What a mod keeps outside its state stays as it is.
+    pub fn roll_back(&mut self, snapshot: &Snapshot) {
+        self.scripts.restore(snapshot);
+        self.scripts.restore_off_flags(snapshot);
+        self.is_posed = false;
+        let now = Some(self.world().tick);
+        let later = self.scripts.host().journal.borrow_mut().errors.extract_if(.., |it| it.tick > now).collect();
+        self.remember(later);
+    }
+
+    /// A person takes a bike, or with `None` leaves it to a bot.
+    pub fn seat(&mut self, bike: BikeId, seat: Option<Seat>) -> Result<(), String> {
+        self.scripts.host().calls.next_period();
+        self.scripts.sim().seat(bike, seat)
+    }
+
+    /// The bike of the first seat, or the first bike in a race without any.
+    pub fn first_seat(&self) -> BikeId {
+        self.world().players().next().map_or(BikeId(1), |bike| bike.id)
+    }
+
+    /// See `World::pose`.
+    pub(crate) fn pose(&mut self, before: &Tableau, after: &Tableau, tick: u64) {
+        self.scripts.sim().world_mut().pose(before, after, tick);
+        self.is_posed = true;
     }
 
     /// `controls` has an entry for each bike, by id; bikes beyond its end drive themselves.
@@ -74,7 +122,7 @@ impl Game {
 
     /// What the mods add to the HUD of a bike's rider. It never changes the race.
     pub fn draw(&self, bike: BikeId) -> Vec<Widget> {
-        self.scripts.rules.draw(bike)
+        if self.is_posed { Vec::new() } else { self.scripts.rules.draw(bike) }
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -120,11 +168,14 @@ impl Game {
 
     /// Becomes `earlier`, the same race at another tick, while keeping all that has been reported so far.
     pub(crate) fn jump_to(&mut self, earlier: Self) {
-        let mut errors = self.scripts.errors();
+        self.remember(self.scripts.errors());
+        earlier.scripts.host().journal.borrow_mut().unread = self.scripts.notices();
+        (self.scripts, self.is_posed) = (earlier.scripts, false);
+    }
+
+    fn remember(&mut self, mut errors: Vec<Report>) {
         errors.retain(|report| !self.past.iter().any(|known| known.is_same_fault(report)));
         self.past.extend(errors);
-        earlier.scripts.host().journal.borrow_mut().unread = self.scripts.notices();
-        self.scripts = earlier.scripts;
     }
 
     /// Adds the errors of another run of the same mods to its own.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 use pitlane_files::Problem;
+use pitlane_sim::MAX_SEATS;
 
 /// The choices for a race that a player makes. What is left out comes from the mode or the track.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -33,6 +34,8 @@ pub enum SetupError {
     Setting { id: String, cause: String },
     /// The bikes do not fit on the track's grid.
     Track(Problem),
+    /// There are more seats than bikes, or than a race may have.
+    Seats { seats: usize, bikes: usize },
 }
 
 impl SetupError {
@@ -44,6 +47,10 @@ impl SetupError {
             Self::UnknownSetting(cause) => format!("{option}: {cause}"),
             Self::Setting { id, cause } => format!("{option} {id}: {cause}"),
             Self::Track(problem) => problem.to_string(),
+            Self::Seats { seats, .. } if *seats > MAX_SEATS => {
+                format!("{seats} players are over the limit of {MAX_SEATS}")
+            }
+            Self::Seats { seats, bikes } => format!("--bikes: {seats} players need as many bikes, not {bikes}"),
         }
     }
 }

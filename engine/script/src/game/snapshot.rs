@@ -1,13 +1,13 @@
-//! A copy of a race between two ticks, which can be moved into freshly loaded scripts.
+//! A copy of a race between two ticks, which can be put back into the running scripts or moved into freshly loaded ones.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use pitlane_sim::World;
 
 use super::scripts::Scripts;
-use crate::lua::{Fault, Hook, ModState, Vm};
+use crate::lua::{Fault, ModState};
 
 /// Everything about a race between two ticks.
 #[derive(Clone)]
@@ -33,38 +33,24 @@ impl Snapshot {
     }
 }
 
-/// The flag that says whether a mod or a hook is off.
-enum OffFlag {
-    Mod(Rc<Vm>),
-    Hook(Rc<Hook>),
-}
-
-impl std::ops::Deref for OffFlag {
-    type Target = std::cell::Cell<bool>;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Mod(vm) => &vm.off,
-            Self::Hook(hook) => &hook.off,
-        }
-    }
-}
-
 impl Scripts {
     pub(super) fn snapshot(&self) -> Snapshot {
-        let states = self.states();
-        let off = self.off_flags().into_iter().filter(|(_, flag)| flag.get()).map(|(key, _)| key).collect();
+        let (states, mut off) = (self.states(), BTreeSet::new());
+        self.each_off_flag(|id, hook, flag| off.extend(flag.get().then(|| (id.to_owned(), hook))));
         Snapshot { world: self.sim().world().clone(), states, off }
     }
 
-    /// Moves a snapshot onto these definitions. Returns the ids that it used and that are gone.
+    /// Moves a snapshot onto these definitions, in place of any race that they have. Returns the ids that it used and that are gone.
     pub(super) fn restore(&self, snapshot: &Snapshot) -> Option<Vec<String>> {
-        let (host, mut world) = (self.host(), snapshot.world.clone());
-        let gone = world.rebind(self.catalog()?.clone());
-        host.world.get_or_init(|| RefCell::new(world));
+        let (host, catalog, mut world) = (self.host(), self.catalog()?, snapshot.world.clone());
+        let gone = if Arc::ptr_eq(catalog, &world.catalog) { Vec::new() } else { world.rebind(catalog.clone()) };
+        match host.world.get() {
+            Some(running) => _ = running.replace(world),
+            None => _ = host.world.set(RefCell::new(world)),
+        }
+        let empty = ModState::default();
         for vm in host.vms() {
-            let state = snapshot.states.get(vm.source.id());
-            if let Some(Err(error)) = state.map(|state| vm.state.restore(&vm.lua, state)) {
+            if let Err(error) = vm.replace_state(snapshot.states.get(vm.source.id()).unwrap_or(&empty)) {
                 host.report(vm.index, Fault::from_lua(&error, vm.index), None);
             }
         }
@@ -73,17 +59,17 @@ impl Scripts {
 
     /// Switches off the mods and hooks that were off in the snapshot. A reload of new code does not, and so gives them another chance.
     pub(super) fn restore_off_flags(&self, snapshot: &Snapshot) {
-        self.off_flags().iter().for_each(|(key, flag)| flag.set(snapshot.off.contains(key)));
+        self.each_off_flag(|id, hook, flag| flag.set(snapshot.off.iter().any(|off| (&*off.0, off.1) == (id, hook))));
     }
 
-    fn off_flags(&self) -> Vec<((String, Option<usize>), OffFlag)> {
+    /// Goes through the flags that say whether a mod is off, or the hook with that number in it.
+    fn each_off_flag(&self, mut visit: impl FnMut(&str, Option<usize>, &Cell<bool>)) {
         let host = self.host();
+        host.vms().for_each(|vm| visit(vm.source.id(), None, &vm.off));
         let mut numbers = vec![0; host.mods.len()];
-        let mut flags: Vec<_> = host.vms().map(|vm| ((vm.source.id().to_owned(), None), OffFlag::Mod(vm))).collect();
         for hook in host.calls.all.borrow().iter() {
             numbers[hook.vm] += 1;
-            flags.push(((host.mods[hook.vm].id().to_owned(), Some(numbers[hook.vm])), OffFlag::Hook(hook.clone())));
+            visit(host.mods[hook.vm].id(), Some(numbers[hook.vm]), &hook.off);
         }
-        flags
     }
 }

@@ -2,7 +2,8 @@
 --
 -- Before drawing code is handed a value, `protect` makes a copy of every table and of every function's upvalues that can be
 -- reached from it. `undo` then puts them all back. What drawing had changed is remembered, and is put in again before the
--- next frame unless the race has written to that very entry since, so a HUD can still keep a local of its own.
+-- next frame of the same view unless the race has written to that very entry since. So a HUD can still keep a local of its
+-- own, and on a split screen each view has its own.
 
 ---@type PreludeHost
 local host = ...
@@ -20,9 +21,15 @@ local MAX_REACHED, MAX_KEPT = 1000000, 100000
 ---The host's own tables and functions, which no script can change.
 ---@type table<any, string>
 local ours = {}
----What drawing has changed, by object and key.
----@type table<any, table<any, Change>>
-local kept = {}
+---@alias Kept table<any, table<any, Change>> What drawing has changed, by object and key.
+
+---@type table<integer, Kept> By the id of the bike whose view it is.
+local views = {}
+---@type Kept, integer Of the view that is being drawn.
+local kept, viewer = {}, 0
+---The named fields that any view has changed, by table and name: true once the race has assigned to one.
+---@type table<table, table<string, boolean>>
+local watched = {}
 ---The locals that the race has assigned to since the last frame, by name: each as a function whose only upvalue it is.
 ---@type table<string, function>
 local assigned = {}
@@ -139,13 +146,14 @@ local function close_gap(list, changes)
   end
 end
 
----Drops what drawing has kept of each local that the race has assigned to, even if that was the value that it had.
-local function forget_assigned()
+---Drops what a view has kept of each local and field that the race has assigned to, even if that was the value that it had.
+---@param view Kept
+local function forget_assigned(view)
   local mark = {}
   for _, probe in next, assigned do
     local value = host.upvalues(probe)[1]
     host.set_upvalue(probe, 1, mark)
-    for object, changes in next, kept do
+    for object, changes in next, view do
       for number, held in next, type(object) == "function" and host.upvalues(object) or {} do
         if rawequal(held, mark) then
           changes[number] = nil
@@ -154,7 +162,25 @@ local function forget_assigned()
     end
     host.set_upvalue(probe, 1, value)
   end
-  assigned = {}
+  for object, changes in next, view do
+    for name, is_assigned in next, watched[object] or {} do
+      changes[name] = not is_assigned and changes[name] or nil
+    end
+  end
+end
+
+local function watch_fields()
+  watched = {}
+  for _, view in next, views do
+    for object, changes in next, view do
+      for key in next, changes do
+        if type(key) == "string" then
+          watched[object] = watched[object] or {}
+          watched[object][key] = false
+        end
+      end
+    end
+  end
 end
 
 ---Puts in what drawing changed in the last frame, for the objects that were saved after the first `skipped`.
@@ -204,9 +230,11 @@ end
 ---@return boolean
 local function keeps_little()
   local weight, counted, waiting = 0, {}, {}
-  for _, changes in next, kept do
-    for key, change in next, changes do
-      waiting[#waiting + 1] = { key, change.now }
+  for _, view in next, views do
+    for _, changes in next, view do
+      for key, change in next, changes do
+        waiting[#waiting + 1] = { key, change.now }
+      end
     end
   end
   ---@param value any
@@ -244,8 +272,8 @@ function _G.__assigning(holder, name)
     return
   elseif type(holder) == "function" then
     assigned[name] = holder
-  elseif kept[holder] then
-    kept[holder][name] = nil
+  elseif watched[holder] and watched[holder][name] == false then
+    watched[holder][name] = true
   end
 end
 
@@ -260,9 +288,12 @@ function guard.own(globals)
   forget_frame()
 end
 
-function guard.begin()
-  is_drawing = true
-  forget_assigned()
+---@param bike integer
+function guard.begin(bike)
+  for _, view in next, views do
+    forget_assigned(view)
+  end
+  is_drawing, assigned, kept, viewer = true, {}, views[bike] or {}, bike
 end
 
 ---@param value any
@@ -285,6 +316,7 @@ end
 ---@return boolean
 function guard.undo()
   kept = {}
+  views[viewer] = kept
   for index = 1, #saved do
     kept[saved[index]] = changes_between(contents[index], contents_of(saved[index]))
   end
@@ -308,7 +340,8 @@ function guard.undo()
     host.lock(locked[index], false)
   end
   local is_within_limit = keeps_little()
-  kept, is_drawing = is_within_limit and kept or {}, false
+  views, kept, is_drawing = is_within_limit and views or {}, {}, false
+  watch_fields()
   forget_frame()
   return is_within_limit
 end

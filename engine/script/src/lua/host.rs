@@ -58,6 +58,8 @@ pub(crate) struct Host {
     pub(crate) catalog: OnceCell<Arc<Catalog>>,
     pub(crate) world: OnceCell<RefCell<World>>,
     pub(crate) stage: Cell<Stage>,
+    /// While drawing: the id of the bike whose HUD it is.
+    pub(crate) viewer: Cell<u32>,
     pub(crate) calls: Calls,
     /// The files that scripts have asked for, by "@mod/path"; `None` for one that is missing or broken.
     pub(crate) assets: RefCell<BTreeMap<String, Option<Loaded>>>,
@@ -76,6 +78,7 @@ impl Host {
             catalog: OnceCell::new(),
             world: OnceCell::new(),
             stage: Cell::new(Stage::Loading),
+            viewer: Cell::new(0),
             calls: Calls::default(),
             assets: RefCell::default(),
             asset_names: RefCell::default(),

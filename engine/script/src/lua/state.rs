@@ -76,14 +76,20 @@ impl State {
             .then_some((ModState { own, entities, identities: reader.identities, shared_empty }, reader.complaint))
     }
 
-    /// Makes the tables a copy of a captured state.
-    pub(crate) fn restore(&self, lua: &Lua, state: &ModState) -> mlua::Result<()> {
-        self.root.set_readonly(false);
-        self.root.clear()?;
-        let (mut rebuilder, mut entities) = (Rebuilder::new(lua, &state.identities), BTreeMap::new());
+    /// Makes the tables a copy of a captured state. `state` and each `bike.state` stay the tables that they are.
+    pub(super) fn restore(&self, lua: &Lua, state: &ModState) -> mlua::Result<()> {
+        let mut entities = self.entities.take();
+        entities.retain(|entity, _| matches!(entity, Entity::Bike(_)) || state.entities.contains_key(entity));
+        for table in entities.values().chain([&self.root]) {
+            table.set_readonly(false);
+            table.set_metatable(None)?;
+            table.clear()?;
+        }
+        let mut rebuilder = Rebuilder::new(lua, &state.identities);
         rebuilder.table(&state.own, self.root.clone())?;
         for (entity, data) in &state.entities {
-            entities.insert(*entity, rebuilder.table(data, lua.create_table()?)?);
+            let empty = entities.remove(entity).map_or_else(|| lua.create_table(), Ok)?;
+            entities.insert(*entity, rebuilder.table(data, empty)?);
         }
         entities.extend(state.shared_empty.iter().map(|(entity, number)| (*entity, rebuilder.tables[*number].clone())));
         self.entities.replace(entities);

@@ -9,7 +9,7 @@ use mlua::{IntoLua, Lua, Table};
 use pitlane_mods::Mod;
 use pitlane_sim::Owner;
 
-use super::budget::{LOG_BURST, Spending};
+use super::budget::{LOG_BURST, MEMORY_LIMIT, Spending};
 use super::drawing::Guard;
 use super::fault::{Checked, Fault, FaultKind, Location};
 use super::heap::Heap;
@@ -100,7 +100,7 @@ impl Vm {
         }
         let meter = &host.calls.meter;
         if self.guard.begin(&self.lua, &self.heap) {
-            self.guard.protect(meter, "begin", ())?;
+            self.guard.protect(meter, "begin", host.viewer.get())?;
             self.guard.protect(meter, "protect", (&self.state.root, true))?;
             self.guard.protect(meter, "protect_entries", &self.modules)?;
             self.guard.protect(meter, "protect", self.lua.globals())?;
@@ -117,6 +117,16 @@ impl Vm {
     pub(crate) fn capture(&self, host: &Host) -> Option<ModState> {
         // Only `audit` holds a running mod to the limit, so that taking a snapshot or a hash never changes the race.
         self.capture_within(host, if self.off.get() { MAX_VALUES } else { 4 * MAX_VALUES })
+    }
+
+    /// Puts a captured state in place of the one that the VM has.
+    pub(crate) fn replace_state(&self, state: &ModState) -> mlua::Result<()> {
+        // Until the old one has been collected, there are two.
+        self.heap.set_limit(&self.lua, self.lua.used_memory() + MEMORY_LIMIT);
+        let restored = self.state.restore(&self.lua, state);
+        self.heap.end(&self.lua);
+        self.heap.set_limit(&self.lua, MEMORY_LIMIT);
+        restored
     }
 
     /// Switches the mod off if its state is over the limit.

@@ -1,18 +1,19 @@
 //! The replay file: gzip over lines of JSON, a `Header` and then `Entry`s. It only ever grows, so a crash leaves all but
 //! the last second. docs/formats.md describes it.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
 use pitlane_files::{FileKind, Occupant, Problem};
 use pitlane_mods::Stamp;
-use pitlane_sim::{Axis, Command, Input};
+use pitlane_sim::{Axis, Command, Input, Seat};
 use pitlane_track::{Course, TrackFile};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Options;
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 /// Of a replay's text, in bytes. A recording stops before it would pass this.
 pub(super) const MAX_BYTES: usize = 256 << 20;
 pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -22,6 +23,8 @@ pub(super) struct Header {
     pub(super) pitlane_replay: u64,
     pub(super) build: String,
     pub(super) options: Options,
+    #[serde(default = "one_seat")]
+    pub(super) seats: Vec<Seat>,
     pub(super) mods: Vec<Stamp>,
     pub(super) track: Track,
     /// Whether its hashes know only one zero and one NaN. Those of the first release do not.
@@ -29,7 +32,15 @@ pub(super) struct Header {
     pub(super) portable_hashes: bool,
 }
 
-/// A replay may be written over another of this version.
+fn one_seat() -> Vec<Seat> {
+    Seat::party(1)
+}
+
+fn first_bike() -> u32 {
+    1
+}
+
+/// A replay may be written over another of this version or an earlier one.
 pub(super) const REPLAY: FileKind = FileKind::new("a replay", |old| {
     let mut start = Vec::new();
     // What comes before any damage is enough.
@@ -49,7 +60,26 @@ pub(super) const REPLAY: FileKind = FileKind::new("a replay", |old| {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Entry {
+    /// Version 1's input, which is all for the first bike.
     Ticks(Vec<Held>),
+    /// Up to a second, for each bike that has any input in it.
+    Inputs {
+        ticks: u8,
+        bikes: BTreeMap<u32, Vec<Held>>,
+    },
+    /// Tableaus of the ticks so far, each as `Tableau::encode` gives it.
+    Poses(Vec<Vec<Vec<i32>>>),
+    /// The text of a script or a manifest that was raced.
+    Source(String),
+    /// The names of a mod's models, pictures, sounds and tracks.
+    Data {
+        mod_id: String,
+        files: Vec<String>,
+    },
+    Seat {
+        bike: u32,
+        seat: Option<Seat>,
+    },
     /// Of the state after the ticks so far.
     Hash(String),
     /// The text of a file that a reload changed, from before or after it.
@@ -57,10 +87,12 @@ pub(super) enum Entry {
     Reload(Vec<Stamp>),
     Track(Track),
     Console {
+        #[serde(default = "first_bike")]
+        me: u32,
         mod_id: String,
         line: String,
     },
-    /// The race was rewound to this tick and this many reloads, tracks and console lines, and taken over.
+    /// The race was rewound to this tick and this many reloads, tracks, seats and console lines, and taken over.
     Cut {
         tick: u64,
         changes: usize,
@@ -77,6 +109,11 @@ impl Track {
     pub(super) fn of(source: &str, track: &TrackFile) -> Self {
         let file = Path::new(source).file_name().unwrap_or_default().to_string_lossy().into_owned();
         Self { file, text: track.to_json() }
+    }
+
+    pub(super) fn name(&self) -> Option<String> {
+        let file = TrackFile::parse(&self.file, self.text.as_bytes()).ok()?;
+        file.name.or_else(|| Some(Path::new(&self.file).file_stem()?.to_string_lossy().into_owned()))
     }
 
     pub(super) fn course(&self) -> Result<Course, Problem> {

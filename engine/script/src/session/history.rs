@@ -101,6 +101,11 @@ impl History {
 
     pub(super) fn cut(&mut self, tick: u64, changes: usize) {
         self.tape.cut(tick, changes);
+        self.forget_run_after(tick);
+    }
+
+    /// Forgets what running the tape has shown after a tick.
+    pub(super) fn forget_run_after(&mut self, tick: u64) {
         self.keyframes.retain(|(at, ..)| *at <= tick);
         self.marks.retain(|mark| mark.tick <= tick);
         self.errors.retain(|report| report.tick <= Some(tick));

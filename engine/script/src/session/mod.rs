@@ -1,8 +1,10 @@
 //! A race that remembers what went into it, so that it can be rewound, run again with new code, and recorded.
 //! It is live until `review` is called, and then moves along its tape until `take_over`.
 
+mod casting;
 mod format;
 mod history;
+mod posing;
 mod recorder;
 mod recording;
 mod rehearsal;
@@ -12,19 +14,21 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use pitlane_files::Problem;
-use pitlane_sim::{Control, Event, Input, Terrain};
+use pitlane_sim::{BikeId, Control, Event, Input, Seat, Terrain};
 use pitlane_track::Course;
 
 use self::history::History;
 pub use self::history::{Mark, MarkKind};
 use self::recorder::Recorder;
-pub use self::recording::Recording;
+pub use self::recording::{Recording, Synopsis};
 pub use self::rehearsal::{Rehearsal, Trace};
 use self::tape::{Change, Tape, TapedTrack};
 use crate::game::{Game, ModSet, Options, Patience, Reload, Scripts};
 
 /// How often the state is hashed, in ticks.
 const HASH_INTERVAL: u64 = 60;
+/// How often the bikes' poses are kept.
+const POSE_INTERVAL: u64 = 6;
 
 pub struct Session {
     game: Game,
@@ -34,6 +38,8 @@ pub struct Session {
     review: Option<Review>,
     recorder: Option<Recorder>,
     departure: Option<Divergence>,
+    /// After this tick the tape's poses are shown, and the race is not run.
+    posed_after: Option<u64>,
 }
 
 /// A save cannot change what is on the tape, so the newest code and track wait here.
@@ -63,14 +69,17 @@ impl Deref for Session {
 impl Session {
     /// `game` has just been started with these options.
     pub fn new(game: Game, options: &Options) -> Self {
-        let tape = Tape::new(options.clone(), game.world().terrain.clone(), game.mod_set());
+        let seats = game.world().bikes.iter().map_while(|bike| bike.seat().cloned()).collect();
+        let tape = Tape::new(options.clone(), seats, game.world().terrain.clone(), game.mod_set());
         Self::on_tape(game, tape)
     }
 
     fn on_tape(game: Game, tape: Tape) -> Self {
         let history = History::new(tape);
-        let mut session = Self { game, history, applied: 0, review: None, recorder: None, departure: None };
+        let mut session =
+            Self { game, history, applied: 0, review: None, recorder: None, departure: None, posed_after: None };
         session.check_hash();
+        session.keep_pose();
         session
     }
 
@@ -98,10 +107,23 @@ impl Session {
         self.departure
     }
 
-    /// Runs a new tick with the player's input, or on autopilot. A review is taken over first.
+    /// The seats that the race started with.
+    pub fn seats(&self) -> &[Seat] {
+        &self.history.tape.seats
+    }
+
+    /// Runs a new tick with the first seat's input, or on autopilot.
     pub fn tick(&mut self, input: Option<Input>) -> Vec<Event> {
+        let mut inputs = vec![None; self.first_seat().index()];
+        inputs.push(input);
+        self.tick_with(&inputs)
+    }
+
+    /// Runs a new tick. `inputs` has an entry for each bike, by id; one without input is on autopilot. A review is taken over first.
+    pub fn tick_with(&mut self, inputs: &[Option<Input>]) -> Vec<Event> {
         self.take_over();
-        self.history.tape.push(input);
+        let bikes = self.world().bikes.len();
+        self.history.tape.push(&inputs[..inputs.len().min(bikes)]);
         let events = self.step().unwrap_or_default();
         if self.now().is_multiple_of(HASH_INTERVAL) {
             self.write_down();
@@ -114,13 +136,19 @@ impl Session {
         let tick = self.now() + 1;
         if tick > self.end() {
             return None;
+        } else if self.pose(tick) {
+            return Some(Vec::new());
         }
         // What the scripts say in a tick that has been run before has been heard before too.
         let heard = (tick <= self.history.seen).then(|| self.game.unread_count());
         self.apply_due();
-        let events = self.game.tick(&[self.history.tape.input(tick).clone().map_or(Control::Auto, Control::Manual)]);
+        let control = |input: &Option<Input>| input.clone().map_or(Control::Auto, Control::Manual);
+        let events = self.game.tick(&self.history.tape.inputs(tick).map(control).collect::<Vec<_>>());
         if tick.is_multiple_of(HASH_INTERVAL) || self.history.tape.hashes.contains_key(&tick) {
             self.check_hash();
+        }
+        if tick.is_multiple_of(POSE_INTERVAL) {
+            self.keep_pose();
         }
         match heard {
             Some(count) => self.game.keep_unread(count),
@@ -150,7 +178,8 @@ impl Session {
             match change {
                 Change::Mods(mods) => self.game.repeat_reload(mods),
                 Change::Track(track) => self.game.move_onto(track.terrain()),
-                Change::Console { mod_id, line } => _ = self.game.console(mod_id, line),
+                Change::Console { me, mod_id, line } => _ = self.game.console_as(*me, mod_id, line),
+                Change::Seat { bike, seat } => _ = self.game.seat(*bike, seat.clone()),
             }
             self.applied += 1;
         }
@@ -181,24 +210,45 @@ impl Session {
     pub fn seek(&mut self, tick: u64) {
         self.review();
         let tick = tick.min(self.end());
-        if self.history.keyframe(tick).is_some_and(|(at, _)| !(at..=tick).contains(&self.now())) {
-            self.restore(tick);
+        let run_to = tick.min(self.posed_after.unwrap_or(tick));
+        let stays_posed = tick > run_to && self.now() > run_to;
+        if !stays_posed && self.history.keyframe(run_to).is_some_and(|(at, _)| !(at..=run_to).contains(&self.now())) {
+            self.restore(run_to);
         }
-        while self.now() < tick && self.step().is_some() {}
+        while self.now() < run_to && self.step().is_some() {}
+        self.pose(tick);
     }
 
-    /// Goes to the last keyframe at or before a tick, in fresh VMs.
+    /// Goes to the last keyframe at or before a tick: in the running VMs, unless a change or the start lies in between.
     fn restore(&mut self, tick: u64) {
         let Some((at, snapshot)) = self.history.keyframe(tick) else { return };
-        let applied = self.history.tape.changes_before(at);
-        let scripts = Scripts::load(self.history.tape.mods_after(applied));
-        let Some(game) = Game::restore(scripts, &snapshot) else { return };
+        let (tape, applied) = (&self.history.tape, self.history.tape.changes_before(at));
+        if at > 0 && applied == self.applied && self.game.mod_set().is_same_as(tape.mods_after(applied)) {
+            self.game.roll_back(&snapshot);
+        } else {
+            self.restore_afresh(tick);
+        }
+    }
+
+    /// The same in fresh VMs. The start is run again, so that it is exact even for a mod that keeps things outside its state.
+    fn restore_afresh(&mut self, tick: u64) {
+        let Some((at, snapshot)) = self.history.keyframe(tick.min(self.posed_after.unwrap_or(tick))) else { return };
+        let (tape, applied) = (&self.history.tape, self.history.tape.changes_before(at));
+        let scripts = Scripts::load(tape.mods_after(applied));
+        let game = match at {
+            0 => Game::with_seats(scripts, tape.terrain.clone(), &tape.options, &tape.seats).ok(),
+            _ => Game::restore(scripts, &snapshot),
+        };
+        let Some(game) = game else { return };
         self.game.jump_to(game);
         self.applied = applied;
     }
 
     /// Makes this moment the end of the tape, and goes on from it with the newest code and track.
     pub fn take_over(&mut self) {
+        if self.review.is_some() {
+            self.stop_posing();
+        }
         let Some(review) = self.review.take() else { return };
         let now = self.now();
         if now == self.end() {
@@ -207,7 +257,7 @@ impl Session {
         // A loop has left the recorded tape at its start.
         let branch = review.rehearsal.map(|rehearsal| rehearsal.from.min(now));
         let (branch, kept) = branch.map_or((now, self.applied), |tick| (tick, self.history.tape.changes_before(tick)));
-        self.recorder.iter_mut().for_each(|recorder| recorder.cut(branch, kept));
+        self.recorder.iter_mut().for_each(|recorder| recorder.cut(&self.history.tape, branch, kept));
         self.history.cut(now, self.applied);
         if !review.mods.is_same_as(self.history.tape.mods_after(self.applied)) {
             self.game.repeat_reload(&review.mods);
@@ -250,14 +300,25 @@ impl Session {
         self.game.vet_track(course).map(|terrain| self.use_terrain(terrain)).is_some()
     }
 
-    /// In a review, whatever the line changes is undone.
+    /// A person takes a bike, or with `None` leaves it to a bot. A review is taken over first.
+    pub fn seat(&mut self, bike: BikeId, seat: Option<Seat>) -> Result<(), String> {
+        self.take_over();
+        self.game.seat(bike, seat.clone()).map(|()| self.made(Change::Seat { bike, seat }))
+    }
+
+    /// Runs a line with the first seat's bike as `me`. In a review, whatever it changes is undone.
     pub fn console(&mut self, mod_id: &str, line: &str) -> Result<String, String> {
-        let (shown, now) = (self.game.console(mod_id, line), self.now());
+        self.console_as(self.first_seat(), mod_id, line)
+    }
+
+    /// The same, with any bike as `me`.
+    pub fn console_as(&mut self, me: BikeId, mod_id: &str, line: &str) -> Result<String, String> {
+        let (shown, now) = (self.game.console_as(me, mod_id, line), self.now());
         if self.review.is_some() {
-            self.restore(now);
+            self.restore_afresh(now);
             self.seek(now);
         } else {
-            self.made(Change::Console { mod_id: mod_id.to_owned(), line: line.to_owned() });
+            self.made(Change::Console { me, mod_id: mod_id.to_owned(), line: line.to_owned() });
         }
         shown
     }

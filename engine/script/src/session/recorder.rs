@@ -1,8 +1,9 @@
 //! Writes a session's tape to a file as it grows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -25,8 +26,12 @@ pub(super) struct Recorder {
     named: Vec<PathBuf>,
     /// How far the file has got: the tick, and the number of changes.
     written: (u64, usize),
-    /// The digests of the texts that it holds.
-    texts: BTreeSet<String>,
+    /// How many tableaus it holds.
+    poses: usize,
+    /// The digests of the texts that it holds, each with whether it is there as one that a reload changed.
+    texts: BTreeMap<String, bool>,
+    /// The data files that it has named, by mod.
+    data: BTreeSet<(String, String)>,
     /// The bytes of text that it holds. `None` once it is full, after which nothing more is written.
     size: Option<usize>,
     failure: Option<std::io::Error>,
@@ -41,7 +46,9 @@ impl Session {
             packer: GzEncoder::new(Vec::new(), Compression::best()),
             named: named.to_vec(),
             written: (0, 0),
-            texts: BTreeSet::new(),
+            poses: 0,
+            texts: BTreeMap::new(),
+            data: BTreeSet::new(),
             size: Some(0),
             failure: None,
         };
@@ -55,10 +62,12 @@ impl Session {
             pitlane_replay: VERSION,
             build: build.to_owned(),
             options,
+            seats: tape.seats.clone(),
             mods,
             track,
             portable_hashes: !tape.has_bitwise_hashes,
         });
+        recorder.keep_sources(&tape.mods);
         recorder.hash(tape);
         self.recorder = Some(recorder);
         self.write_down();
@@ -82,6 +91,9 @@ impl Session {
     /// Ends the recording with the last tick's hash, and says whether all of it was written.
     pub fn stop_recording(&mut self) -> Result<(), Problem> {
         self.end_rehearsal();
+        if self.review.is_none() && self.recorder.is_some() {
+            self.keep_pose();
+        }
         self.write_down();
         let (now, tape) = (self.now(), &self.history.tape);
         let is_unchanged = now == tape.end && tape.changes_before(now) == tape.changes.len();
@@ -106,7 +118,8 @@ impl Session {
 }
 
 impl Recorder {
-    pub(super) fn cut(&mut self, tick: u64, changes: usize) {
+    pub(super) fn cut(&mut self, tape: &Tape, tick: u64, changes: usize) {
+        self.poses = self.poses.min(tape.poses_until(tick));
         if tick < self.written.0 || changes < self.written.1 {
             self.written = (tick.min(self.written.0), changes.min(self.written.1));
             self.line(&Entry::Cut { tick: self.written.0, changes: self.written.1 });
@@ -123,15 +136,32 @@ impl Recorder {
             } else if tick < tape.end {
                 let to =
                     (tick + 1).next_multiple_of(HASH_INTERVAL).min(next_change.map_or(tape.end, |(after, _)| *after));
-                let inputs: Vec<_> = (tick + 1..=to).map(|tick| tape.input(tick)).collect();
-                self.line(&Entry::Ticks(
-                    inputs.chunk_by(|a, b| a == b).map(|run| Held::new(run.len() as u8, run[0])).collect(),
-                ));
+                self.inputs(tape, tick + 1..=to);
                 self.written.0 = to;
+                self.poses(tape);
                 self.hash(tape);
             } else {
-                return;
+                return self.poses(tape);
             }
+        }
+    }
+
+    fn inputs(&mut self, tape: &Tape, ticks: RangeInclusive<u64>) {
+        let by_tick: Vec<Vec<_>> = ticks.map(|tick| tape.inputs(tick).collect()).collect();
+        let of_bike = |index: usize| {
+            let inputs: Vec<_> = by_tick.iter().map(|inputs| inputs[index]).collect();
+            let runs = inputs.chunk_by(|a, b| a == b).map(|run| Held::new(run.len() as u8, run[0]));
+            inputs.iter().any(|input| input.is_some()).then(|| (index as u32 + 1, runs.collect()))
+        };
+        let bikes = (0..by_tick[0].len()).filter_map(of_bike).collect();
+        self.line(&Entry::Inputs { ticks: by_tick.len() as u8, bikes });
+    }
+
+    fn poses(&mut self, tape: &Tape) {
+        let due = self.poses..tape.poses_until(self.written.0);
+        if !due.is_empty() {
+            self.poses = due.end;
+            self.line(&Entry::Poses(due.map(|index| tape.poses[index].encode(tape.poses_before(index))).collect()));
         }
     }
 
@@ -144,15 +174,36 @@ impl Recorder {
     fn change(&mut self, change: &Change, before: &ModSet) {
         let entry = match change {
             Change::Mods(after) => {
-                // Neither text may be on disk by the time that the replay is watched.
+                // These are used even when the replay is run with other copies of the mods.
                 self.keep_texts(before, after);
                 self.keep_texts(after, before);
+                self.keep_sources(after);
                 Entry::Reload(self.stamps(after))
             }
             Change::Track(track) => Entry::Track(Track::of(&track.source, &track.file)),
-            Change::Console { mod_id, line } => Entry::Console { mod_id: mod_id.clone(), line: line.clone() },
+            Change::Console { me, mod_id, line } => {
+                Entry::Console { me: me.0, mod_id: mod_id.clone(), line: line.clone() }
+            }
+            Change::Seat { bike, seat } => Entry::Seat { bike: bike.0, seat: seat.clone() },
         };
         self.line(&entry);
+    }
+
+    /// Writes the code that it does not hold yet, and the names of the other files.
+    fn keep_sources(&mut self, mods: &ModSet) {
+        for source in mods.mods() {
+            for text in source.file_names().filter(|file| is_code(file)).filter_map(|file| source.text(file)) {
+                if !self.texts.contains_key(&digest(&text)) {
+                    self.texts.insert(digest(&text), false);
+                    self.line(&Entry::Source(text));
+                }
+            }
+            let (mod_id, names) = (source.id().to_owned(), source.data_files().map(str::to_owned));
+            let files: Vec<String> = names.filter(|file| self.data.insert((mod_id.clone(), file.clone()))).collect();
+            if !files.is_empty() {
+                self.line(&Entry::Data { mod_id, files });
+            }
+        }
     }
 
     /// Writes the code of `mods` that `other` lacks.
@@ -161,7 +212,7 @@ impl Recorder {
             let twin = other.mods().find(|twin| twin.id() == source.id());
             let is_own = |file: &&str| is_code(file) && twin.is_none_or(|twin| twin.file(file) != source.file(file));
             for text in source.file_names().filter(is_own).filter_map(|file| source.text(file)) {
-                if self.texts.insert(digest(&text)) {
+                if self.texts.insert(digest(&text), true) != Some(true) {
                     self.line(&Entry::File(text));
                 }
             }

@@ -1,15 +1,16 @@
-//! Reads a replay file, and finds the mods that it was raced with.
+//! Reads a replay file into a tape.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{ErrorKind, Read};
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pitlane_files::{Problem, describe_size, read_limited};
-use pitlane_mods::{Library, Mod, Stamp, digest, is_code};
-use pitlane_sim::{MAX_BIKES, Terrain};
+use pitlane_mods::{Library, Mod, Stamp};
+use pitlane_sim::{BikeId, MAX_BIKES, Seat, Tableau, Terrain};
 
-use super::format::{Entry, GZIP_MAGIC, Header, MAX_BYTES, VERSION};
+use super::casting::{Casting, Code};
+use super::format::{Entry, GZIP_MAGIC, Header, Held, MAX_BYTES, Track, VERSION};
 use super::tape::{Change, Tape, TapedTrack};
 use super::{HASH_INTERVAL, Session};
 use crate::game::{Game, ModSet, Scripts, Selection, SetupError};
@@ -25,6 +26,26 @@ pub struct Recording {
     pub unfinished: bool,
     /// The file has lost its end since. What is left still plays.
     pub cut_short: bool,
+}
+
+/// What the start of a replay says about it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Synopsis {
+    /// The track's name.
+    pub track: String,
+    /// The mode's id, unless it is the usual one.
+    pub mode: Option<String>,
+    pub seats: Vec<Seat>,
+}
+
+impl Synopsis {
+    /// Reads no more of the file than it must. `None` when that fails, and `Recording::open` then says why.
+    pub fn of(path: &Path) -> Option<Self> {
+        let unpacked = flate2::read::GzDecoder::new(std::fs::File::open(path).ok()?).take(MAX_BYTES as u64);
+        let header: Header = serde_json::from_slice(&BufReader::new(unpacked).split(b'\n').next()?.ok()?).ok()?;
+        Some(Self { track: header.track.name()?, mode: header.options.mode, seats: header.seats })
+    }
 }
 
 impl Recording {
@@ -64,10 +85,10 @@ impl Recording {
             .ok()
             .and_then(|header| header["pitlane_replay"].as_u64())
         {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(version) if version > VERSION => {
                 return Err(problem(format!(
-                    "version {version} is newer than this Pitlane, which reads version {VERSION}; update the game"
+                    "version {version} is newer than this Pitlane, which reads up to version {VERSION}; update the game"
                 )));
             }
             _ => return Err(foreign()),
@@ -107,58 +128,35 @@ impl Recording {
         self.stamps().map(|stamp| (&stamp.id, stamp)).collect::<BTreeMap<_, _>>().values().filter_map(find).collect()
     }
 
+    /// Whether it holds the scripts that were raced, as those of version 1 do not.
+    pub fn holds_scripts(&self) -> bool {
+        self.header.pitlane_replay > 1
+    }
+
     /// A review at the first tick, with the mods `here`, and how those differ from the recorded ones.
     pub fn start(self, here: &ModSet) -> Result<(Session, Vec<String>), Problem> {
-        let problem = |message: String| Problem::new(self.path.display(), message);
-        let damaged = |cause: &dyn std::fmt::Display| problem(format!("the replay is damaged: {cause}"));
-        let text =
-            |entry: &Entry| if let Entry::File(text) = entry { Some((digest(text), text.clone())) } else { None };
-        let recorded = self.stamps().map(|stamp| stamp.id.clone()).collect();
-        let mut casting = Casting {
-            here,
-            recorded,
-            texts: self.entries.iter().filter_map(text).collect(),
-            differences: BTreeSet::new(),
-        };
+        self.start_with(here, Code::Local)
+    }
 
-        let options = self.header.options.clone();
-        let is_sound = options.bikes.is_none_or(|bikes| (1..=MAX_BIKES).contains(&bikes))
-            && options.laps != Some(0)
-            && options.from.is_none_or(|from| from.abs().max_element() < 1e7);
-        if !is_sound {
-            return Err(damaged(&"its options are out of range"));
-        }
-        let terrain = |track: &super::format::Track| {
-            track.course().map(|course| Arc::new(Terrain::new(course))).map_err(|problem| damaged(&problem))
-        };
-        let mut tape = Tape::new(options, terrain(&self.header.track)?, casting.cast(&self.header.mods));
-        tape.has_bitwise_hashes = !self.header.portable_hashes;
-        for entry in self.entries {
-            match entry {
-                Entry::Ticks(runs) if runs.iter().map(|held| u64::from(held.0)).sum::<u64>() > HASH_INTERVAL => {
-                    return Err(damaged(&"an entry holds more than a second"));
-                }
-                Entry::Ticks(runs) => runs.iter().for_each(|held| (0..held.0).for_each(|_| tape.push(held.input()))),
-                Entry::Hash(hash) => {
-                    _ = tape.hashes.insert(tape.end, u64::from_str_radix(&hash, 16).map_err(|error| damaged(&error))?)
-                }
-                Entry::File(_) => {}
-                Entry::Reload(stamps) => tape.add(Change::Mods(casting.cast(&stamps))),
-                Entry::Track(track) => tape.changes.push((tape.end, Change::Track(TapedTrack::of(&terrain(&track)?)))),
-                Entry::Console { mod_id, line } => tape.changes.push((tape.end, Change::Console { mod_id, line })),
-                Entry::Cut { tick, changes } if tick <= tape.end && changes <= tape.changes_before(tick + 1) => {
-                    tape.cut(tick, changes)
-                }
-                Entry::Cut { .. } => return Err(damaged(&"it is rewound to a moment that it does not have")),
-            }
-        }
+    /// The same with the scripts that it holds, whatever has become of the mods. Those `here` lend their models and sounds.
+    pub fn start_as_recorded(self, here: &ModSet) -> Result<(Session, Vec<String>), Problem> {
+        let code = if self.holds_scripts() { Code::Recorded } else { Code::Local };
+        self.start_with(here, code)
+    }
+
+    fn start_with(self, here: &ModSet, code: Code) -> Result<(Session, Vec<String>), Problem> {
+        let problem = |message: String| Problem::new(self.path.display(), message);
+        let mut casting =
+            Casting::new(here, code, self.stamps().map(|stamp| stamp.id.clone()).collect(), &self.entries);
+        let mut tape = unroll(self.header, self.entries, &mut casting)
+            .map_err(|cause| problem(format!("the replay is damaged: {cause}")))?;
 
         let (scripts, differences) = (Scripts::load(&tape.mods), Vec::from_iter(casting.differences));
         // A setting of a mod that is missing would stop the race from starting at all.
         tape.options
             .settings
             .retain(|(id, _)| scripts.catalog().is_some_and(|catalog| catalog.settings.get(id).is_some()));
-        let game = Game::set_up(scripts, tape.terrain.clone(), &tape.options);
+        let game = Game::with_seats(scripts, tape.terrain.clone(), &tape.options, &tape.seats);
         let cannot_start = |error: SetupError| {
             // A replay has no options to name.
             let cause = if let SetupError::Mode(cause) = error { cause } else { error.to_string() };
@@ -170,48 +168,64 @@ impl Recording {
     }
 }
 
-/// Rebuilds recorded mods from the texts that the replay holds, and for the rest from the copies here.
-struct Casting<'a> {
-    here: &'a ModSet,
-    recorded: BTreeSet<String>,
-    /// By digest.
-    texts: BTreeMap<String, String>,
-    differences: BTreeSet<String>,
+/// The tape that a file holds, or what is wrong with it.
+fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<Tape, String> {
+    let options = header.options;
+    let is_sound = options.bikes.is_none_or(|bikes| (1..=MAX_BIKES).contains(&bikes))
+        && options.laps != Some(0)
+        && options.from.is_none_or(|from| from.abs().max_element() < 1e7);
+    if !is_sound {
+        return Err("its options are out of range".into());
+    }
+    let terrain = |track: &Track| {
+        track.course().map(|course| Arc::new(Terrain::new(course))).map_err(|problem| problem.to_string())
+    };
+    let mut tape = Tape::new(options, header.seats, terrain(&header.track)?, casting.cast(&header.mods));
+    tape.has_bitwise_hashes = !header.portable_hashes;
+    for entry in entries {
+        match entry {
+            Entry::Ticks(runs) => push_inputs(&mut tape, length(&runs), &[(1, runs)].into())?,
+            Entry::Inputs { ticks, bikes } => push_inputs(&mut tape, ticks.into(), &bikes)?,
+            Entry::Poses(tableaus) => tableaus.iter().try_for_each(|rows| push_pose(&mut tape, rows))?,
+            Entry::Hash(hash) => {
+                _ = tape.hashes.insert(tape.end, u64::from_str_radix(&hash, 16).map_err(|error| error.to_string())?)
+            }
+            Entry::File(_) | Entry::Source(_) | Entry::Data { .. } => {}
+            Entry::Reload(stamps) => tape.add(Change::Mods(casting.cast(&stamps))),
+            Entry::Track(track) => tape.add(Change::Track(TapedTrack::of(&terrain(&track)?))),
+            Entry::Console { me, mod_id, line } => tape.add(Change::Console { me: BikeId(me), mod_id, line }),
+            Entry::Seat { bike, seat } => tape.add(Change::Seat { bike: BikeId(bike), seat }),
+            Entry::Cut { tick, changes } if tick <= tape.end && changes <= tape.changes_before(tick + 1) => {
+                tape.cut(tick, changes)
+            }
+            Entry::Cut { .. } => return Err("it is rewound to a moment that it does not have".into()),
+        }
+    }
+    Ok(tape)
 }
 
-impl Casting<'_> {
-    fn cast(&mut self, stamps: &[Stamp]) -> ModSet {
-        let mut mods: Vec<Mod> = stamps.iter().filter_map(|stamp| self.rebuild(stamp)).collect();
-        for extra in self.here.mods().filter(|source| !self.recorded.contains(source.id())) {
-            self.differences.insert(format!("the mod `{}` was not in the recorded race", extra.id()));
-            mods.extend(Mod::from_files(extra.root(), extra.to_files()).ok());
-        }
-        ModSet::new(mods)
-    }
+fn length(runs: &[Held]) -> u64 {
+    runs.iter().map(|held| u64::from(held.0)).sum()
+}
 
-    fn rebuild(&mut self, stamp: &Stamp) -> Option<Mod> {
-        let local = self.here.mods().find(|source| source.id() == stamp.id);
-        let mut files = local.map(Mod::to_files).unwrap_or_default();
-        // A file that a later reload added.
-        files.retain(|file, _| {
-            let is_later = || {
-                local.and_then(|source| source.text(file)).is_some_and(|text| self.texts.contains_key(&digest(&text)))
-            };
-            !is_code(file) || stamp.digests().contains_key(file) || !is_later()
-        });
-        files.extend(
-            stamp
-                .digests()
-                .iter()
-                .filter_map(|(file, digest)| Some((file.clone(), self.texts.get(digest)?.clone().into_bytes()))),
-        );
-        let rebuilt = Mod::from_files(local.map_or(Path::new(&stamp.id), Mod::root), files).ok();
-        self.differences.extend(match &rebuilt {
-            Some(source) => stamp.difference(&source.stamp()),
-            None => {
-                Some(format!("the mod `{}` {} is missing; install it, or name it with --mod", stamp.id, stamp.version))
-            }
-        });
-        rebuilt
+fn push_inputs(tape: &mut Tape, ticks: u64, bikes: &BTreeMap<u32, Vec<Held>>) -> Result<(), String> {
+    if ticks > HASH_INTERVAL {
+        return Err("an entry holds more than a second".into());
+    } else if bikes.iter().any(|(bike, runs)| !(1..=MAX_BIKES as u32).contains(bike) || length(runs) != ticks) {
+        return Err("a bike's input does not fit its entry".into());
     }
+    let mut by_tick = vec![vec![None; bikes.keys().last().map_or(0, |last| *last as usize)]; ticks as usize];
+    for (bike, runs) in bikes {
+        let inputs = runs.iter().flat_map(|held| std::iter::repeat_n(held.input(), held.0.into()));
+        by_tick.iter_mut().zip(inputs).for_each(|(all, input)| all[*bike as usize - 1] = input);
+    }
+    by_tick.iter().for_each(|inputs| tape.push(inputs));
+    Ok(())
+}
+
+fn push_pose(tape: &mut Tape, rows: &[Vec<i32>]) -> Result<(), String> {
+    let tableau = Tableau::decode(rows, tape.poses_before(tape.poses.len())).filter(|it| it.tick() <= tape.end);
+    tape.add_pose(tableau.ok_or("its poses do not fit its ticks")?);
+    tape.has_recorded_poses = true;
+    Ok(())
 }

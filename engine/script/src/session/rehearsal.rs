@@ -40,6 +40,7 @@ impl Session {
     /// Makes these ticks the loop, and goes to its start.
     pub fn rehearse(&mut self, ticks: RangeInclusive<u64>) {
         self.end_rehearsal();
+        self.stop_posing();
         let to = self.end().min(*ticks.end());
         let from = to.min(*ticks.start());
         let before = self.trace(from, to);
@@ -75,7 +76,7 @@ impl Session {
             tape.changes.extend(
                 raced.changes[first..last].iter().filter(|(_, change)| !matches!(change, Change::Mods(_))).cloned(),
             );
-            (from + 1..=to).for_each(|tick| tape.push(raced.input(tick).clone()));
+            (from + 1..=to).for_each(|tick| tape.push(&raced.inputs(tick).cloned().collect::<Vec<_>>()));
         } else {
             self.history.cut(to, last);
         }

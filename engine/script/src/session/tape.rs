@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use pitlane_sim::{Input, Terrain};
+use pitlane_sim::{BikeId, Input, Seat, Tableau, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::game::{ModSet, Options};
+
+/// Of bikes' poses, which is over three hours of eight bikes.
+const MAX_POSES: usize = 1_000_000;
 
 /// Something that was done to the race between two ticks.
 #[derive(Clone)]
 pub(super) enum Change {
     Mods(ModSet),
     Track(Rc<TapedTrack>),
-    Console { mod_id: String, line: String },
+    Console { me: BikeId, mod_id: String, line: String },
+    Seat { bike: BikeId, seat: Option<Seat> },
 }
 
 /// A track that the race has moved onto. Its terrain is a hundred times the size of its file, so that is kept only while
@@ -44,10 +48,16 @@ impl TapedTrack {
 #[derive(Clone)]
 pub(super) struct Tape {
     pub(super) options: Options,
+    /// Those that the race started with.
+    pub(super) seats: Vec<Seat>,
     pub(super) terrain: Arc<Terrain>,
     pub(super) mods: ModSet,
-    /// The player's, each from its tick until the next one's. `None` is the autopilot.
-    inputs: Vec<(u64, Option<Input>)>,
+    /// For each bike, as far as any has had input: each from its tick until the next one's. `None` is the autopilot.
+    inputs: Vec<Vec<(u64, Option<Input>)>>,
+    /// How the race looked, in order. They are not needed to run it.
+    pub(super) poses: Vec<Rc<Tableau>>,
+    /// Whether those are from a replay.
+    pub(super) has_recorded_poses: bool,
     /// Each with the tick that it followed.
     pub(super) changes: Vec<(u64, Change)>,
     /// By tick, and from before that tick's changes.
@@ -59,12 +69,15 @@ pub(super) struct Tape {
 }
 
 impl Tape {
-    pub(super) fn new(options: Options, terrain: Arc<Terrain>, mods: ModSet) -> Self {
+    pub(super) fn new(options: Options, seats: Vec<Seat>, terrain: Arc<Terrain>, mods: ModSet) -> Self {
         Self {
             options,
+            seats,
             terrain,
             mods,
-            inputs: vec![(0, None)],
+            inputs: Vec::new(),
+            poses: Vec::new(),
+            has_recorded_poses: false,
             changes: Vec::new(),
             hashes: BTreeMap::new(),
             has_bitwise_hashes: false,
@@ -72,15 +85,38 @@ impl Tape {
         }
     }
 
-    pub(super) fn push(&mut self, input: Option<Input>) {
+    /// Adds a tick. `inputs` has an entry for each bike, by id; bikes beyond its end are on autopilot.
+    pub(super) fn push(&mut self, inputs: &[Option<Input>]) {
         self.end += 1;
-        if *self.input(self.end) != input {
-            self.inputs.push((self.end, input));
+        self.inputs.resize_with(self.inputs.len().max(inputs.len()), || vec![(0, None)]);
+        for (index, held) in self.inputs.iter_mut().enumerate() {
+            let input = inputs.get(index).unwrap_or(&None);
+            if held.last().is_none_or(|(_, last)| last != input) {
+                held.push((self.end, input.clone()));
+            }
         }
     }
 
-    pub(super) fn input(&self, tick: u64) -> &Option<Input> {
-        &self.inputs[self.inputs.partition_point(|(from, _)| *from <= tick) - 1].1
+    pub(super) fn inputs(&self, tick: u64) -> impl Iterator<Item = &Option<Input>> {
+        self.inputs.iter().map(move |held| &held[held.partition_point(|(from, _)| *from <= tick) - 1].1)
+    }
+
+    /// Keeps a tableau that is later than all that it has, while there is room.
+    pub(super) fn add_pose(&mut self, tableau: Tableau) {
+        let is_later = self.poses.last().is_none_or(|last| last.tick() < tableau.tick());
+        if is_later && self.poses.len() * tableau.bikes().max(1) < MAX_POSES {
+            self.poses.push(Rc::new(tableau));
+        }
+    }
+
+    /// How many tableaus there are up to and including a tick.
+    pub(super) fn poses_until(&self, tick: u64) -> usize {
+        self.poses.partition_point(|tableau| tableau.tick() <= tick)
+    }
+
+    /// The two tableaus before the one at `index`, the latest first.
+    pub(super) fn poses_before(&self, index: usize) -> [Option<&Tableau>; 2] {
+        [1, 2].map(|back| Some(&*self.poses[index.checked_sub(back)?]))
     }
 
     pub(super) fn changes_before(&self, tick: u64) -> usize {
@@ -95,7 +131,11 @@ impl Tape {
     }
 
     pub(super) fn last_terrain(&self) -> Arc<Terrain> {
-        let mut made = self.changes.iter().rev();
+        self.terrain_after(self.changes.len())
+    }
+
+    pub(super) fn terrain_after(&self, changes: usize) -> Arc<Terrain> {
+        let mut made = self.changes[..changes].iter().rev();
         made.find_map(|(_, change)| if let Change::Track(track) = change { Some(track.terrain()) } else { None })
             .unwrap_or_else(|| self.terrain.clone())
     }
@@ -123,7 +163,8 @@ impl Tape {
     /// Forgets what came after a tick, and all but the first `changes`.
     pub(super) fn cut(&mut self, tick: u64, changes: usize) {
         self.end = tick;
-        self.inputs.retain(|(from, _)| *from <= tick);
+        self.inputs.iter_mut().for_each(|held| held.retain(|(from, _)| *from <= tick));
+        self.poses.truncate(self.poses_until(tick));
         self.changes.truncate(changes);
         self.hashes.retain(|at, _| *at <= tick);
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use pitlane_mods::{Mod, Report};
-use pitlane_sim::{Control, Cue, Event, Noise, Setup, World, ticks};
+use pitlane_sim::{BikeId, Control, Cue, Event, Noise, Setup, World, ticks};
 
 use crate::api::test_run::{Case, Step, TestRun, arena};
 use crate::game::{ModSet, Scripts};
@@ -18,7 +18,6 @@ const MAX_STEPS: i64 = 400_000_000;
 /// What a tick or a call of `t` costs beside its scripts. Each body in a tick costs `BODY_COST` more.
 const TURN_COST: i64 = 800;
 const BODY_COST: i64 = 10;
-const MAX_CUES: usize = 20_000;
 
 #[derive(Debug)]
 pub struct TestResult {
@@ -110,7 +109,7 @@ fn run_case(scripts: &Scripts, id: &str, case: &Case) {
             host.calls.next_period();
             host.budgeted(&vm, LOAD_BUDGET, || Ok(thread.resume::<()>(&tester)?))?;
             scripts.sim().settle();
-            take_step(scripts);
+            take_step(scripts).map_err(|message| Fault::new(None, format!("t:seat: {message}")))?;
         }
         let message = format!("the test does not end: it ran {MAX_SECONDS} s of the race or {MAX_STEPS} steps");
         Err(Fault::new(None, message))
@@ -130,22 +129,25 @@ fn has_time(scripts: &Scripts) -> bool {
 }
 
 /// Does what the test asked for when it yielded.
-fn take_step(scripts: &Scripts) {
+fn take_step(scripts: &Scripts) -> Result<(), String> {
     let Some((step, mut controls)) =
         scripts.rules.test.borrow_mut().as_mut().map(|run| (run.next.take(), run.controls.clone()))
     else {
-        return;
+        return Ok(());
     };
-    let (sim, mut events) = (scripts.sim(), Vec::new());
-    let mut tick = |controls: &[Control]| {
-        let room = MAX_CUES.saturating_sub(events.len());
-        events.extend(scripts.tick(controls).iter().filter_map(caption).take(room));
+    let sim = scripts.sim();
+    let note = |events: Vec<Event>| {
+        if let Some(run) = scripts.rules.test.borrow_mut().as_mut() {
+            events.iter().filter_map(caption).for_each(|cue| run.add_cue(cue));
+        }
     };
+    let tick = |controls: &[Control]| note(scripts.tick(controls));
     match step {
         None => {}
         Some(Step::Start) => sim.start(),
         Some(Step::Run(count)) => (0..count).take_while(|_| has_time(scripts)).for_each(|_| tick(&controls)),
         Some(Step::Use(bike)) => _ = sim.use_armed(bike),
+        Some(Step::Seat(bike, seat)) => sim.seat(bike, seat)?,
         Some(Step::Press(bike, command)) => {
             let control = &mut controls[bike.index()];
             let held = if let Control::Manual(input) | Control::Assisted(input) = control {
@@ -158,20 +160,20 @@ fn take_step(scripts: &Scripts) {
         }
     }
     sim.settle();
-    events.extend(sim.world_mut().take_events().iter().filter_map(caption));
-    if let Some(run) = scripts.rules.test.borrow_mut().as_mut().filter(|run| run.cues.len() < MAX_CUES) {
-        run.cues.extend(events);
-    }
+    let events = sim.world_mut().take_events();
+    note(events);
+    Ok(())
 }
 
-fn caption(event: &Event) -> Option<String> {
+/// A cue in words, and the only bike that it is for.
+fn caption(event: &Event) -> Option<(String, Option<BikeId>)> {
     let Event::Cue(cue) = event else { return None };
     Some(match cue {
-        Cue::Sound { sound: Noise::Builtin(sound), .. } => format!("sound {}", sound.name()),
-        Cue::Sound { .. } => "sound file".into(),
-        Cue::Burst { .. } => "burst".into(),
-        Cue::Blast { .. } => "blast".into(),
-        Cue::Feed { text, .. } => format!("feed {text}"),
-        Cue::Banner { text, .. } => format!("banner {text}"),
+        Cue::Sound { sound: Noise::Builtin(sound), to, .. } => (format!("sound {}", sound.name()), *to),
+        Cue::Sound { to, .. } => ("sound file".into(), *to),
+        Cue::Burst { .. } => ("burst".into(), None),
+        Cue::Blast { .. } => ("blast".into(), None),
+        Cue::Feed { text, to, .. } => (format!("feed {text}"), *to),
+        Cue::Banner { text, to, .. } => (format!("banner {text}"), *to),
     })
 }

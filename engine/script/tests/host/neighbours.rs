@@ -229,7 +229,8 @@ fn a_figure_is_a_finite_number_or_a_short_text() {
 
 #[test]
 fn a_missile_that_another_mod_spawns_at_rest_flies() {
-    let init = "on.start(function() world.spawn('base:missile', { position = world.bikes[1].eye + vec(0, 0, 20) }) end)";
+    let init =
+        "on.start(function() world.spawn('base:missile', { position = world.bikes[1].eye + vec(0, 0, 20) }) end)";
     let mut game = start([script("m", init)]);
     run(&mut game, 3);
     assert!(game.all_errors().is_empty(), "{:#?}", game.all_errors());

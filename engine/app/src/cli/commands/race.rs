@@ -18,7 +18,7 @@ use crate::common::{replays, telemetry};
 const GLANCE: Duration = Duration::from_millis(4);
 
 pub(crate) fn run(args: &RaceArgs) -> Outcome {
-    let launch = args.race.launch(args.track.clone());
+    let launch = args.race.launch_for(args.players.unwrap_or(1), args.track.clone());
     let mut reloader = args.watch.then(|| Reloader::new(&launch.selection));
     let mut game = Session::new(launch.start()?, &launch.options);
     if let Some(file) = &args.record {
@@ -109,6 +109,7 @@ fn bike(bike: &Bike) -> Value {
     json!({
         "id": bike.id.0,
         "name": bike.name,
+        "player": bike.is_player,
         "class": bike.class.id(),
         "team": bike.team,
         "place": bike.place,

@@ -8,23 +8,28 @@ use serde_json::json;
 use crate::cli::args::ShotArgs;
 use crate::cli::outputs::PICTURE;
 use crate::client::hud;
+use crate::client::input::Device;
 use crate::client::screen::Screen;
-use crate::client::seat::Seat;
+use crate::client::seats::{Hands, LocalSeats};
 use crate::common::terminal::{self, Outcome};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub(crate) fn run(args: &ShotArgs) -> Outcome {
-    let mut game = args.race.launch(args.track.clone()).start()?;
+    let mut game = args.race.launch_for(args.players, args.track.clone()).start()?;
     let gpu = Gpu::new(&Gpu::instance(None), None)?;
     let largest = gpu.device.limits().max_texture_dimension_2d;
     if args.size.iter().any(|side| *side > largest) {
         return Err(format!("--size: this graphics adapter draws at most {largest} pixels a side").into());
     }
-    let mut spectator = Seat::new(&game.world()).spectator;
+    let mut seats = LocalSeats::new(&game.world());
+    let awaited = seats.all.iter_mut().filter(|seat| seat.hands == Hands::Awaited);
+    for (seat, device) in awaited.zip([Device::LeftKeys, Device::RightKeys, Device::Pad(0), Device::Pad(1)]) {
+        seat.hands = Hands::On(device);
+    }
     for _ in 0..ticks(args.at) {
         let events = game.tick(&[]);
-        spectator.observe(&game.world(), &events);
+        seats.observe(&game.world(), &events);
         terminal::notices(&game.scripts().notices());
     }
 
@@ -35,11 +40,11 @@ pub(crate) fn run(args: &ShotArgs) -> Outcome {
     let mut input = RawInput { screen_rect, ..RawInput::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
     let output = screen.egui.run_ui(input, |ui| {
-        spectator.hud(ui, &game, &Default::default(), 1.0);
+        seats.show_huds(ui, &game, &Default::default(), 1.0);
         hud::errors(&hud::Pen::new(ui), &game.open_errors());
     });
     screen.set_course(&gpu, &game.world().terrain.course, false);
-    screen.draw(&gpu, &spectator.scene(&game.world(), 1.0), output, &texture.create_view(&Default::default()));
+    screen.draw(&gpu, &seats.scenes(&game.world(), 1.0), output, &texture.create_view(&Default::default()));
     let file = args.output.display().to_string();
     let png = to_png(args.size, &gpu.read(&texture)?).map_err(|error| format!("{file}: cannot be written: {error}"))?;
     PICTURE.write(&args.output, png)?;

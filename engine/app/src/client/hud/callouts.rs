@@ -6,7 +6,7 @@ use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
 
 use super::dashboard::MARGIN;
 use super::pen::{AMBER, DANGER, PLATE, Pen, WHITE, tint};
-use crate::client::preferences::Preferences;
+use crate::client::input::Keymap;
 
 const FEED_LINES: usize = 5;
 const BANNERS: usize = 3;
@@ -57,7 +57,7 @@ impl Callouts {
     }
 
     /// Banners stack under the countdown, so that none covers another.
-    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], preferences: &Preferences) {
+    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], keys: &Keymap) {
         let fade = |message: &Message| {
             message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
         };
@@ -92,7 +92,7 @@ impl Callouts {
                 line(text, 24.0, tint(*color));
             }
         }
-        collecting(pen, world, rider, preferences.key("interact"));
+        collecting(pen, world, rider, keys.key("interact"));
         for (row, message) in self.feed.iter().enumerate() {
             let corner = pen.screen.right_top() + vec2(-MARGIN, 136.0 + row as f32 * 27.0);
             let rect =

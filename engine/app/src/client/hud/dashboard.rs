@@ -5,15 +5,17 @@ use pitlane_sim::{Bike, Phase, SLOTS, World};
 
 use super::Map;
 use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
-use crate::client::preferences::Preferences;
+use super::split::own_color;
+use crate::client::input::Keymap;
 use crate::common::wording::clock;
 
 pub(super) const MARGIN: f32 = 26.0;
 pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
-const LISTED: usize = 8;
+/// How many bikes the standings list, and how many in a small view.
+const LISTED: [usize; 2] = [8, 4];
 
-/// Returns a slot that was clicked.
-pub(super) fn show(pen: &Pen, world: &World, player: &Bike, preferences: &Preferences) -> Option<usize> {
+/// Returns a slot that was clicked. In a small view the map makes way for the mods' `panels`.
+pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, panels: &[Rect]) -> Option<usize> {
     let area = pen.screen.shrink(MARGIN);
     if world.race.mode.laps && world.terrain.course.road.is_some() {
         place(pen, world, player, area.left_top());
@@ -36,11 +38,22 @@ pub(super) fn show(pen: &Pen, world: &World, player: &Bike, preferences: &Prefer
         WHITE,
     );
     pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
-    map(pen, world, player, Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), vec2(170.0, 150.0)));
-    if world.race.phase == Phase::Freeze && world.race.round == 1 {
-        keys(pen, world, preferences, area.center_bottom() - vec2(0.0, 104.0));
+    let size = vec2(170.0, if pen.is_split() { 110.0 } else { 150.0 });
+    let room = Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), size);
+    if !(pen.is_split() && panels.iter().any(|panel| panel.intersects(room))) {
+        map(pen, world, player, room);
     }
-    slots(pen, player, preferences.key("fire"), area.center_bottom())
+    if world.race.phase == Phase::Freeze && world.race.round == 1 {
+        keys(pen, world, keymap, area.center_bottom() - vec2(0.0, 104.0));
+    }
+    // A low, wide view has its bike where the slots would be, and room beside it.
+    let is_wide = pen.is_split() && area.width() > 1500.0;
+    slots(
+        pen,
+        player,
+        keymap.key("fire"),
+        if is_wide { speed.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() },
+    )
 }
 
 pub(super) fn ordinal(place: u32) -> &'static str {
@@ -93,9 +106,9 @@ fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
 }
 
 fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
-    let bikes = world.standings();
-    let first = (player.place as usize).saturating_sub(LISTED / 2 + 1).min(bikes.len().saturating_sub(LISTED));
-    for (row, bike) in bikes.iter().skip(first).take(LISTED).enumerate() {
+    let (bikes, listed) = (world.standings(), LISTED[usize::from(pen.is_split())]);
+    let first = (player.place as usize).saturating_sub(listed / 2 + 1).min(bikes.len().saturating_sub(listed));
+    for (row, bike) in bikes.iter().skip(first).take(listed).enumerate() {
         let rect = Rect::from_min_size(
             corner + vec2(-4.0, row as f32 * 24.0),
             vec2(if world.race.mode.laps { 128.0 } else { 170.0 }, 21.0),
@@ -130,7 +143,9 @@ fn hull(pen: &Pen, player: &Bike, rect: Rect) {
         _ => Color32::from_rgb(90, 235, 140),
     };
     pen.plate(rect, PLATE, Stroke::NONE);
-    pen.text(rect.left_top() + vec2(18.0, 17.0), Align2::LEFT_CENTER, "HULL", 15.0, DIM);
+    let (label, size, ink) =
+        if pen.is_split() { (&*player.name, 19.0, own_color(player)) } else { ("HULL", 15.0, DIM) };
+    pen.fitted(rect.left_top() + vec2(18.0, 17.0), Align2::LEFT_CENTER, &label.to_uppercase(), size, ink, 170.0);
     pen.text(
         rect.right_top() + vec2(-12.0, 16.0),
         Align2::RIGHT_CENTER,
@@ -199,12 +214,13 @@ fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
     }
 }
 
-fn keys(pen: &Pen, world: &World, preferences: &Preferences, centre: Pos2) {
-    let (drive, key) =
-        (["throttle", "left", "brake", "right"].map(|id| preferences.key(id)).concat(), |id| preferences.key(id));
-    let own = [(&*drive, "Drive"), (key("fire"), "Item"), (key("behind"), "Look back"), ("Esc", "Menu")];
-    let of_mods = world.catalog.actions.iter().filter_map(|action| Some((preferences.key_of(action)?, &*action.name)));
-    let hints: Vec<(&str, &str)> = own.into_iter().chain(of_mods.take(3)).collect();
+fn keys(pen: &Pen, world: &World, keymap: &Keymap, centre: Pos2) {
+    let drive = keymap.driving();
+    let own = [(&*drive, "Drive"), (keymap.key("fire"), "Item"), (keymap.key("behind"), "Look back"), ("Esc", "Menu")];
+    let of_mods = world.catalog.actions.iter().map(|action| (keymap.key(action.id()), &*action.name));
+    let (own_count, mods_count) = if pen.is_split() { (2, 2) } else { (4, 3) };
+    let of_mods = of_mods.filter(|(key, _)| !key.is_empty()).take(mods_count);
+    let hints: Vec<(&str, &str)> = own.into_iter().take(own_count).chain(of_mods).collect();
     let width: f32 = hints.iter().map(|(key, what)| pen.measure(key, 15.0) + pen.measure(what, 15.0) + 28.0).sum();
     pen.plate(Rect::from_center_size(centre, vec2(width + 14.0, 28.0)), PLATE, Stroke::NONE);
     let mut at = centre - vec2(width / 2.0 - 10.0, 0.0);

@@ -1,4 +1,4 @@
-//! The HUD, laid out for a screen 720 points high.
+//! The HUD, laid out for a screen 720 points high, or 560 in one view of a split screen.
 
 mod callouts;
 mod dashboard;
@@ -7,6 +7,7 @@ mod overlay;
 mod pen;
 mod results;
 mod screen_effects;
+mod split;
 mod widgets;
 
 pub(crate) use map::Map;
@@ -15,9 +16,11 @@ pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, insta
 use pitlane_render::Camera;
 use pitlane_script::Game;
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
+pub(crate) use split::{dividers, invitation, overview};
 
 use self::callouts::Callouts;
 use self::screen_effects::Hurts;
+use crate::client::input::Keymap;
 use crate::client::preferences::Preferences;
 
 /// What the player asked for by clicking the HUD.
@@ -61,28 +64,35 @@ impl Hud {
 
     pub(crate) fn show(
         &self,
-        ui: &egui::Ui,
+        pen: &Pen,
         game: &Game,
         rider: BikeId,
+        keys: &Keymap,
         preferences: &Preferences,
         camera: &Camera,
     ) -> Clicks {
         let drawn = game.draw(rider);
-        let (world, mut pen) = (game.world(), Pen::new(ui));
-        pen.screen.max.y -= self.foot;
+        let (world, pen) = (game.world(), &pen.above(self.foot));
         let (rider, mut clicks) = (world.bike(rider), Clicks::default());
-        if shows_results(&world, rider) && self.foot == 0.0 {
-            results::show(&pen, &world, rider, self.record);
+        if shows_results(&world, rider) && pen.is_split() {
+            results::waiting(pen, rider);
+        } else if shows_results(&world, rider) && self.foot == 0.0 {
+            results::show(pen, &world, Some(rider), self.record);
         } else {
             if !preferences.reduced_motion {
-                screen_effects::speed_lines(&pen, &world, rider);
+                screen_effects::speed_lines(pen, &world, rider);
             }
-            self.hurts.show(&pen, &world, rider, camera);
-            clicks.select = dashboard::show(&pen, &world, rider, preferences);
-            clicks.command =
-                widgets::show(&pen, &drawn, camera, &preferences.bindings(&world.catalog).collect::<Vec<_>>());
-            self.callouts.show(&pen, &world, rider, &drawn, preferences);
+            self.hurts.show(pen, &world, rider, camera);
+            split::name_tags(pen, &world, rider, camera);
+            clicks.select = dashboard::show(pen, &world, rider, keys, &widgets::panels(pen, &drawn));
+            clicks.command = widgets::show(pen, &drawn, camera, keys);
+            self.callouts.show(pen, &world, rider, &drawn, keys);
         }
         clicks
+    }
+
+    /// One table for everybody on a split screen.
+    pub(crate) fn show_shared_results(&self, pen: &Pen, world: &World) {
+        results::show(pen, world, None, self.record);
     }
 }

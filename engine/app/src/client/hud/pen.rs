@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontData, FontFamily, FontId, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
 use pitlane_files::printable;
+use pitlane_render::Viewport;
 use pitlane_sim::{Color, Icon};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
@@ -17,6 +19,8 @@ pub(crate) const WHITE: Color32 = Color32::WHITE;
 const HEAVY: &str = "heavy";
 /// How far plates lean, for each point of their height.
 const SLANT: f32 = 0.18;
+/// No view of a split screen has fewer points than this.
+const SMALLEST_SCREEN: egui::Vec2 = vec2(980.0, 560.0);
 
 pub(crate) fn install_style(egui: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
@@ -57,14 +61,53 @@ pub(crate) fn tint(Color([r, g, b]): Color) -> Color32 {
 
 pub(crate) struct Pen<'a> {
     ui: &'a Ui,
-    pub(crate) painter: &'a egui::Painter,
+    pub(crate) painter: egui::Painter,
     /// The room for what it draws.
     pub(crate) screen: Rect,
+    /// What the camera's picture fills.
+    pub(super) view: Rect,
+    /// From its own points to the window's. `None` unless it has only a part of the window.
+    placing: Option<TSTransform>,
 }
 
 impl<'a> Pen<'a> {
     pub(crate) fn new(ui: &'a Ui) -> Self {
-        Self { ui, painter: ui.painter(), screen: ui.ctx().content_rect() }
+        let screen = ui.ctx().content_rect();
+        Self { ui, painter: ui.painter().clone(), screen, view: screen, placing: None }
+    }
+
+    /// Draws into a part of the window as if that were a small screen, so that whatever is anchored to an edge fits.
+    pub(crate) fn within<T>(ui: &'a Ui, viewport: Viewport, draw: impl FnOnce(&Self) -> T) -> T {
+        let (whole, layer) = (Self::new(ui), ui.layer_id());
+        if viewport == Viewport::WHOLE {
+            return draw(&whole);
+        }
+        let size = whole.screen.size() * vec2(viewport.size.x, viewport.size.y);
+        let corner = whole.screen.lerp_inside(viewport.corner.to_array());
+        let placing = TSTransform::new(corner.to_vec2(), (size / SMALLEST_SCREEN).min_elem().max(0.01));
+        let screen = Rect::from_min_size(Pos2::ZERO, size / placing.scaling);
+        let painter = egui::Painter::new(ui.ctx().clone(), layer, screen);
+        let first = ui.ctx().graphics_mut(|graphics| graphics.entry(layer).next_idx());
+        let drawn = draw(&Self { ui, painter, screen, view: screen, placing: Some(placing) });
+        ui.ctx().graphics_mut(|graphics| {
+            let shapes = graphics.entry(layer);
+            shapes.transform_range(first, shapes.next_idx(), placing);
+        });
+        drawn
+    }
+
+    /// The same pen, less some room at the foot of its screen.
+    pub(super) fn above(&self, foot: f32) -> Self {
+        Self { painter: self.painter.clone(), screen: self.screen.with_max_y(self.screen.bottom() - foot), ..*self }
+    }
+
+    /// Whether other views share the window.
+    pub(super) fn is_split(&self) -> bool {
+        self.placing.is_some()
+    }
+
+    fn scale(&self) -> f32 {
+        self.placing.map_or(1.0, |placing| placing.scaling)
     }
 
     /// Heavy text with a shadow, which reads over any scene. Returns where it went.
@@ -74,19 +117,25 @@ impl<'a> Pen<'a> {
 
     /// The same, cut short at `width`.
     pub(crate) fn fitted(&self, at: Pos2, align: Align2, text: &str, size: f32, color: Color32, width: f32) -> Rect {
-        let mut job =
-            egui::text::LayoutJob::simple_singleline(printable(text), heavy(size.round()), Color32::PLACEHOLDER);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+        // Text is laid out at the size that it ends up with, which keeps it sharp.
+        let (scale, font) = (self.scale(), heavy(size.round() * self.scale()));
+        let mut job = egui::text::LayoutJob::simple_singleline(printable(text), font, Color32::PLACEHOLDER);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(width * scale);
         let galley = self.painter.layout_job(job);
-        let rect = align.anchor_size(at, galley.size());
+        let rect = align.anchor_size(at, galley.size() / scale);
         let shadow = Color32::from_black_alpha((u16::from(color.a()) * 170 / 255) as u8);
-        self.painter.galley(rect.min + vec2(0.7, 1.0) * (size / 22.0).max(1.0), galley.clone(), shadow);
-        self.painter.galley(rect.min, galley, color);
+        for (corner, color) in [(rect.min + vec2(0.7, 1.0) * (size / 22.0).max(1.0), shadow), (rect.min, color)] {
+            let mut shape = egui::Shape::galley(corner * scale, galley.clone(), color);
+            if self.is_split() {
+                shape.scale(scale.recip());
+            }
+            self.painter.add(shape);
+        }
         rect
     }
 
     pub(crate) fn measure(&self, text: &str, size: f32) -> f32 {
-        self.painter.layout_no_wrap(printable(text), heavy(size.round()), WHITE).size().x
+        self.painter.layout_no_wrap(printable(text), heavy(size.round() * self.scale()), WHITE).size().x / self.scale()
     }
 
     /// A leaning rectangle.
@@ -140,7 +189,9 @@ impl<'a> Pen<'a> {
 
     /// It takes no keyboard focus, since Space and the arrows drive.
     pub(crate) fn button(&self, rect: Rect, id: (&str, usize), label: &str) -> egui::Response {
-        let response = self.ui.interact(rect, egui::Id::unique(id), Sense::CLICK);
+        let placing = self.placing.unwrap_or_default();
+        let id = egui::Id::unique((id, placing.translation.x as i32, placing.translation.y as i32));
+        let response = self.ui.interact(placing * rect.intersect(self.view), id, Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
         response
     }

@@ -7,6 +7,7 @@ use pitlane_sim::{Bike, World};
 
 use super::dashboard::ordinal;
 use super::pen::{ACCENT, AMBER, DIM, PANEL, PLATE, Pen, WHITE, tint};
+use super::split::own_color;
 use crate::common::wording::clock;
 
 const ROWS: usize = 10;
@@ -15,23 +16,48 @@ const COLUMN_WIDTH: f32 = 104.0;
 
 type Column<'a> = (String, Box<dyn Fn(&Bike) -> String + 'a>);
 
-pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, bool)>) {
-    let (columns, place) = (columns(world), rider.place);
+/// In the view of somebody who has finished while others on the screen race on.
+pub(super) fn waiting(pen: &Pen, rider: &Bike) {
+    let panel = Rect::from_center_size(pen.screen.lerp_inside([0.5, 0.24]), vec2(460.0, 150.0));
+    pen.painter.rect_filled(panel, 10.0, PANEL);
+    let result = match rider.finish_time {
+        Some(time) => format!("{}{}  ·  {}", rider.place, ordinal(rider.place).to_uppercase(), clock(time)),
+        None => "OUT".to_owned(),
+    };
+    let ink = if rider.place == 1 { AMBER } else { WHITE };
+    for (y, text, size, color) in [
+        (28.0, &*rider.name.to_uppercase(), 22.0, own_color(rider)),
+        (76.0, &*result, 46.0, ink),
+        (124.0, "Waiting for the others", 18.0, DIM),
+    ] {
+        pen.fitted(panel.center_top() + vec2(0.0, y), Align2::CENTER_CENTER, text, size, color, 430.0);
+    }
+}
+
+/// The table for one rider, or for all the players.
+pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Option<(f64, bool)>) {
+    let is_ours = |bike: &Bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id);
     let (mut bikes, drops) = (world.standings(), crate::common::telemetry::summary(world));
-    bikes.retain(|bike| bike.id == rider.id || (bike.place as usize) < ROWS + usize::from(place as usize <= ROWS));
+    let (columns, mut others) =
+        (columns(world), ROWS.saturating_sub(bikes.iter().filter(|bike| is_ours(bike)).count()));
+    bikes.retain(|bike| is_ours(bike) || others.checked_sub(1).inspect(|left| others = *left).is_some());
+    let (title, is_win) = match rider {
+        Some(rider) => (format!("YOU FINISHED {}{}", rider.place, ordinal(rider.place)), rider.place == 1),
+        None if world.race.mode.teams.is_some_and(|teams| teams > 1) => ("RESULTS".to_owned(), false),
+        None => (format!("{} WINS", bikes[0].name), bikes[0].is_player),
+    };
     let size = vec2(
         270.0 + COLUMN_WIDTH * columns.len() as f32,
         180.0 + ROW_HEIGHT * (bikes.len() + drops.iter().len()) as f32,
     );
     let panel = Rect::from_center_size(pen.screen.center(), size);
     pen.painter.rect_filled(panel, 10.0, PANEL);
-    let title = format!("YOU FINISHED {place}{}", ordinal(place).to_uppercase());
     pen.text(
         panel.center_top() + vec2(0.0, 16.0),
         Align2::CENTER_TOP,
-        &title,
+        &title.to_uppercase(),
         36.0,
-        if place == 1 { AMBER } else { WHITE },
+        if is_win { AMBER } else { WHITE },
     );
     let lap = record
         .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "NEW LAP RECORD" } else { "lap record" }, clock(lap)));
@@ -57,7 +83,7 @@ pub(super) fn show(pen: &Pen, world: &World, rider: &Bike, record: Option<(f64, 
         );
         pen.plate(
             rect,
-            if bike.id == rider.id { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
+            if is_ours(bike) { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
             Stroke::NONE,
         );
         pen.plate(rect.with_max_x(rect.left() + 6.0), tint(bike.color()), Stroke::NONE);

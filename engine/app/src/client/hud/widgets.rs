@@ -7,13 +7,12 @@ use pitlane_sim::Command;
 
 use super::dashboard::{HULL_SIZE, MARGIN};
 use super::pen::{DIM, PLATE, Pen, WHITE, tint};
-
-use crate::client::preferences::Binding;
+use crate::client::input::Keymap;
 
 const GAUGE_HEIGHT: f32 = 38.0;
 
 /// Returns the command of a button that was clicked.
-pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &[Binding]) -> Option<Command> {
+pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &Keymap) -> Option<Command> {
     let mut gauge_foot = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN - HULL_SIZE.y - 6.0);
     let mut clicked = None;
     let rect = |place: &Place, size: glam::Vec2| {
@@ -34,9 +33,7 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &[Binding
             Widget::Button { place, size, text, detail, icon, color, command } => {
                 let (rect, enabled) = (rect(place, *size)?, command.is_some());
                 let same_as_key = command.as_ref().filter(|command| command.value.is_none() && detail.is_empty());
-                let detail = same_as_key
-                    .and_then(|command| keys.iter().find(|binding| binding.id == command.action))
-                    .map_or(&**detail, |binding| binding.key);
+                let detail = same_as_key.map_or(&**detail, |command| keys.key(&command.action));
                 let response = pen.button(rect, ("button", index), text);
                 let fill = match (enabled, response.hovered()) {
                     (true, true) => Color32::from_rgb(44, 70, 122),
@@ -97,13 +94,22 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &[Binding
     clicked
 }
 
+/// Where the panels are that stay in one place.
+pub(super) fn panels(pen: &Pen, drawn: &[Widget]) -> Vec<Rect> {
+    let rect = |widget: &Widget| match widget {
+        Widget::Panel { place, size, .. } if place.over.is_none() => {
+            let at = align(place.anchor).pos_in_rect(&pen.screen) + vec2(place.offset.x, place.offset.y);
+            Some(align(place.align).anchor_size(at, vec2(size.x, size.y)))
+        }
+        _ => None,
+    };
+    drawn.iter().filter_map(rect).collect()
+}
+
 /// `None` for a place in the world that is behind the camera.
 fn point(pen: &Pen, place: &Place, camera: &Camera) -> Option<Pos2> {
     let origin = match place.over {
-        Some(position) => {
-            let view = pen.painter.ctx().content_rect();
-            view.lerp_inside(camera.project(position, view.aspect_ratio())?.to_array())
-        }
+        Some(position) => pen.view.lerp_inside(camera.project(position, pen.view.aspect_ratio())?.to_array()),
         None => align(place.anchor).pos_in_rect(&pen.screen),
     };
     Some(origin + vec2(place.offset.x, place.offset.y))

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use pitlane_sim::{Axis, Catalog, Input};
 use winit::keyboard::KeyCode;
 
+use super::keymap::Keymap;
 use super::signal::{Button, Nav, Signal, Stick, Switch};
 use crate::client::hud::Clicks;
-use crate::client::preferences::Preferences;
 
 const DEAD_ZONE: f32 = 0.12;
 /// How far a stick goes to count as a step in a menu.
@@ -37,7 +37,11 @@ impl Controls {
             Signal::Stick(Stick::Y, value) => return self.move_stick(1, value, [Nav::Down, Nav::Up]),
             Signal::Trigger(Button::LeftTrigger, value) => self.triggers[0] = value,
             Signal::Trigger(Button::RightTrigger, value) => self.triggers[1] = value,
-            Signal::Lost => *self = Self::default(),
+            Signal::Unfocused => self.held.retain(|switch| matches!(switch, Switch::Button(_))),
+            Signal::Unplugged => {
+                self.held.retain(|switch| matches!(switch, Switch::Key(_)));
+                (self.stick, self.triggers) = Default::default();
+            }
             _ => {}
         }
         None
@@ -50,12 +54,10 @@ impl Controls {
     }
 
     /// A mod's action that has the same key comes first.
-    pub(crate) fn looks_behind(&self, catalog: &Catalog, preferences: &Preferences) -> bool {
-        let key = Some(preferences.key("behind"))
-            .filter(|key| catalog.actions.iter().all(|action| preferences.key_of(action) != Some(key)));
+    pub(crate) fn looks_behind(&self, catalog: &Catalog, keys: &Keymap) -> bool {
+        let is_taken = |switch: Switch| catalog.actions.iter().any(|action| keys.is_for(switch, action.id()));
         self.held.iter().any(|switch| {
-            *switch == Switch::Button(Button::RightThumb)
-                || key.is_some_and(|key| switch.name().as_deref() == Some(key))
+            *switch == Switch::Button(Button::RightThumb) || (keys.is_for(*switch, "behind") && !is_taken(*switch))
         })
     }
 
@@ -81,11 +83,11 @@ impl Controls {
     }
 
     /// The input for one tick.
-    pub(crate) fn take(&mut self, catalog: &Catalog, preferences: &Preferences) -> Input {
+    pub(crate) fn take(&mut self, catalog: &Catalog, keys: &Keymap) -> Input {
         use KeyCode::*;
         let (pressed, clicks) = (std::mem::take(&mut self.pressed), std::mem::take(&mut self.clicks));
         let down = || self.held.union(&pressed);
-        let is_bound = |switch: &Switch, id: &str| switch.name().as_deref() == Some(preferences.key(id));
+        let is_bound = |switch: &Switch, id: &str| keys.is_for(*switch, id);
         let level = |id, arrow| f32::from(down().any(|switch| *switch == Switch::Key(arrow) || is_bound(switch, id)));
         let tapped =
             |id, button| pressed.iter().any(|switch| *switch == Switch::Button(button) || is_bound(switch, id));
@@ -100,7 +102,7 @@ impl Controls {
         let held = catalog
             .actions
             .iter()
-            .filter(|action| is_down(preferences.key_of(action)) || is_down(action.button.as_deref()));
+            .filter(|action| down().any(|switch| is_bound(switch, action.id())) || is_down(action.button.as_deref()));
         let (throttle, brake) = (level("throttle", ArrowUp), level("brake", ArrowDown));
         Input {
             throttle: Axis::new(throttle.max(self.triggers[1])),
@@ -121,11 +123,14 @@ impl Controls {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::client::input::Device;
+    use crate::client::preferences::Preferences;
     use crate::common::launch::{Launch, load};
 
     fn take(controls: &mut Controls) -> Input {
         let scripts = load(&Launch::stock().selection).ok().unwrap();
-        controls.take(scripts.catalog().unwrap(), &Preferences::default())
+        let catalog = scripts.catalog().unwrap();
+        controls.take(catalog, &Keymap::new(Device::All, catalog, &Preferences::default()))
     }
 
     fn after(switch: Switch) -> Input {
@@ -174,11 +179,12 @@ mod tests {
     }
 
     #[test]
-    fn unplugging_a_gamepad_lets_go_of_everything() {
+    fn unplugging_a_gamepad_lets_go_of_it_and_not_of_the_keys() {
         let mut controls = Controls::default();
         controls.feed(Signal::Trigger(Button::RightTrigger, 1.0));
-        controls.feed(Signal::Lost);
-        assert_eq!(take(&mut controls), Input::default());
+        controls.feed(Signal::Switch(Switch::Key(KeyCode::KeyD), true));
+        controls.feed(Signal::Unplugged);
+        assert_eq!(take(&mut controls), Input { steer: Axis::new(1.0), ..Input::default() });
     }
 
     #[test]
@@ -194,9 +200,10 @@ mod tests {
         let (catalog, mut preferences, mut controls) =
             (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
         preferences.rebind(catalog, "fire", "Q");
+        let keys = Keymap::new(Device::All, catalog, &preferences);
         controls.feed(Signal::Switch(Switch::Key(KeyCode::Space), true));
-        assert!(controls.looks_behind(catalog, &preferences) && !controls.take(catalog, &preferences).fire);
+        assert!(controls.looks_behind(catalog, &keys) && !controls.take(catalog, &keys).fire);
         controls.feed(Signal::Switch(Switch::Key(KeyCode::KeyQ), true));
-        assert!(controls.take(catalog, &preferences).fire);
+        assert!(controls.take(catalog, &keys).fire);
     }
 }

@@ -4,6 +4,8 @@ pub(crate) use self::backend::Gamepads;
 
 #[cfg(not(feature = "gamepad"))]
 mod backend {
+    use crate::client::input::signal::{Signal, Source};
+
     pub(crate) struct Gamepads;
 
     impl Gamepads {
@@ -11,7 +13,7 @@ mod backend {
             Self
         }
 
-        pub(crate) fn signals(&mut self) -> impl Iterator<Item = crate::client::input::Signal> {
+        pub(crate) fn signals(&mut self) -> impl Iterator<Item = (Source, Signal)> {
             std::iter::empty()
         }
     }
@@ -21,7 +23,7 @@ mod backend {
 mod backend {
     use gilrs::{Axis, EventType, Gilrs};
 
-    use crate::client::input::signal::{Button, Signal, Stick, Switch};
+    use crate::client::input::signal::{Button, Signal, Source, Stick, Switch};
 
     pub(crate) struct Gamepads(Option<Gilrs>);
 
@@ -31,8 +33,9 @@ mod backend {
         }
 
         /// Those since the last call.
-        pub(crate) fn signals(&mut self) -> impl Iterator<Item = Signal> {
-            std::iter::from_fn(|| self.0.as_mut()?.next_event()).filter_map(|event| signal(event.event))
+        pub(crate) fn signals(&mut self) -> impl Iterator<Item = (Source, Signal)> {
+            std::iter::from_fn(|| self.0.as_mut()?.next_event())
+                .filter_map(|event| Some((Source::Pad(event.id.into()), signal(event.event)?)))
         }
     }
 
@@ -43,7 +46,8 @@ mod backend {
             EventType::ButtonChanged(changed, value, _) => Signal::Trigger(button(changed)?, value),
             EventType::AxisChanged(Axis::LeftStickX, value, _) => Signal::Stick(Stick::X, value),
             EventType::AxisChanged(Axis::LeftStickY, value, _) => Signal::Stick(Stick::Y, value),
-            EventType::Disconnected => Signal::Lost,
+            EventType::Connected => Signal::Plugged,
+            EventType::Disconnected => Signal::Unplugged,
             _ => return None,
         })
     }
@@ -71,7 +75,8 @@ mod backend {
     }
 
     #[test]
-    fn an_unplugged_gamepad_is_lost() {
-        assert!(matches!(signal(EventType::Disconnected), Some(Signal::Lost)));
+    fn plugging_and_unplugging_are_reported() {
+        assert!(matches!(signal(EventType::Disconnected), Some(Signal::Unplugged)));
+        assert!(matches!(signal(EventType::Connected), Some(Signal::Plugged)));
     }
 }

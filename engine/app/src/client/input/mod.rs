@@ -2,8 +2,10 @@
 
 mod controls;
 mod gamepad;
+mod keymap;
 mod signal;
 
 pub(crate) use controls::Controls;
 pub(crate) use gamepad::Gamepads;
-pub(crate) use signal::{Button, Nav, Signal, Switch};
+pub(crate) use keymap::{Device, Keymap, RIGHT_HALF};
+pub(crate) use signal::{Button, Nav, Signal, Source, Switch};

@@ -93,6 +93,22 @@ pub(crate) enum Signal {
     Switch(Switch, bool),
     Stick(Stick, f32),
     Trigger(Button, f32),
-    /// The window has lost the keyboard, or a gamepad was unplugged.
-    Lost,
+    /// The window has lost the keyboard.
+    Unfocused,
+    Plugged,
+    Unplugged,
+}
+
+impl Signal {
+    pub(crate) fn pressed(self) -> Option<Switch> {
+        if let Self::Switch(switch, true) = self { Some(switch) } else { None }
+    }
+}
+
+/// What has reported a signal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    Keyboard,
+    /// By a number that stays with it while the game runs.
+    Pad(usize),
 }

@@ -1,19 +1,24 @@
 //! The menus: pages of rows, which keys, a gamepad and the pointer all work alike.
 
+mod lobby;
 mod mods;
 mod options;
 mod paint;
+mod replays;
 mod setup;
+
+use std::path::PathBuf;
 
 use pitlane_files::Stored;
 use pitlane_script::Game;
-use pitlane_sim::Catalog;
+use pitlane_sim::{Catalog, Seat};
 
+use self::lobby::Lobby;
 use self::mods::ModsPage;
 pub(crate) use self::mods::install;
 use self::options::Preference;
 use crate::client::hud::Pen;
-use crate::client::input::{Nav, Switch};
+use crate::client::input::{Device, Nav, RIGHT_HALF, Signal, Source, Switch};
 use crate::client::preferences::Preferences;
 use crate::client::records::Records;
 use crate::client::stored;
@@ -28,6 +33,8 @@ pub(crate) enum Choice {
     /// Another track, mode or setting has been chosen.
     Preview,
     Title,
+    /// The replay in `Menu::replay`.
+    Watch,
     Edit,
     Quit,
 }
@@ -37,8 +44,11 @@ pub(crate) enum Page {
     Title,
     Pause,
     Race,
+    Lobby,
+    Replays,
     Options,
     Keys,
+    RightKeys,
     Mods,
 }
 
@@ -47,6 +57,9 @@ enum Act {
     Choose(Choice),
     Open(Page),
     Back,
+    /// Sets up a race for one.
+    Alone,
+    Watch(PathBuf),
     Mode,
     Track,
     Setting(String),
@@ -75,7 +88,7 @@ impl Row {
 
     /// Whether left and right change it.
     fn steps(&self) -> bool {
-        self.value.is_some() && !matches!(self.act, Act::Rebind(_))
+        self.value.is_some() && !matches!(self.act, Act::Rebind(_) | Act::Watch(_))
     }
 }
 
@@ -83,6 +96,8 @@ impl Row {
 pub(crate) struct Context<'a> {
     pub(crate) game: &'a Game,
     pub(crate) launch: &'a mut Launch,
+    /// What each of the next race's seats is played with, when that has been chosen anew.
+    pub(crate) devices: &'a mut Option<Vec<Device>>,
     pub(crate) preferences: &'a mut Stored<Preferences>,
     pub(crate) records: &'a Records,
 }
@@ -96,14 +111,28 @@ pub(crate) struct Menu {
     pub(crate) rebinding: Option<String>,
     /// Why the last thing that was asked for failed.
     pub(crate) complaint: Option<String>,
+    /// The one that has been chosen.
+    pub(crate) replay: Option<PathBuf>,
     tracks: setup::Tracks,
     mods: ModsPage,
+    lobby: Lobby,
+    replays: replays::List,
 }
 
 impl Menu {
     pub(crate) fn new(page: Page) -> Self {
-        let (tracks, mods) = Default::default();
-        Self { pages: vec![(page, 0)], scroll: 0, rebinding: None, complaint: None, tracks, mods }
+        let (tracks, mods, lobby, replays) = Default::default();
+        Self {
+            pages: vec![(page, 0)],
+            scroll: 0,
+            rebinding: None,
+            complaint: None,
+            replay: None,
+            tracks,
+            mods,
+            lobby,
+            replays,
+        }
     }
 
     /// Whether the race behind it is only for show.
@@ -127,6 +156,8 @@ impl Menu {
             |label, about, page| Row::button(label, about, Act::Open(page)),
         );
         let common = [
+            open("Split screen", "Two to four people, on gamepads or half a keyboard each.", Page::Lobby),
+            open("Replays", "Watch an earlier race, from any bike.", Page::Replays),
             open("Mods", "Switch mods on and off, and install more.", Page::Mods),
             open("Options", "Keys, sound and graphics.", Page::Options),
             choose("Track editor", "Open this track in the editor.", Choice::Edit),
@@ -134,7 +165,7 @@ impl Menu {
         let back = vec![Row::button("Back", "", Act::Back)];
         let (first, last) = match self.open().0 {
             Page::Title => {
-                let first = std::iter::once(open("Race", "Choose a mode, a track and a bike.", Page::Race));
+                let first = std::iter::once(Row::button("Race", "Choose a mode, a track and a bike.", Act::Alone));
                 (first.chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
             }
             Page::Pause => {
@@ -154,6 +185,9 @@ impl Menu {
                 )
             }
             Page::Race => (setup::rows(cx, &mut self.tracks), back),
+            Page::Lobby => (Vec::new(), back),
+            Page::Replays => (self.replays.rows(cx), back),
+            Page::RightKeys => (options::right_keys(cx, self.rebinding.as_deref()), back),
             Page::Options => (options::rows(cx.preferences), back),
             Page::Keys => (options::keys(cx, self.rebinding.as_deref()), back),
             Page::Mods => (self.mods.rows(&cx.launch.selection), back),
@@ -163,7 +197,26 @@ impl Menu {
         rows
     }
 
-    pub(crate) fn step(&mut self, nav: Nav, cx: &mut Context) -> Option<Choice> {
+    /// Takes what a key or a gamepad has reported; `nav` is what that means where all devices work the menu together.
+    pub(crate) fn signal(
+        &mut self,
+        source: Source,
+        signal: Signal,
+        nav: Option<Nav>,
+        cx: &mut Context,
+    ) -> Option<Choice> {
+        if self.open().0 != Page::Lobby {
+            return self.step(nav?, cx);
+        } else if self.lobby.signal(source, signal, cx) == Some(Nav::Back) {
+            self.lobby = Lobby::default();
+            self.pages.pop();
+        } else if self.lobby.send_off(cx) {
+            self.pages.push((Page::Race, 0));
+        }
+        None
+    }
+
+    fn step(&mut self, nav: Nav, cx: &mut Context) -> Option<Choice> {
         let (rows, selected) = (self.rows(cx), self.open().1);
         let row = &rows[selected];
         match nav {
@@ -182,6 +235,14 @@ impl Menu {
         match act {
             Act::Choose(choice) => return Some(*choice),
             Act::Open(page) => self.pages.push((*page, 0)),
+            Act::Alone => {
+                cx.launch.seats = Seat::party(1);
+                self.pages.push((Page::Race, 0));
+            }
+            Act::Watch(file) => {
+                self.replay = Some(file.clone());
+                return Some(Choice::Watch);
+            }
             Act::Back if self.pages.len() > 1 => _ = self.pages.pop(),
             Act::Back => return (!self.is_title()).then_some(Choice::Resume),
             Act::Mode => setup::step_mode(cx, step),
@@ -203,7 +264,10 @@ impl Menu {
         let Some(id) = self.rebinding.take().filter(|_| switch.nav() != Some(Nav::Back)) else { return };
         match switch.name().filter(|_| matches!(switch, Switch::Key(_))) {
             Some(key) => {
-                preferences.rebind(catalog, &id, &key);
+                match id.strip_prefix(RIGHT_HALF) {
+                    Some(id) => self.complaint = options::rebind_right(catalog, preferences, id, &key).err(),
+                    None => preferences.rebind(catalog, &id, &key),
+                }
                 stored::save(preferences);
             }
             None => {
@@ -215,6 +279,10 @@ impl Menu {
 
     pub(crate) fn show(&mut self, ui: &egui::Ui, cx: &mut Context) -> Option<Choice> {
         let (rows, pen) = (self.rows(cx), Pen::new(ui));
+        if self.open().0 == Page::Lobby {
+            self.lobby.paint(&pen, paint::backdrop(&pen, Page::Lobby, 0.6), cx);
+            return None;
+        }
         let clicked = self.paint(&pen, &rows);
         let (side, (page, selected)) = (paint::side_panel(&pen), *self.open());
         match page {

@@ -1,6 +1,9 @@
 //! The Options and Keys pages.
 
+use pitlane_sim::Catalog;
+
 use super::{Act, Context, Page, Row, on_or_off, turned};
+use crate::client::input::{Device, Keymap, RIGHT_HALF};
 use crate::client::preferences::{Graphics, Preferences, UI_SCALES};
 
 #[derive(Clone, Copy)]
@@ -62,5 +65,35 @@ pub(super) fn keys(cx: &Context, waiting: Option<&str>) -> Vec<Row> {
             Act::Rebind(binding.id.to_owned()),
         )
     });
-    rows.chain([Row::button("Reset all", "Go back to the usual keys.", Act::ResetKeys)]).collect()
+    let right =
+        Row::button("Right-hand keys", "Those of a second person at this keyboard.", Act::Open(Page::RightKeys));
+    rows.chain([right, Row::button("Reset all", "Go back to the usual keys.", Act::ResetKeys)]).collect()
+}
+
+pub(super) fn right_keys(cx: &Context, waiting: Option<&str>) -> Vec<Row> {
+    let catalog = cx.game.world().catalog.clone();
+    let keys = Keymap::new(Device::RightKeys, &catalog, cx.preferences);
+    let rows = cx.preferences.bindings(&catalog).filter(|binding| !keys.key(binding.id).is_empty()).map(|binding| {
+        let id = format!("{RIGHT_HALF}{}", binding.id);
+        let key = if waiting == Some(&id) { "press a key" } else { keys.key(binding.id) };
+        Row::choice(binding.name, key, "The arrows drive. Shift, Ctrl and Alt are the right ones.", Act::Rebind(id))
+    });
+    rows.collect()
+}
+
+/// Whatever had that key in the right half gets this control's old one.
+pub(super) fn rebind_right(
+    catalog: &Catalog,
+    preferences: &mut Preferences,
+    id: &str,
+    key: &str,
+) -> Result<(), String> {
+    let [left, right] = [Device::LeftKeys, Device::RightKeys].map(|half| Keymap::new(half, catalog, preferences));
+    if !left.leaves(key) {
+        return Err(format!("{key} belongs to the left half of the keyboard."));
+    }
+    for (id, key) in right.id_of(key).map(|other| (other, right.key(id))).into_iter().chain([(id, key)]) {
+        preferences.keys.insert(format!("{RIGHT_HALF}{id}"), key.to_owned());
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use super::{Menu, Page, Row};
 use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE};
 use crate::client::input::Nav;
 
-const LEFT: f32 = 64.0;
+pub(super) const LEFT: f32 = 64.0;
 const WIDTH: f32 = 440.0;
 const PITCH: f32 = 46.0;
 const NIGHT: Color32 = Color32::from_rgb(5, 9, 26);
@@ -22,8 +22,7 @@ impl Menu {
     /// Returns what a click means for the row that it selected.
     pub(super) fn paint(&mut self, pen: &Pen, rows: &[Row]) -> Option<Nav> {
         let (page, selected) = *self.open();
-        shade(pen, if self.is_title() { 0.0 } else { 0.45 });
-        let top = heading(pen, page);
+        let top = backdrop(pen, page, if self.is_title() { 0.0 } else { 0.45 });
         let fitting = (((pen.screen.bottom() - 104.0 - top) / PITCH) as usize).clamp(1, rows.len());
         self.scroll = self.scroll.clamp((selected + 1).saturating_sub(fitting), selected).min(rows.len() - fitting);
         let (moved, wheel) = pen.painter.ctx().input(|input| {
@@ -67,13 +66,24 @@ impl Menu {
             .map_or((&rows[selected].about, DIM), |text| (text, DANGER.lerp_to_gamma(WHITE, 0.4)));
         let about = pen.painter.layout(printable(about), FontId::proportional(16.0), color, WIDTH + 80.0);
         pen.painter.galley(pos2(LEFT, foot + 4.0), about, color);
-        let mut at = pos2(LEFT, pen.screen.bottom() - 26.0);
-        for (key, what) in [("Arrows", "Choose"), ("Enter", "Accept"), ("Esc", "Back")] {
-            at.x = pen.text(at, Align2::LEFT_CENTER, key, 14.0, ACCENT).right() + 6.0;
-            at.x = pen.text(at, Align2::LEFT_CENTER, what, 14.0, DIM).right() + 22.0;
-        }
+        hints(pen, &[("Arrows", "Choose"), ("Enter", "Accept"), ("Esc", "Back")]);
         nav
     }
+}
+
+/// Keys and what they do, at the foot of the page.
+pub(super) fn hints(pen: &Pen, hints: &[(&str, &str)]) {
+    let mut at = pos2(LEFT, pen.screen.bottom() - 26.0);
+    for (key, what) in hints {
+        at.x = pen.text(at, Align2::LEFT_CENTER, key, 14.0, ACCENT).right() + 6.0;
+        at.x = pen.text(at, Align2::LEFT_CENTER, what, 14.0, DIM).right() + 22.0;
+    }
+}
+
+/// Shades the race and writes the page's heading. Returns where its content begins.
+pub(super) fn backdrop(pen: &Pen, page: Page, veil: f32) -> f32 {
+    shade(pen, veil);
+    heading(pen, page)
 }
 
 /// Darkens the left of the screen, and the rest by `veil`.
@@ -91,9 +101,12 @@ fn shade(pen: &Pen, veil: f32) {
 /// Returns where the rows begin.
 fn heading(pen: &Pen, page: Page) -> f32 {
     let (text, size, top) = match page {
-        Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.14),
+        Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.1),
         Page::Pause => ("PAUSED", 52.0, 44.0),
         Page::Race => ("NEW RACE", 52.0, 44.0),
+        Page::Lobby => ("SPLIT SCREEN", 52.0, 44.0),
+        Page::Replays => ("REPLAYS", 52.0, 44.0),
+        Page::RightKeys => ("RIGHT-HAND KEYS", 52.0, 44.0),
         Page::Options => ("OPTIONS", 52.0, 44.0),
         Page::Keys => ("KEYS", 52.0, 44.0),
         Page::Mods => ("MODS", 52.0, 44.0),

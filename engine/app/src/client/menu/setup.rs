@@ -50,8 +50,10 @@ pub(super) fn set(launch: &mut Launch, setting: &Def<Setting>, value: &Data) {
 
 pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
     let (offered, index) = tracks.on_offer(cx);
+    let players = cx.launch.seats.len();
+    let start = if players > 1 { format!("Start with {players} players") } else { "Start".to_owned() };
     let mut rows = vec![
-        Row::button("Start", "", Act::Choose(Choice::Start)),
+        Row::button(&start, "", Act::Choose(Choice::Start)),
         Row::choice("Mode", &mode(cx).name, "", Act::Mode),
         Row::choice("Track", offered.get(index).map_or("", |(_, course)| &course.name), "", Act::Track),
     ];

@@ -1,4 +1,4 @@
-//! Decides which of the player's laps are records, and keeps them.
+//! Decides which of the players' laps are records, and keeps them.
 
 use pitlane_files::Stored;
 use pitlane_sim::{BikeId, Event, World};

@@ -44,10 +44,14 @@ impl LiveRace {
         self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
         self.launch.options.mode.take_if(|mode| self.session.scripts().mode(Some(mode)).is_err());
         let session = start_session(&mut self.launch, self.keeps_seed)?;
+        self.replace(session);
+        Ok(())
+    }
+
+    pub(super) fn replace(&mut self, session: Session) {
         self.had_errors |= !self.session.all_errors().is_empty();
         self.close_recording();
         (self.session, self.is_recorded) = (session, false);
-        Ok(())
     }
 
     /// Records the race in the replays folder, unless that has been tried already.

@@ -5,11 +5,31 @@ use std::path::Path;
 use winit::keyboard::KeyCode;
 
 use super::Play;
-use crate::client::input::{Button, Nav, Switch};
+use crate::client::input::{Button, Device, Nav, Signal, Source, Switch};
 use crate::client::menu::{self, Choice, Context, Menu, Page};
+use crate::client::seats::Plug;
 use crate::common::terminal::{self, Failure};
 
 impl Play {
+    /// Passes a signal to its seat, and returns what it would mean in a menu. A gamepad that is unplugged pauses the race.
+    pub(crate) fn feed(&mut self, source: Source, signal: Signal, is_driving: bool) -> Option<Nav> {
+        let catalog = self.race.session.world().catalog.clone();
+        let device = Device::of(source, signal.pressed(), &catalog, &self.preferences);
+        let is_driving = is_driving && self.menu.is_none();
+        let whose = |bike| self.race.session.world().bike(bike).name.clone();
+        let news = match self.seats.feed(source, signal, device, is_driving) {
+            Some(Plug::Out(_)) if !self.seats.is_split() => Some("The gamepad is unplugged".to_owned()),
+            Some(Plug::Out(bike)) => Some(format!("{}'s gamepad is unplugged; plug it back in", whose(bike))),
+            Some(Plug::In(bike)) => Some(format!("{} is back", whose(bike))),
+            None => None,
+        };
+        if is_driving && news.is_some() && matches!(signal, Signal::Unplugged) {
+            self.pause();
+        }
+        news.into_iter().for_each(|news| self.toast.say(news));
+        self.controls.feed(signal)
+    }
+
     /// Gives a key to the control that is waiting for one. Returns whether any was.
     pub(crate) fn rebind(&mut self, switch: Switch) -> bool {
         let Some(menu) = self.menu.as_mut().filter(|menu| menu.rebinding.is_some()) else { return false };
@@ -24,7 +44,9 @@ impl Play {
             Switch::Key(Escape | F5) | Switch::Button(Button::Start) if self.race.is_test_drive() => {
                 return Some(Choice::Edit);
             }
-            Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) if self.is_finished() => {
+            Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North)
+                if self.seats.have_finished(&self.race.session.world()) =>
+            {
                 return Some(Choice::Start);
             }
             Switch::Key(Escape) | Switch::Button(Button::Start) => self.pause(),
@@ -37,10 +59,10 @@ impl Play {
         self.menu = Some(Menu::new(Page::Pause));
     }
 
-    pub(crate) fn step_menu(&mut self, nav: Nav) -> Option<Choice> {
-        self.owes_click = true;
-        self.seat.controls.forget_presses();
-        self.use_menu(|menu, cx| menu.step(nav, cx))
+    pub(crate) fn work_menu(&mut self, source: Source, signal: Signal, nav: Option<Nav>) -> Option<Choice> {
+        self.owes_click |= nav.is_some();
+        self.seats.forget_presses();
+        self.use_menu(|menu, cx| menu.signal(source, signal, nav, cx))
     }
 
     pub(crate) fn show_menu(&mut self, ui: &egui::Ui) -> Option<Choice> {
@@ -49,11 +71,12 @@ impl Play {
 
     fn use_menu(&mut self, work: impl FnOnce(&mut Menu, &mut Context) -> Option<Choice>) -> Option<Choice> {
         let (game, launch) = (&self.race.session, &mut self.race.launch);
-        let mut cx = Context { game, launch, preferences: &mut self.preferences, records: &self.laps.records };
+        let (devices, preferences) = (&mut self.devices, &mut self.preferences);
+        let mut cx = Context { game, launch, devices, preferences, records: &self.laps.records };
         work(self.menu.as_mut()?, &mut cx)
     }
 
-    /// Does what a choice means for the race and its menu; rewinding, editing and quitting are for the caller. Returns whether
+    /// Does what a choice means for the race and its menu; rewinding, replays, editing and quitting are for the caller. Returns whether
     /// a new race has begun.
     pub(crate) fn choose(&mut self, choice: Choice) -> bool {
         let is_new = (choice == Choice::Start || (choice == Choice::Preview && self.at_title())) && self.restart();
@@ -65,7 +88,7 @@ impl Play {
                 self.race.close_recording();
                 self.menu = Some(Menu::new(Page::Title));
             }
-            Choice::Start | Choice::Preview | Choice::Edit | Choice::Quit => {}
+            Choice::Start | Choice::Preview | Choice::Watch | Choice::Edit | Choice::Quit => {}
         }
         is_new
     }

@@ -1,4 +1,4 @@
-//! A race that someone is playing. It ticks the race with their input, and hands what happens to the camera, the HUD and
+//! A race that people are playing. It ticks the race with their input, and hands what happens to the camera, the HUD and
 //! the sound.
 
 mod clock;
@@ -9,6 +9,7 @@ mod toast;
 
 use pitlane_files::Stored;
 use pitlane_render::View;
+use pitlane_script::Session;
 use pitlane_sim::Phase;
 
 use self::clock::Clock;
@@ -16,14 +17,19 @@ use self::laps::LapKeeper;
 pub(crate) use self::live::LiveRace;
 use self::toast::Toast;
 use super::hud;
+use super::input::{Controls, Device};
 use super::menu::{Choice, Menu, Page};
 use super::preferences::Preferences;
-use super::seat::Seat;
-use super::sound::Audio;
+use super::seats::{Hands, LocalSeats};
+use super::sound::{Audio, Listener};
 
 pub(crate) struct Play {
     pub(crate) race: LiveRace,
-    pub(crate) seat: Seat,
+    pub(crate) seats: LocalSeats,
+    /// Every key and gamepad together, for menus and for looking back at a race.
+    pub(crate) controls: Controls,
+    /// What the next race's seats are played with, when that has been chosen anew.
+    devices: Option<Vec<Device>>,
     pub(crate) clock: Clock,
     pub(crate) laps: LapKeeper,
     pub(crate) preferences: Stored<Preferences>,
@@ -42,9 +48,10 @@ impl Play {
         if let Some(text) = problem.map(ToString::to_string).or(test_drive.map(str::to_owned)) {
             toast.say(text);
         }
-        let seat = Seat::new(&race.session.world());
+        let seats = LocalSeats::new(&race.session.world());
+        let (controls, devices, clock, menu) = Default::default();
         let mut play =
-            Self { race, seat, clock: Clock::default(), laps, preferences, toast, menu: None, owes_click: false };
+            Self { race, seats, controls, devices, clock, laps, preferences, toast, menu, owes_click: false };
         play.begin();
         play
     }
@@ -52,9 +59,22 @@ impl Play {
     /// Readies everything for a race that has just started.
     fn begin(&mut self) {
         let world = self.race.session.world();
-        self.seat.move_to(&world);
+        self.seats.move_to(&world, self.devices.take());
         (self.clock, self.laps.is_fair) = (Clock::default(), !self.race.is_test_drive());
-        self.seat.spectator.hud.record = self.laps.records.best(&world.terrain.course).map(|lap| (lap, false));
+        let record = self.laps.records.best(&world.terrain.course).map(|lap| (lap, false));
+        self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = record);
+    }
+
+    /// Leaves the race for a replay. The choices for the next race stay.
+    pub(crate) fn watch(&mut self, replay: Session) {
+        self.race.replace(replay);
+        self.menu = None;
+        let chosen = self.devices.take();
+        let playing =
+            self.seats.all.iter().map(|seat| if let Hands::On(device) = seat.hands { Some(device) } else { None });
+        let devices = chosen.or_else(|| playing.collect());
+        self.begin();
+        (self.devices, self.laps.is_fair) = (devices, false);
     }
 
     /// Opens the title, with the AI racing behind it.
@@ -63,22 +83,16 @@ impl Play {
         self.skip_freeze();
     }
 
-    fn at_title(&self) -> bool {
+    pub(crate) fn at_title(&self) -> bool {
         self.menu.as_ref().is_some_and(Menu::is_title)
     }
 
     fn skip_freeze(&mut self) {
-        self.seat.spectator.chase.set_view(View::Showcase);
+        self.seats.first().chase.set_view(View::Showcase);
         let freeze = pitlane_sim::ticks(self.race.session.world().countdown().min(10.0));
         for _ in 0..=freeze {
             self.tick(None);
         }
-    }
-
-    /// Whether the race is over for the player.
-    fn is_finished(&self) -> bool {
-        let world = self.race.session.world();
-        hud::shows_results(&world, world.bike(self.seat.bike))
     }
 
     /// Whether a menu has stopped the race.
@@ -92,54 +106,55 @@ impl Play {
         if self.at_title() && self.race.session.world().race.phase == Phase::Over {
             self.choose(Choice::Preview);
         }
-        let view = self.view();
-        self.seat.spectator.chase.steady = self.preferences.reduced_motion;
         for _ in 0..self.clock.pass(game_time) {
-            self.seat.spectator.chase.set_view(view);
+            self.aim_cameras();
             self.tick(audio.as_deref_mut());
         }
     }
 
-    fn view(&self) -> View {
-        if self.at_title() || self.is_finished() {
-            View::Showcase
-        } else if self.seat.controls.looks_behind(&self.race.session.world().catalog, &self.preferences) {
-            View::Behind
-        } else {
-            View::Ahead
+    fn aim_cameras(&mut self) {
+        let (at_title, world) = (self.at_title(), self.race.session.world());
+        for seat in &mut self.seats.all {
+            let view = if at_title || hud::shows_results(&world, world.bike(seat.bike)) {
+                View::Showcase
+            } else if seat.controls.looks_behind(&world.catalog, &seat.keys(&world.catalog, &self.preferences)) {
+                View::Behind
+            } else {
+                View::Ahead
+            };
+            seat.spectator.chase.steady = self.preferences.reduced_motion;
+            seat.spectator.chase.set_view(view);
         }
     }
 
     fn tick(&mut self, audio: Option<&mut Audio>) {
         let is_driven = !self.at_title();
-        let input = self.seat.controls.take(&self.race.session.world().catalog, &self.preferences);
-        let events = self.race.session.tick(is_driven.then_some(input));
+        let inputs = self.seats.take_inputs(&self.race.session.world().catalog, &self.preferences);
+        let events = self.race.session.tick_with(if is_driven { &inputs } else { &[] });
         if is_driven {
             self.race.keep_recording();
         }
-        let (world, spectator) = (self.race.session.world(), &mut self.seat.spectator);
-        spectator.observe(&world, &events);
+        let world = self.race.session.world();
+        self.seats.observe(&world, &events);
         if let Some(audio) = audio.filter(|_| self.menu.is_none()) {
-            audio.play(&world, &events, self.seat.bike, &spectator.camera(1.0));
+            audio.play(&world, &events, &self.seats.listeners());
         }
-        if let Some(lap) = self.laps.observe(&world, &events, self.seat.bike) {
-            spectator.hud.set_record(&world, lap);
+        // The autopilot sets no records.
+        self.laps.is_fair &= self.seats.all.iter().all(|seat| !matches!(seat.hands, Hands::Unplugged(_)));
+        for index in 0..self.seats.all.len() {
+            if let Some(lap) = self.laps.observe(&world, &events, self.seats.all[index].bike) {
+                self.seats.all[index].spectator.hud.set_record(&world, lap);
+                self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = Some((lap, true)));
+            }
         }
     }
 
     /// Keeps up the sounds that no event causes: the engines, while the race `is_moving`, and the menu's clicks.
-    pub(crate) fn sound(&mut self, audio: &mut Audio, is_moving: bool) {
+    pub(crate) fn sound(&mut self, audio: &mut Audio, is_moving: bool, listeners: &[Listener]) {
         audio.volume = self.preferences.volume;
-        let (world, camera) = (self.race.session.world(), self.seat.spectator.camera(1.0));
-        audio.hum((self.menu.is_none() && is_moving).then_some((&world, &camera)));
+        audio.hum((self.menu.is_none() && is_moving).then_some((&self.race.session.world(), listeners)));
         if std::mem::take(&mut self.owes_click) {
             audio.click();
         }
-    }
-
-    /// Draws the HUD, and passes what is clicked on it to the bike.
-    pub(crate) fn show_hud(&mut self, ui: &egui::Ui) {
-        let clicks = self.seat.spectator.hud(ui, &self.race.session, &self.preferences, self.clock.blend());
-        self.seat.controls.click(clicks);
     }
 }

@@ -14,7 +14,13 @@ use pitlane_sim::{Asset, Bike, BikeId, Cue, Event, Noise, Phase, Sound, TICK_RAT
 /// A sound this far away is half as loud.
 const HALF_VOLUME_METRES: f32 = 18.0;
 const SOUNDS_A_TICK: usize = 6;
-const ENGINES: usize = 3;
+const ENGINES: usize = 4;
+
+/// Whose race is heard, and from where. On a split screen there are several, who share the speakers.
+pub(crate) struct Listener {
+    pub(crate) rider: BikeId,
+    pub(crate) camera: Camera,
+}
 
 /// A sound as it reaches the listener.
 #[derive(Debug, PartialEq)]
@@ -50,9 +56,9 @@ impl<B: Backend<Settings: Default>> Audio<B> {
         Some(Self { manager, sounds: BTreeMap::new(), engines, volume: 1.0 })
     }
 
-    pub(crate) fn play(&mut self, world: &World, events: &[Event], rider: BikeId, listener: &Camera) {
+    pub(crate) fn play(&mut self, world: &World, events: &[Event], listeners: &[Listener]) {
         self.sounds.retain(|noise, _| !matches!(noise, Noise::Clip(id) if id.get().is_none()));
-        hear(world, events, rider, listener).iter().for_each(|heard| self.sound(heard));
+        hear(world, events, listeners).iter().for_each(|heard| self.sound(heard));
     }
 
     /// For a step in a menu.
@@ -68,21 +74,25 @@ impl<B: Backend<Settings: Default>> Audio<B> {
     }
 
     /// The engines rise with their bikes' speed. `None` silences them.
-    pub(crate) fn hum(&mut self, race: Option<(&World, &Camera)>) {
+    pub(crate) fn hum(&mut self, race: Option<(&World, &[Listener])>) {
         let mut engines = Vec::new();
-        if let Some((world, listener)) = race {
+        if let Some((world, listeners @ [first, ..])) = race {
+            let nearest = |bike: &Bike| {
+                let cameras = listeners.iter().map(|listener| &listener.camera);
+                *cameras.min_by_key(|camera| bike.position.distance(camera.eye) as u32).unwrap_or(&first.camera)
+            };
             let engine = |bike: &Bike| {
                 let speed = bike.velocity.length().min(60.0);
                 Heard::new(
                     Noise::Builtin(Sound::Whoosh),
-                    listener,
+                    &nearest(bike),
                     Some(bike.position),
                     0.1 + speed / 300.0,
                     0.8 + speed / 18.0,
                 )
             };
             let mut bikes: Vec<&Bike> = world.bikes.iter().filter(|bike| bike.is_active()).collect();
-            bikes.sort_by_key(|bike| bike.position.distance(listener.eye) as u32);
+            bikes.sort_by_key(|bike| bike.position.distance(nearest(bike).eye) as u32);
             bikes.truncate(ENGINES);
             bikes.sort_by_key(|bike| bike.id);
             engines.extend(bikes.into_iter().map(engine));
@@ -116,11 +126,12 @@ fn decibels(volume: f32) -> Decibels {
     Decibels((20.0 * volume.log10()).max(Decibels::SILENCE.0))
 }
 
-/// The loudest sounds of a tick.
-fn hear(world: &World, events: &[Event], rider: BikeId, listener: &Camera) -> Vec<Heard> {
+/// What a listener hears of an event.
+fn sound_of(world: &World, event: &Event, Listener { rider, camera: listener }: &Listener) -> Option<Heard> {
+    let rider = *rider;
     let from = |sound, position, volume, pitch| Heard::new(Noise::Builtin(sound), listener, position, volume, pitch);
     let at = |bike| Some(world.bike(bike).position);
-    let sound_of = |event: &Event| match *event {
+    match *event {
         Event::Cue(Cue::Sound { sound, position, to, volume, pitch }) if to.is_none_or(|to| to == rider) => {
             Some(Heard::new(sound, listener, position, volume, pitch))
         }
@@ -139,11 +150,19 @@ fn hear(world: &World, events: &[Event], rider: BikeId, listener: &Camera) -> Ve
             Some(from(Sound::Thud, at(bike), (speed / 10.0).min(1.0), 1.0))
         }
         _ => None,
+    }
+}
+
+/// The loudest sounds of a tick. Each is played once, as the listener who is nearest to it hears it.
+fn hear(world: &World, events: &[Event], listeners: &[Listener]) -> Vec<Heard> {
+    let loudest = |event| {
+        let heard = listeners.iter().filter_map(|listener| sound_of(world, event, listener));
+        heard.max_by(|a, b| a.volume.total_cmp(&b.volume))
     };
-    let mut heard: Vec<Heard> = events.iter().filter_map(sound_of).filter(|heard| heard.volume > 0.01).collect();
+    let mut heard: Vec<Heard> = events.iter().filter_map(loudest).filter(|heard| heard.volume > 0.01).collect();
     let ticks_left = (world.countdown() * f64::from(TICK_RATE)).round() as u32 + 1;
     if world.race.phase == Phase::Freeze && ticks_left.is_multiple_of(TICK_RATE) && ticks_left <= 3 * TICK_RATE {
-        heard.push(from(Sound::Beep, None, 0.7, 1.0));
+        heard.push(Heard { sound: Noise::Builtin(Sound::Beep), volume: 0.7, pitch: 1.0, pan: 0.0 });
     }
     heard.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     heard.truncate(SOUNDS_A_TICK);
@@ -194,7 +213,7 @@ mod tests {
                 volume: 1.0,
                 pitch: 1.0,
             };
-            audio.play(&game.world(), &[Event::Cue(cue)], BikeId(1), &listener);
+            audio.play(&game.world(), &[Event::Cue(cue)], &[Listener { rider: BikeId(1), camera: listener }]);
             mix(&mut audio).map(|channel| channel.iter().map(|sample| sample.abs()).sum::<f32>())
         };
         let (left, right, far) = (blast(5.0, 1.0), blast(-5.0, 1.0), blast(50.0, 1.0));
@@ -203,13 +222,34 @@ mod tests {
         assert_eq!(blast(5.0, 0.0), [0.0; 2]);
     }
 
+    fn listener(bike: u32, eye: Vec3) -> Listener {
+        Listener { rider: BikeId(bike), camera: Camera { eye, target: eye + Vec3::X, up: Vec3::Z, fov: 1.0 } }
+    }
+
+    #[test]
+    fn two_seats_hear_each_sound_once_and_none_that_is_for_a_bot() {
+        let game = Launch::stock().start().ok().unwrap();
+        let far = Vec3::X * 500.0;
+        let sound = |position, to: Option<u32>, pitch| {
+            let sound = Noise::Builtin(Sound::Zap);
+            Event::Cue(Cue::Sound { sound, position, to: to.map(BikeId), volume: 1.0, pitch })
+        };
+        let events =
+            [sound(None, None, 1.0), sound(None, Some(2), 2.0), sound(None, Some(3), 3.0), sound(Some(far), None, 4.0)];
+        let heard = hear(&game.world(), &events, &[listener(1, Vec3::ZERO), listener(2, far)]);
+        assert_eq!(
+            heard.iter().map(|heard| (heard.pitch, heard.volume)).collect::<Vec<_>>(),
+            [1.0, 2.0, 4.0].map(|pitch| (pitch, 1.0))
+        );
+    }
+
     #[test]
     fn the_engine_rises_with_speed() {
         let mut game = Launch::stock().start().ok().unwrap();
         let crossings = [1, 400].map(|ticks| {
             (0..ticks).for_each(|_| _ = game.tick(&[]));
             let (mut audio, eye) = (Audio::<Buffer>::open().unwrap(), game.world().bike(BikeId(1)).position);
-            audio.hum(Some((&game.world(), &Camera { eye, target: eye + Vec3::X, up: Vec3::Z, fov: 1.0 })));
+            audio.hum(Some((&game.world(), &[listener(1, eye)])));
             mix(&mut audio)[0].windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
         });
         assert!(crossings[0] > 20 && crossings[1] > 2 * crossings[0], "{crossings:?}");

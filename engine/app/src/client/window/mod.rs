@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pitlane_render::Scene;
+use pitlane_render::{Scene, Viewport};
 use pitlane_track::Course;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -16,14 +16,14 @@ use winit::window::{Fullscreen, WindowId};
 
 use self::surface::Surface;
 use super::hud;
-use super::input::{Gamepads, Signal, Switch};
+use super::input::{Gamepads, Signal, Source, Switch};
 use super::preferences::Preferences;
 use super::sound::Audio;
 use crate::common::terminal::Outcome;
 
 /// What a window shows, such as a race or the editor.
 pub(crate) trait Activity {
-    fn signal(&mut self, signal: Signal);
+    fn signal(&mut self, source: Source, signal: Signal);
     fn drop_file(&mut self, path: &Path);
     /// The window's close button has been pressed. Returns whether it may close now.
     fn may_close(&mut self) -> bool;
@@ -44,7 +44,7 @@ pub(crate) enum Step {
 /// All that goes on the screen.
 pub(crate) struct Frame {
     pub(crate) ui: egui::FullOutput,
-    pub(crate) scene: Scene,
+    pub(crate) views: Vec<(Scene, Viewport)>,
     pub(crate) course: Arc<Course>,
     /// Whether the course is changing in every frame, and so is built quickly and roughly.
     pub(crate) is_draft: bool,
@@ -96,7 +96,7 @@ struct App<'a> {
 
 impl App<'_> {
     fn redraw(&mut self, events: &ActiveEventLoop) {
-        self.gamepads.signals().for_each(|signal| self.activity.signal(signal));
+        self.gamepads.signals().for_each(|(source, signal)| self.activity.signal(source, signal));
         match self.activity.next_step() {
             Step::Stay => {}
             Step::LeaveRace => self.leave_race(),
@@ -137,7 +137,7 @@ impl App<'_> {
         }
         egui.handle_platform_output(&window, std::mem::take(&mut frame.ui.platform_output));
         surface.screen.set_course(&surface.gpu, &frame.course, frame.is_draft);
-        surface.screen.draw(&surface.gpu, &frame.scene, frame.ui, &target.texture.create_view(&Default::default()));
+        surface.screen.draw(&surface.gpu, &frame.views, frame.ui, &target.texture.create_view(&Default::default()));
         window.pre_present_notify();
         surface.gpu.queue.present(target);
     }
@@ -175,10 +175,10 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
             WindowEvent::DroppedFile(path) => self.activity.drop_file(&path),
-            WindowEvent::Focused(false) => self.activity.signal(Signal::Lost),
+            WindowEvent::Focused(false) => self.activity.signal(Source::Keyboard, Signal::Unfocused),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {
-                    self.activity.signal(Signal::Switch(Switch::Key(code), event.state.is_pressed()));
+                    self.activity.signal(Source::Keyboard, Signal::Switch(Switch::Key(code), event.state.is_pressed()));
                 }
             }
             _ => {}

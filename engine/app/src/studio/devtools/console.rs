@@ -6,6 +6,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, ComboBox, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 use pitlane_files::printable;
 use pitlane_script::{Game, Notice, Session};
+use pitlane_sim::BikeId;
 
 use crate::client::hud::{ACCENT, DIM};
 
@@ -16,6 +17,8 @@ const HINT: &str = "me:give(\"base:boost\")    Tab completes, Up recalls";
 pub(crate) struct Console {
     /// The mod whose VM runs the lines; by default the last that loaded.
     mod_id: Option<String>,
+    /// The seat that is `me`; by default the first.
+    me: Option<BikeId>,
     line: String,
     history: Vec<String>,
     /// How many lines back the history has been walked.
@@ -58,9 +61,24 @@ impl Console {
             ComboBox::from_id_salt("mod").selected_text(&mod_id).show_ui(ui, |ui| {
                 loaded.iter().for_each(|id| _ = ui.selectable_value(&mut mod_id, id.clone(), id));
             });
+            self.choose_seat(ui, game);
             self.prompt(ui, game, &mod_id);
         });
         self.mod_id = Some(mod_id);
+    }
+
+    fn choose_seat(&mut self, ui: &mut Ui, game: &Game) {
+        let world = game.world();
+        self.me.take_if(|me| world.players().all(|bike| bike.id != *me));
+        if world.players().count() > 1 {
+            let me = self.me.get_or_insert(game.first_seat());
+            ComboBox::from_id_salt("me").selected_text(format!("me: {}", printable(&world.bike(*me).name))).show_ui(
+                ui,
+                |ui| {
+                    world.players().for_each(|bike| _ = ui.selectable_value(me, bike.id, printable(&bike.name)));
+                },
+            );
+        }
     }
 
     fn prompt(&mut self, ui: &mut Ui, game: &mut Session, mod_id: &str) {
@@ -94,7 +112,7 @@ impl Console {
             return;
         }
         self.say(format!("> {line}"), DIM);
-        match game.console(mod_id, &line) {
+        match game.console_as(self.me.unwrap_or(game.first_seat()), mod_id, &line) {
             Ok(values) if values.is_empty() => {}
             Ok(values) => self.say(values, ACCENT),
             Err(message) => self.say(message, Color32::LIGHT_RED),

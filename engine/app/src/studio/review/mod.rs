@@ -29,7 +29,9 @@ pub(crate) enum Ask {
     Seek(u64),
     Speed(isize),
     Camera,
+    /// Follows the next bike.
     Bike,
+    Follow(BikeId),
     Loop,
     /// Starts the loop this many ticks earlier.
     Stretch(i64),
@@ -57,6 +59,7 @@ impl Ask {
             Switch::Key(BracketRight) => Self::Stretch(-60),
             Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) => Self::TakeOver,
             Switch::Key(Escape | F6) | Switch::Button(Button::East | Button::Start) => Self::Leave,
+            Switch::Key(_) => Self::Follow(BikeId(switch.name()?.parse().ok().filter(|digit| *digit > 0)?)),
             _ => return None,
         })
     }
@@ -116,13 +119,8 @@ impl Review {
                 };
                 self.look_through(next, spectator);
             }
-            Ask::Bike => {
-                (spectator.rider, self.shown) =
-                    (BikeId(spectator.rider.0 % session.world().bikes.len() as u32 + 1), None);
-                if self.lens == Lens::Free {
-                    self.look_through(Lens::Chase, spectator);
-                }
-            }
+            Ask::Bike => self.follow(BikeId(spectator.rider.0 % session.world().bikes.len() as u32 + 1), spectator),
+            Ask::Follow(bike) if bike.index() < session.world().bikes.len() => self.follow(bike, spectator),
             Ask::Loop if session.rehearsal().is_some() => {
                 session.end_rehearsal();
                 self.playing = false;
@@ -138,9 +136,16 @@ impl Review {
                 let length = (last - first).saturating_add_signed(ticks).clamp(60, LONGEST_LOOP);
                 session.rehearse(last.saturating_sub(length)..=last);
             }
-            Ask::Stretch(_) | Ask::TakeOver | Ask::Leave => {}
+            Ask::Follow(_) | Ask::Stretch(_) | Ask::TakeOver | Ask::Leave => {}
         }
         self.catch_up(session, spectator);
+    }
+
+    fn follow(&mut self, bike: BikeId, spectator: &mut Spectator) {
+        (spectator.rider, self.shown) = (bike, None);
+        if self.lens == Lens::Free {
+            self.look_through(Lens::Chase, spectator);
+        }
     }
 
     fn look_through(&mut self, lens: Lens, spectator: &mut Spectator) {

@@ -51,6 +51,9 @@ impl Review {
             (Some(false), _) => {
                 vec![("Save a script to see these seconds with its new code", WHITE), ("━━ as raced", tint(BEFORE))]
             }
+            _ if session.is_posed() => {
+                vec![("This Pitlane departs from the recording here: the bikes are as recorded, without items", AMBER)]
+            }
             (None, Some(warning)) => vec![(warning, AMBER)],
             (None, None) if self.lens == Lens::Free => {
                 vec![("WASD flies, Q and E sink and rise, a drag looks round", DIM)]

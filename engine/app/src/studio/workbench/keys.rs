@@ -4,22 +4,25 @@ use pitlane_render::View;
 use winit::keyboard::KeyCode;
 
 use super::{Exit, Workbench};
-use crate::client::input::{Signal, Switch};
+use crate::client::input::{Signal, Source, Switch};
 use crate::client::menu::Choice;
+use crate::common::screening::Screening;
 use crate::studio::review::{Ask, Review};
 
 impl Workbench {
-    pub(crate) fn signal(&mut self, signal: Signal) {
-        let pressed = if let Signal::Switch(switch, true) = signal { Some(switch) } else { None };
-        let nav = if self.is_typing && pressed.is_some() { None } else { self.play.seat.controls.feed(signal) };
+    pub(crate) fn signal(&mut self, source: Source, signal: Signal) {
+        let pressed = signal.pressed();
+        // Typing leaves the gamepads to those who hold them.
+        let is_typed = self.is_typing && pressed.is_some() && source == Source::Keyboard;
+        let nav = if is_typed { None } else { self.play.feed(source, signal, self.review.is_none()) };
         if pressed.is_some_and(|switch| self.play.rebind(switch)) {
             return;
         }
         let mut choice = None;
         match pressed {
             Some(Switch::Key(key @ (KeyCode::F1 | KeyCode::F2 | KeyCode::F3 | KeyCode::F4))) => self.tools.press(key),
-            _ if self.play.menu.is_some() => choice = nav.and_then(|nav| self.play.step_menu(nav)),
-            _ if self.is_typing => {}
+            _ if is_typed => {}
+            _ if self.play.menu.is_some() => choice = self.play.work_menu(source, signal, nav),
             Some(switch) if self.review.is_some() => Ask::of(switch).into_iter().for_each(|ask| self.ask(ask)),
             Some(Switch::Key(KeyCode::F6)) => self.choose(Choice::Rewind),
             Some(Switch::Key(KeyCode::F7)) => {
@@ -37,13 +40,13 @@ impl Workbench {
         match ask {
             Ask::Leave if review.is_replay => self.play.pause(),
             Ask::Leave | Ask::TakeOver => self.end_review(ask == Ask::TakeOver),
-            _ => review.act(ask, &mut self.play.race.session, &mut self.play.seat.spectator),
+            _ => review.act(ask, &mut self.play.race.session, self.play.seats.first()),
         }
     }
 
     /// Drives on from the moment in view, or else from where the race was left.
     fn end_review(&mut self, from_here: bool) {
-        let (session, seat) = (&mut self.play.race.session, &mut self.play.seat);
+        let (session, seats) = (&mut self.play.race.session, &mut self.play.seats);
         if self.review.take().is_none() {
             return;
         } else if !from_here {
@@ -52,13 +55,30 @@ impl Workbench {
         }
         session.take_over();
         self.play.laps.is_fair &= !from_here;
-        (seat.spectator.rider, seat.spectator.free) = (seat.bike, None);
-        seat.spectator.cut(&session.world(), View::Ahead);
-        seat.controls.forget_presses();
+        for seat in &mut seats.all {
+            (seat.spectator.rider, seat.spectator.free) = (seat.bike, None);
+            seat.spectator.cut(&session.world(), View::Ahead);
+        }
+        seats.forget_presses();
+    }
+
+    /// Opens the replay that the menu has chosen. When it cannot be, the menu says why.
+    fn watch(&mut self) {
+        let Some(file) = self.play.menu.as_mut().and_then(|menu| menu.replay.take()) else { return };
+        self.play.race.session.write_down();
+        match Screening::open(&file, None).map(Screening::for_showing) {
+            Ok((replay, warning)) => {
+                self.play.watch(replay);
+                self.review_replay(None, warning);
+            }
+            Err(failure) => self.play.complain(failure),
+        }
     }
 
     pub(super) fn choose(&mut self, choice: Choice) {
+        let leaves_replay = choice == Choice::Title && self.review.as_ref().is_some_and(|review| review.is_replay);
         match choice {
+            Choice::Watch => self.watch(),
             Choice::Rewind => _ = self.review.get_or_insert_with(|| Review::new(&mut self.play.race.session, false)),
             Choice::Title => self.end_review(false),
             Choice::Edit => self.exit = Some(Exit::Edit),
@@ -67,6 +87,9 @@ impl Workbench {
         }
         if self.play.choose(choice) {
             self.review = None;
+        } else if leaves_replay {
+            // The title's race runs this machine's mods, and not the replay's.
+            self.play.choose(Choice::Preview);
         }
     }
 }

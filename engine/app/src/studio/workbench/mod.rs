@@ -5,12 +5,13 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
-use pitlane_render::Scene;
+use pitlane_render::{Scene, Viewport};
 use pitlane_script::Session;
 
 use super::devtools::DevTools;
 use super::review::{self, Ask, Review};
 use crate::client::hud;
+use crate::client::input::{Device, Keymap};
 use crate::client::play::{LiveRace, Play};
 use crate::client::sound::Audio;
 use crate::common::launch::Launch;
@@ -45,10 +46,14 @@ impl Workbench {
     pub(crate) fn of_replay(launch: Launch, replay: Session, at: Option<u64>, warning: Option<String>) -> Self {
         let reloader = Reloader::new(&launch.selection);
         let mut bench = Self::round(LiveRace::of_replay(launch, replay), reloader);
-        let review = bench.review.insert(Review::new(&mut bench.play.race.session, true));
-        (review.playing, review.warning) = (at.is_none(), warning);
-        bench.ask(Ask::Seek(at.unwrap_or(0)));
+        bench.review_replay(at, warning);
         bench
+    }
+
+    fn review_replay(&mut self, at: Option<u64>, warning: Option<String>) {
+        let review = self.review.insert(Review::new(&mut self.play.race.session, true));
+        (review.playing, review.warning) = (at.is_none(), warning);
+        self.ask(Ask::Seek(at.unwrap_or(0)));
     }
 
     fn round(race: LiveRace, reloader: Reloader) -> Self {
@@ -70,17 +75,19 @@ impl Workbench {
         play.laps.is_fair &= !(self.tools.open || self.tools.paused || self.tools.slow);
         let mut game_time = 0.0;
         if let Some(review) = self.review.as_mut().filter(|_| play.menu.is_none()) {
-            let (session, spectator) = (&mut play.race.session, &mut play.seat.spectator);
-            let events = review.advance(elapsed, &play.seat.controls, session, spectator);
+            let (session, spectator) = (&mut play.race.session, play.seats.first());
+            let events = review.advance(elapsed, &play.controls, session, spectator);
             if let Some(audio) = &mut audio {
-                audio.play(&session.world(), &events, spectator.rider, &spectator.camera(1.0));
+                audio.play(&session.world(), &events, &[spectator.listener()]);
             }
         } else if !play.is_paused() {
             game_time = self.tools.game_time(elapsed);
         }
         play.advance(game_time, audio.as_deref_mut());
         if let Some(audio) = audio {
-            play.sound(audio, self.review.as_ref().map_or(!self.tools.paused, |review| review.playing));
+            let mut listeners = play.seats.listeners();
+            listeners.truncate(if self.review.is_some() { 1 } else { listeners.len() });
+            play.sound(audio, self.review.as_ref().map_or(!self.tools.paused, |review| review.playing), &listeners);
         }
         self.pass_on_notices();
     }
@@ -104,14 +111,16 @@ impl Workbench {
         if play.menu.is_some() {
             play.show_menu(ui).into_iter().for_each(|choice| self.choose(choice));
         } else if let Some(review) = &self.review {
-            let (session, spectator) = (&play.race.session, &mut play.seat.spectator);
+            let (session, spectator) = (&play.race.session, play.seats.first());
             let ask = review.show(ui, session, spectator);
             if spectator.free.is_none() && session.rehearsal().is_none() {
-                spectator.hud(ui, session, &play.preferences, review.blend());
+                let keys = Keymap::new(Device::All, &session.world().catalog, &play.preferences);
+                let camera = spectator.camera(review.blend());
+                spectator.hud.show(&hud::Pen::new(ui), session, spectator.rider, &keys, &play.preferences, &camera);
             }
             ask.into_iter().for_each(|ask| self.ask(ask));
         } else {
-            play.show_hud(ui);
+            play.seats.show_huds(ui, &play.race.session, &play.preferences, play.clock.blend());
         }
         hud::errors(&hud::Pen::new(ui), &self.play.race.session.open_errors());
         self.tools.show(ui, &mut self.play.race.session);
@@ -119,10 +128,15 @@ impl Workbench {
         self.play.toast.show(ui);
     }
 
-    pub(super) fn scene(&self) -> Scene {
-        let blend = self.review.as_ref().map_or(self.play.clock.blend(), Review::blend);
-        let mut scene = self.play.seat.spectator.scene(&self.play.race.session.world(), blend);
-        review::draw_traces(&mut scene, &self.play.race.session);
-        scene
+    /// One for each seat; behind the title and in a review there is only one.
+    pub(super) fn views(&self) -> Vec<(Scene, Viewport)> {
+        let (play, world) = (&self.play, self.play.race.session.world());
+        if self.review.is_none() && !play.at_title() {
+            return play.seats.scenes(&world, play.clock.blend());
+        }
+        let blend = self.review.as_ref().map_or(play.clock.blend(), Review::blend);
+        let mut scene = play.seats.all[0].spectator.scene(&world, blend, 1.0);
+        review::draw_traces(&mut scene, &play.race.session);
+        vec![(scene, Viewport::WHOLE)]
     }
 }

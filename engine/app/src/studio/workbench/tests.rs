@@ -1,11 +1,11 @@
 use pitlane_sim::{BikeId, seconds};
 
 use super::*;
-use crate::client::input::{Button, Signal, Switch};
+use crate::client::input::{Button, Signal, Source, Switch};
 
 fn press(bench: &mut Workbench, buttons: &[Button]) {
     for (button, down) in buttons.iter().flat_map(|button| [(button, true), (button, false)]) {
-        bench.signal(Signal::Switch(Switch::Button(*button), down));
+        bench.signal(Source::Pad(0), Signal::Switch(Switch::Button(*button), down));
     }
 }
 
@@ -32,14 +32,14 @@ fn the_camera_the_hud_and_the_frame_rate_never_change_the_race() {
     let hash = |frame: usize, watched: bool| {
         let (mut bench, egui) = (bench(), egui::Context::default());
         hud::install_style(&egui);
-        bench.signal(Signal::Trigger(Button::RightTrigger, 1.0));
-        bench.signal(Signal::Switch(Switch::Button(Button::RightThumb), watched));
+        bench.signal(Source::Pad(0), Signal::Trigger(Button::RightTrigger, 1.0));
+        bench.signal(Source::Pad(0), Signal::Switch(Switch::Button(Button::RightThumb), watched));
         bench.play.preferences.reduced_motion = watched;
         for _ in 0..420 / frame {
             run_for(&mut bench, frame as u64);
             if watched {
                 egui.run_ui(Default::default(), |ui| bench.ui(ui)).textures_delta.clear();
-                bench.scene();
+                bench.views();
             }
         }
         (bench.play.race.session.world().tick, bench.play.race.session.hash())
@@ -55,7 +55,7 @@ fn run_for(bench: &mut Workbench, ticks: u64) {
 fn a_rewind_can_be_left_as_it_was_or_taken_over_from_an_earlier_moment() {
     use Button::*;
     let mut bench = bench();
-    bench.signal(Signal::Trigger(RightTrigger, 1.0));
+    bench.signal(Source::Pad(0), Signal::Trigger(RightTrigger, 1.0));
     run_for(&mut bench, 500);
     let hash = bench.play.race.session.hash();
     let rewind = [Start, DPadDown, DPadDown, South, DPadLeft, DPadLeft];
@@ -66,7 +66,7 @@ fn a_rewind_can_be_left_as_it_was_or_taken_over_from_an_earlier_moment() {
         (
             bench.play.race.session.now(),
             bench.play.race.session.hash(),
-            bench.play.seat.spectator.rider,
+            bench.play.seats.first().rider,
             bench.play.laps.is_fair
         ),
         (500, hash, BikeId(1), true)

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pitlane_mods::{ENTRY, Report};
-use pitlane_sim::{BikeId, Command, Control, Def, Dropping, Hit, Input, Mode, Phase, Sim, Terrain};
+use pitlane_sim::{BikeId, Command, Control, Def, Dropping, Hit, Input, Mode, Phase, Seat, Sim, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::game::{Game, ModSet, Options, Scripts};
@@ -88,7 +88,8 @@ impl Trial<'_> {
             };
             lines.extend(game.scripts().notices().into_iter().filter_map(line));
             if game.world().tick % 15 == 1 {
-                game.draw(PLAYER);
+                let players: Vec<BikeId> = game.world().players().map(|bike| bike.id).collect();
+                players.into_iter().for_each(|player| _ = game.draw(player));
                 game.scripts().notices();
             }
         }
@@ -142,6 +143,14 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
     // A bot takes turns with each of the mod's drivers.
     for driver in catalog.drivers.iter().filter(|driver| is_due(driver.id(), driver.index(), 100)) {
         sim.world_mut().bike_mut(last).driver = driver.clone();
+    }
+    let host = game.scripts().host();
+    let hears_seats =
+        game.scripts().rules.registry.borrow().listeners.seat.iter().any(|it| host.mods[it.0.vm].id() == id);
+    if hears_seats && last != player && matches!(tick % (4 * ROUND), 20 | 110) {
+        let is_free = !sim.world().bike(last).is_player;
+        // Two seats are within any limit.
+        let _ = sim.seat(last, Seat::party(2).pop().filter(|_| is_free));
     }
     cause_mishaps(sim, last);
     sim.settle();

@@ -1,0 +1,65 @@
+//! Shares the screen between the seats: a scene and a HUD for each.
+
+use pitlane_render::{Scene, Viewport};
+use pitlane_script::Game;
+use pitlane_sim::{Event, World};
+
+use super::hud::{self, Pen};
+use super::preferences::Preferences;
+use super::seats::{Hands, LocalSeats};
+use super::sound::Listener;
+
+/// One view above another is twice as wide for its height, so it sees less from top to bottom.
+const LETTERBOX_ZOOM: f32 = 1.35;
+
+impl LocalSeats {
+    /// Once after each tick.
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
+        self.all.iter_mut().for_each(|seat| seat.spectator.observe(world, events));
+    }
+
+    pub(crate) fn listeners(&self) -> Vec<Listener> {
+        self.all.iter().map(|seat| seat.spectator.listener()).collect()
+    }
+
+    /// Whether the race is over for all of them.
+    pub(crate) fn have_finished(&self, world: &World) -> bool {
+        self.all.iter().all(|seat| hud::shows_results(world, world.bike(seat.bike)))
+    }
+
+    fn zoom(&self) -> f32 {
+        if self.all.len() == 2 { LETTERBOX_ZOOM } else { 1.0 }
+    }
+
+    pub(crate) fn scenes(&self, world: &World, blend: f32) -> Vec<(Scene, Viewport)> {
+        let places = (0..).map(|index| Viewport::split(index, self.all.len()));
+        self.all.iter().map(|seat| seat.spectator.scene(world, blend, self.zoom())).zip(places).collect()
+    }
+
+    /// Draws each HUD, and passes what is clicked on it to its bike.
+    pub(crate) fn show_huds(&mut self, ui: &egui::Ui, game: &Game, preferences: &Preferences, blend: f32) {
+        let (count, zoom, catalog) = (self.all.len(), self.zoom(), game.world().catalog.clone());
+        let is_over = count > 1 && self.have_finished(&game.world());
+        for (index, seat) in self.all.iter_mut().enumerate().filter(|_| !is_over) {
+            let (keys, spectator) = (seat.keys(&catalog, preferences), &seat.spectator);
+            let camera = spectator.zoomed(blend, zoom);
+            let clicks = Pen::within(ui, Viewport::split(index, count), |pen| {
+                let clicks = spectator.hud.show(pen, game, spectator.rider, &keys, preferences, &camera);
+                match seat.hands {
+                    Hands::On(_) => {}
+                    Hands::Awaited => hud::invitation(pen, "PRESS A KEY OR A BUTTON TO JOIN"),
+                    Hands::Unplugged(_) => hud::invitation(pen, "PLUG THE GAMEPAD BACK IN"),
+                }
+                clicks
+            });
+            seat.controls.click(clicks);
+        }
+        if count == 3 {
+            Pen::within(ui, Viewport::split(3, count), |pen| hud::overview(pen, &game.world(), !is_over));
+        }
+        hud::dividers(&Pen::new(ui), count);
+        if is_over {
+            self.all[0].spectator.hud.show_shared_results(&Pen::new(ui), &game.world());
+        }
+    }
+}
