@@ -26,6 +26,15 @@ fn a_version_1_replay_runs_to_its_end() {
     assert_eq!((&verdict["ticks"], &verdict["errors"]), (&755.into(), &serde_json::json!([])));
 }
 
+/// It has three seats, a reload, a console line and a mod that is nowhere to be found.
+#[test]
+fn a_version_2_replay_runs_to_its_end_with_its_own_scripts() {
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/fixtures/v2"), &desk.path(""));
+    let verdict = desk.run("replay race.replay --json").says("[gone] from Player 2").says("[gone] reloaded").json();
+    assert_eq!((verdict["ticks"].as_u64() > Some(300), &verdict["errors"]), (true, &serde_json::json!([])));
+}
+
 #[rustfmt::skip]
 #[path = "../fixtures/rust-v1/program.rs"]
 mod program;

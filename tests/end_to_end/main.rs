@@ -11,6 +11,7 @@ mod lua;
 mod memory;
 mod mistakes;
 mod replay;
+mod seats;
 mod watch;
 mod window;
 

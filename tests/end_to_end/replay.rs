@@ -3,13 +3,13 @@
 use super::window::Xvfb;
 use super::*;
 
-fn kept(desk: &Desk) -> String {
+pub(crate) fn kept(desk: &Desk) -> String {
     let mut files = desk.path("data/pitlane/replays").read_dir().unwrap();
     format!("data/pitlane/replays/{}", files.next().unwrap().unwrap().file_name().display())
 }
 
 #[test]
-fn a_replay_verifies_without_its_track_file_and_says_when_a_mod_has_changed() {
+fn a_replay_verifies_without_its_track_file_and_says_how_a_changed_mod_would_race() {
     let desk = Desk::new();
     desk.write("floor.json", r#"{"pickups": [[14, 14, 1.0], [-14, -14, 1.0]]}"#);
     desk.write_mod("m", "on.tick(function()\n  if world.tick == 400 then world.bikes[2]:hit({ damage = 1 }) end\nend)");
@@ -22,11 +22,37 @@ fn a_replay_verifies_without_its_track_file_and_says_when_a_mod_has_changed() {
     desk.run("replay out/a.replay").exits(0).says("so this is `pitlane replay --verify`");
 
     desk.edit("m/init.lua", "damage = 1", "damage = 2");
-    desk.run("replay out/a.replay --verify")
+    desk.run("replay out/a.replay --verify --mod m --mod guns")
         .exits(1)
         .says("`m` differs in init.lua")
         .says("between tick 360 and tick 420");
     desk.run("replay out/a.replay --verify --no-mods").exits(1).says("`guns` 1.0.0 is missing").says("from the start");
+}
+
+#[test]
+fn a_replay_verifies_after_its_mod_has_been_edited_broken_and_deleted() {
+    let desk = Desk::new();
+    let init = "define.mode('sumo', { track = 'ring', laps = false })
+        define.item('horn', { look = { icon = 'horn.png' } })
+        on.tick(require('push'))";
+    desk.write_mod("m", init);
+    desk.write("m/push.lua", "return function() world.bikes[2]:hit({ damage = 0.1 }) end");
+    desk.write("m/tracks/ring.json", r#"{"arena": [90, 90]}"#);
+    let mut picture =
+        png::Encoder::new(std::fs::File::create(desk.path("m/horn.png")).unwrap(), 1, 1).write_header().unwrap();
+    picture.write_image_data(&[9]).and_then(|()| picture.finish()).unwrap();
+    let race = desk.run("race --mod m --mode sumo --players 3 --seconds 9 --record a.replay --json").exits(0).json();
+    let verifies = || {
+        let replay = desk.run("replay a.replay --json").exits(0);
+        assert_eq!((&replay.json()["hash"], &*replay.stderr), (&race["hash"], ""));
+    };
+    desk.edit("m/push.lua", "0.1", "0.2");
+    desk.write("m/extra.lua", "error('never run')");
+    verifies();
+    desk.write("m/mod.json", "{");
+    verifies();
+    std::fs::remove_dir_all(desk.path("m")).unwrap();
+    verifies();
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn options_and_a_best_lap_are_kept_and_the_window_survives_being_resized_and_hid
         x.xdotool(&format!("search --name Pitlane {change} sleep 0.3"));
     }
     x.xdotool("search --name Pitlane windowfocus --sync mousemove 1200 700");
-    x.xdotool("key Down Down Return Down Right Escape Up Up Return Return keydown w");
+    x.xdotool("key Up Up Up Return Down Right Escape Down Down Down Return Return keydown w");
     game.until("[m] finished");
     x.xdotool("keyup w key Escape Up Return");
     assert!(game.child.wait().unwrap().success());

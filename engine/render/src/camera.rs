@@ -4,6 +4,8 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Quat, Vec2, Vec3};
 use pitlane_sim::{Bike, BikeId, World};
 
+use crate::Viewport;
+
 const NEAR: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +28,13 @@ impl Camera {
     pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
         let clip = self.clip_from_world(aspect) * point.extend(1.0);
         (clip.w > NEAR).then(|| Vec2::new(clip.x, -clip.y) / clip.w / 2.0 + 0.5)
+    }
+
+    /// For a part of the screen. One that is wider for its height than the whole would see too far to the sides, so it sees
+    /// less from top to bottom instead.
+    pub fn fitted_to(self, viewport: Viewport) -> Self {
+        let zoom = (viewport.size.x / viewport.size.y).max(1.0).powf(0.43);
+        Self { fov: 2.0 * ((self.fov / 2.0).tan() / zoom).atan(), ..self }
     }
 
     pub fn forward(&self) -> Vec3 {

@@ -1,5 +1,6 @@
 //! Draws a frame: a shadow pass, then solids, the backdrop, clear things and sprites, and at high quality the bloom.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -147,14 +148,19 @@ impl Renderer {
     }
 
     /// The same for several views, each in its part of the target. They share one pass and one bloom.
-    pub fn draw_views(&mut self, gpu: &Gpu, views: &[(&Scene, Viewport)], target: &wgpu::TextureView) -> usize {
+    pub fn draw_views(
+        &mut self,
+        gpu: &Gpu,
+        views: &[(impl Borrow<Scene>, Viewport)],
+        target: &wgpu::TextureView,
+    ) -> usize {
         let size = [target.texture().width(), target.texture().height()];
         if self.eyes.len() != views.len() {
             self.eyes = views.iter().map(|_| self.new_eye(gpu, self.quality.shadow_size(views.len()))).collect();
         }
         self.assets.retain(|id, _| id.get().is_some());
         let staged: Vec<Staged> =
-            views.iter().map(|(scene, viewport)| self.stage(gpu, scene, viewport.pixels(size).1)).collect();
+            views.iter().map(|(scene, viewport)| self.stage(gpu, scene.borrow(), viewport.pixels(size).1)).collect();
         let targets =
             self.targets.take().filter(|targets| targets.size == size).unwrap_or_else(|| self.new_targets(gpu, size));
 

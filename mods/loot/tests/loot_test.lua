@@ -136,3 +136,23 @@ test("the mode ends when no bag has room for what is left, and any track gets a 
   t:run(45)
   t:equal({ race.phase, #state.treasure > 0 }, { "over", true })
 end)
+
+test("four players each vote for themselves, and only the winner's bag fills", function(t)
+  t:start({ players = 4, track = { arena = { 60, 60 } } })
+  for _, bike in ipairs(world.bikes) do
+    t:input(bike, {})
+  end
+  local third = world.bikes[3]
+  world.drop("loot:core", { position = third.position })
+  t:run(0.2)
+  for _, bike in ipairs(world.bikes) do
+    assert(table.find(t:hud(bike), "button Need"), bike.name .. " has no vote")
+    t:press(bike, bike == third and "loot:need" or "loot:greed")
+    assert(not table.find(t:hud(bike), "button Need"))
+  end
+  t:run(3)
+  for _, bike in ipairs(world.bikes) do
+    t:equal(bag.contents(bike)["loot:core"], bike == third and 1 or nil)
+    t:equal(times(t:cues(bike), "feed Reactor core"), bike == third and 1 or 0)
+  end
+end)

@@ -160,3 +160,11 @@ test("each buff has a gauge, and a banner counts down its last 5 s", function(t)
   t:run(3.5)
   t:equal(t:hud(bike), { "gauge OVERDRIVE 2.5 s", "banner OVERDRIVE ENDS IN 3", "gauge SHIELD 6.5 s" })
 end)
+
+test("any of four players takes a pod, and only they are told", function(t)
+  t:start({ players = 4 })
+  local one, four = world.bikes[1], world.bikes[4]
+  pod_on(t, four, "overdrive")
+  t:equal({ one:has("pods:overdrive"), four:has("pods:overdrive") }, { false, true })
+  t:equal({ t:cues(one), t:cues(four) }, { {}, { "feed +10 SEC" } })
+end)

@@ -171,3 +171,12 @@ for seed = 1, 3 do
     assert(#state.ends >= 3 and next(state.used))
   end)
 end
+
+test("four players are two a side, and each spends their own money", function(t)
+  t:start({ mode = "skirmish:skirmish", players = 4, bikes = 6, freeze = true })
+  local one, two, three, four = table.unpack(world.bikes)
+  t:equal({ one.team, two.team, three.team, four.team }, { 1, 2, 1, 2 })
+  t:press(three, BUY, GRENADE)
+  t:equal({ wallet.balance(one), wallet.balance(three), three:count(GRENADE) }, { 800, 500, 1 })
+  assert(table.find(t:hud(three), "text $500") and table.find(t:hud(four), "text $800"))
+end)

@@ -50,8 +50,7 @@ impl Screen {
         mut ui: egui::FullOutput,
         target: &wgpu::TextureView,
     ) {
-        let views: Vec<_> = views.iter().map(|(scene, viewport)| (scene, *viewport)).collect();
-        self.renderer.draw_views(gpu, &views, target);
+        self.renderer.draw_views(gpu, views, target);
 
         for (id, deltas) in ui.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(&gpu.device, &gpu.queue, id, delta));

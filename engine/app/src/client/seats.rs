@@ -29,8 +29,20 @@ pub(crate) struct LocalSeat {
 }
 
 impl LocalSeat {
+    fn feed(&mut self, signal: Signal, is_driving: bool) {
+        let nav = self.controls.feed(signal).filter(|_| is_driving);
+        nav.into_iter().for_each(|nav| self.spectator.hud.cursor.step(nav));
+    }
+
+    /// A seat that is waiting shows the keys that it suggests.
     pub(crate) fn keys(&self, catalog: &Catalog, preferences: &Preferences) -> Keymap {
-        Keymap::new(if let Hands::On(device) = self.hands { device } else { Device::Pad(0) }, catalog, preferences)
+        let device = match (self.hands, self.bike) {
+            (Hands::On(device), _) => device,
+            (Hands::Awaited, BikeId(1)) => Device::LeftKeys,
+            (Hands::Awaited, BikeId(2)) => Device::RightKeys,
+            _ => Device::Pad(0),
+        };
+        Keymap::new(device, catalog, preferences)
     }
 }
 
@@ -81,28 +93,29 @@ impl LocalSeats {
         &mut self.all[0].spectator
     }
 
-    /// Passes a signal to the seat that it belongs to. If `may_join`, a device that has no seat takes a free one at its first press.
+    /// Passes a signal to the seat that it belongs to. While people are driving, and not in a menu or a review, a device
+    /// that has no seat takes a free one at its first press.
     pub(crate) fn feed(
         &mut self,
         source: Source,
         signal: Signal,
         device: Option<Device>,
-        may_join: bool,
+        is_driving: bool,
     ) -> Option<Plug> {
         if !self.is_split() {
-            return self.feed_lone(source, signal);
+            return self.feed_lone(source, signal, is_driving);
         } else if source == Source::Keyboard && signal.pressed().is_none() {
             self.all.iter_mut().for_each(|seat| _ = seat.controls.feed(signal));
             return None;
         }
         let device = device?;
         if let Some(seat) = self.all.iter_mut().find(|seat| seat.hands == Hands::On(device)) {
-            seat.controls.feed(signal);
+            seat.feed(signal, is_driving);
             let (Signal::Unplugged, Device::Pad(pad)) = (signal, device) else { return None };
             seat.hands = Hands::Unplugged(pad);
             return Some(Plug::Out(seat.bike));
         }
-        let joins = may_join && signal.pressed().is_some();
+        let joins = is_driving && signal.pressed().is_some();
         let is_back = source != Source::Keyboard && (matches!(signal, Signal::Plugged) || signal.pressed().is_some());
         // Its own seat, then the one that its half of the keyboard suggests, then any.
         let claim = |(index, seat): &(usize, &mut LocalSeat)| match seat.hands {
@@ -118,7 +131,7 @@ impl LocalSeats {
         (before != Hands::Awaited).then_some(Plug::In(seat.bike))
     }
 
-    fn feed_lone(&mut self, source: Source, signal: Signal) -> Option<Plug> {
+    fn feed_lone(&mut self, source: Source, signal: Signal, is_driving: bool) -> Option<Plug> {
         let pad = if let Source::Pad(pad) = source { Some(pad) } else { None };
         let (seat, is_unplugged) = (&mut self.all[0], matches!(signal, Signal::Unplugged));
         if signal.pressed().is_some() {
@@ -126,7 +139,7 @@ impl LocalSeats {
         }
         let was_in_use = is_unplugged && self.last_pad.take_if(|last| Some(*last) == pad).is_some();
         if !is_unplugged || self.last_pad.is_none() {
-            seat.controls.feed(signal);
+            seat.feed(signal, is_driving);
         }
         was_in_use.then_some(Plug::Out(seat.bike))
     }

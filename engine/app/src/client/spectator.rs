@@ -1,6 +1,6 @@
 //! What one person sees of a race: the camera, particles and HUD. It reads the world and its events, and changes nothing.
 
-use pitlane_render::{Camera, Chase, Particles, Scene, Trails, View};
+use pitlane_render::{Camera, Chase, Particles, Scene, Trails, View, Viewport};
 use pitlane_sim::{BikeId, Cue, Event, World, seconds};
 
 use crate::client::hud::Hud;
@@ -66,18 +66,13 @@ impl Spectator {
         self.free.unwrap_or(Camera { target: camera.target - camera.up * lift, ..camera })
     }
 
-    /// The camera, with everything this many times as large.
-    pub(crate) fn zoomed(&self, blend: f32, zoom: f32) -> Camera {
-        let camera = self.camera(blend);
-        Camera { fov: 2.0 * ((camera.fov / 2.0).tan() / zoom).atan(), ..camera }
-    }
-
     pub(crate) fn listener(&self) -> Listener {
         Listener { rider: self.rider, camera: self.camera(1.0) }
     }
 
-    pub(crate) fn scene(&self, world: &World, blend: f32, zoom: f32) -> Scene {
-        let mut scene = Scene::new(self.zoomed(blend, zoom), seconds(world.tick) as f32 + blend * seconds(1) as f32);
+    pub(crate) fn scene(&self, world: &World, blend: f32, viewport: Viewport) -> Scene {
+        let mut scene =
+            Scene::new(self.camera(blend).fitted_to(viewport), seconds(world.tick) as f32 + blend * seconds(1) as f32);
         scene.add_world(world, self.rider, blend);
         self.particles.draw(&mut scene, blend);
         self.trails.draw(&mut scene, world, blend);

@@ -9,9 +9,6 @@ use super::preferences::Preferences;
 use super::seats::{Hands, LocalSeats};
 use super::sound::Listener;
 
-/// One view above another is twice as wide for its height, so it sees less from top to bottom.
-const LETTERBOX_ZOOM: f32 = 1.35;
-
 impl LocalSeats {
     /// Once after each tick.
     pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
@@ -27,23 +24,20 @@ impl LocalSeats {
         self.all.iter().all(|seat| hud::shows_results(world, world.bike(seat.bike)))
     }
 
-    fn zoom(&self) -> f32 {
-        if self.all.len() == 2 { LETTERBOX_ZOOM } else { 1.0 }
-    }
-
     pub(crate) fn scenes(&self, world: &World, blend: f32) -> Vec<(Scene, Viewport)> {
         let places = (0..).map(|index| Viewport::split(index, self.all.len()));
-        self.all.iter().map(|seat| seat.spectator.scene(world, blend, self.zoom())).zip(places).collect()
+        self.all.iter().zip(places).map(|(seat, place)| (seat.spectator.scene(world, blend, place), place)).collect()
     }
 
     /// Draws each HUD, and passes what is clicked on it to its bike.
     pub(crate) fn show_huds(&mut self, ui: &egui::Ui, game: &Game, preferences: &Preferences, blend: f32) {
-        let (count, zoom, catalog) = (self.all.len(), self.zoom(), game.world().catalog.clone());
+        let (count, catalog) = (self.all.len(), game.world().catalog.clone());
         let is_over = count > 1 && self.have_finished(&game.world());
         for (index, seat) in self.all.iter_mut().enumerate().filter(|_| !is_over) {
-            let (keys, spectator) = (seat.keys(&catalog, preferences), &seat.spectator);
-            let camera = spectator.zoomed(blend, zoom);
-            let clicks = Pen::within(ui, Viewport::split(index, count), |pen| {
+            let (keys, spectator) = (seat.keys(&catalog, preferences), &mut seat.spectator);
+            let place = Viewport::split(index, count);
+            let camera = spectator.camera(blend).fitted_to(place);
+            let clicks = Pen::within(ui, place, |pen| {
                 let clicks = spectator.hud.show(pen, game, spectator.rider, &keys, preferences, &camera);
                 match seat.hands {
                     Hands::On(_) => {}

@@ -7,10 +7,11 @@ use std::path::Path;
 
 use pitlane_files::{FileKind, Occupant, Problem};
 use pitlane_mods::Stamp;
-use pitlane_sim::{Axis, Command, Input, Seat};
+use pitlane_sim::Seat;
 use pitlane_track::{Course, TrackFile};
 use serde::{Deserialize, Serialize};
 
+use super::stretch::{Held, Stretch};
 use crate::game::Options;
 
 pub(super) const VERSION: u64 = 2;
@@ -65,7 +66,7 @@ pub(super) enum Entry {
     /// Up to a second, for each bike that has any input in it.
     Inputs {
         ticks: u8,
-        bikes: BTreeMap<u32, Vec<Held>>,
+        bikes: BTreeMap<u32, Stretch>,
     },
     /// Tableaus of the ticks so far, each as `Tableau::encode` gives it.
     Poses(Vec<Vec<Vec<i32>>>),
@@ -118,63 +119,5 @@ impl Track {
 
     pub(super) fn course(&self) -> Result<Course, Problem> {
         Course::new(&self.file, TrackFile::parse(&self.file, self.text.as_bytes())?)
-    }
-}
-
-/// One input for some ticks: throttle, brake, steer and pitch in thousandths, or none for the autopilot.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Held(pub(super) u8, Option<[i16; 4]>, Buttons);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Buttons {
-    #[serde(skip_serializing_if = "is_default")]
-    fire: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    interact: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    rescue: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    claim: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    select: Option<u8>,
-    #[serde(skip_serializing_if = "is_default")]
-    actions: u64,
-    #[serde(skip_serializing_if = "is_default")]
-    command: Option<Command>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-impl Held {
-    pub(super) fn new(ticks: u8, input: &Option<Input>) -> Self {
-        let Some(Input { throttle, brake, steer, pitch, fire, interact, rescue, claim, select, actions, command }) =
-            input.clone()
-        else {
-            return Self(ticks, None, Buttons::default());
-        };
-        let axes = [throttle, brake, steer, pitch].map(|axis| (axis.get() * 1000.0).round() as i16);
-        let select = select.and_then(|slot| slot.try_into().ok());
-        Self(ticks, Some(axes), Buttons { fire, interact, rescue, claim, select, actions, command })
-    }
-
-    pub(super) fn input(&self) -> Option<Input> {
-        let [throttle, brake, steer, pitch] = self.1?.map(|axis| Axis::new(f64::from(axis) / 1000.0));
-        let Buttons { fire, interact, rescue, claim, select, actions, command } = self.2.clone();
-        Some(Input {
-            throttle,
-            brake,
-            steer,
-            pitch,
-            fire,
-            interact,
-            rescue,
-            claim,
-            select: select.map(usize::from),
-            actions,
-            command,
-        })
     }
 }

@@ -8,6 +8,7 @@ mod posing;
 mod recorder;
 mod recording;
 mod rehearsal;
+mod stretch;
 mod tape;
 
 use std::ops::Deref;

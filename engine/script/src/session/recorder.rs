@@ -12,7 +12,8 @@ use pitlane_files::{Problem, describe_size};
 use pitlane_mods::{Mod, Stamp, digest, is_code};
 use serde::Serialize;
 
-use super::format::{Entry, Header, Held, MAX_BYTES, REPLAY, Track, VERSION};
+use super::format::{Entry, Header, MAX_BYTES, REPLAY, Track, VERSION};
+use super::stretch::Stretch;
 use super::tape::{Change, Tape};
 use super::{HASH_INTERVAL, Session};
 use crate::game::ModSet;
@@ -150,8 +151,7 @@ impl Recorder {
         let by_tick: Vec<Vec<_>> = ticks.map(|tick| tape.inputs(tick).collect()).collect();
         let of_bike = |index: usize| {
             let inputs: Vec<_> = by_tick.iter().map(|inputs| inputs[index]).collect();
-            let runs = inputs.chunk_by(|a, b| a == b).map(|run| Held::new(run.len() as u8, run[0]));
-            inputs.iter().any(|input| input.is_some()).then(|| (index as u32 + 1, runs.collect()))
+            inputs.iter().any(|input| input.is_some()).then(|| (index as u32 + 1, Stretch::of(&inputs)))
         };
         let bikes = (0..by_tick[0].len()).filter_map(of_bike).collect();
         self.line(&Entry::Inputs { ticks: by_tick.len() as u8, bikes });

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use pitlane_files::{Problem, describe_size, read_limited};
 use pitlane_mods::{Library, Mod, Stamp};
-use pitlane_sim::{BikeId, MAX_BIKES, Seat, Tableau, Terrain};
+use pitlane_sim::{BikeId, Input, MAX_BIKES, Seat, Tableau, Terrain};
 
 use super::casting::{Casting, Code};
-use super::format::{Entry, GZIP_MAGIC, Header, Held, MAX_BYTES, Track, VERSION};
+use super::format::{Entry, GZIP_MAGIC, Header, MAX_BYTES, Track, VERSION};
+use super::stretch::{Held, Stretch};
 use super::tape::{Change, Tape, TapedTrack};
 use super::{HASH_INTERVAL, Session};
 use crate::game::{Game, ModSet, Scripts, Selection, SetupError};
@@ -184,8 +185,10 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
     tape.has_bitwise_hashes = !header.portable_hashes;
     for entry in entries {
         match entry {
-            Entry::Ticks(runs) => push_inputs(&mut tape, length(&runs), &[(1, runs)].into())?,
-            Entry::Inputs { ticks, bikes } => push_inputs(&mut tape, ticks.into(), &bikes)?,
+            Entry::Ticks(runs) => {
+                up_to_a_second(runs.iter().flat_map(Held::inputs))?.into_iter().for_each(|input| tape.push(&[input]))
+            }
+            Entry::Inputs { ticks, bikes } => push_inputs(&mut tape, ticks, &bikes)?,
             Entry::Poses(tableaus) => tableaus.iter().try_for_each(|rows| push_pose(&mut tape, rows))?,
             Entry::Hash(hash) => {
                 _ = tape.hashes.insert(tape.end, u64::from_str_radix(&hash, 16).map_err(|error| error.to_string())?)
@@ -204,20 +207,22 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
     Ok(tape)
 }
 
-fn length(runs: &[Held]) -> u64 {
-    runs.iter().map(|held| u64::from(held.0)).sum()
+fn up_to_a_second<T>(ticks: impl Iterator<Item = T>) -> Result<Vec<T>, String> {
+    let ticks: Vec<T> = ticks.take(HASH_INTERVAL as usize + 1).collect();
+    if ticks.len() as u64 > HASH_INTERVAL { Err("an entry holds more than a second".into()) } else { Ok(ticks) }
 }
 
-fn push_inputs(tape: &mut Tape, ticks: u64, bikes: &BTreeMap<u32, Vec<Held>>) -> Result<(), String> {
-    if ticks > HASH_INTERVAL {
-        return Err("an entry holds more than a second".into());
-    } else if bikes.iter().any(|(bike, runs)| !(1..=MAX_BIKES as u32).contains(bike) || length(runs) != ticks) {
-        return Err("a bike's input does not fit its entry".into());
-    }
-    let mut by_tick = vec![vec![None; bikes.keys().last().map_or(0, |last| *last as usize)]; ticks as usize];
-    for (bike, runs) in bikes {
-        let inputs = runs.iter().flat_map(|held| std::iter::repeat_n(held.input(), held.0.into()));
-        by_tick.iter_mut().zip(inputs).for_each(|(all, input)| all[*bike as usize - 1] = input);
+fn push_inputs(tape: &mut Tape, ticks: u8, bikes: &BTreeMap<u32, Stretch>) -> Result<(), String> {
+    let mut by_tick: Vec<Vec<Option<Input>>> = up_to_a_second((0..ticks).map(|_| Vec::new()))?;
+    for (bike, stretch) in bikes {
+        let inputs = up_to_a_second(stretch.inputs())?;
+        if !(1..=MAX_BIKES as u32).contains(bike) || inputs.len() != by_tick.len() {
+            return Err(format!("the input of bike {bike} does not fit its entry"));
+        }
+        for (all, input) in by_tick.iter_mut().zip(inputs) {
+            all.resize(*bike as usize - 1, None);
+            all.push(input);
+        }
     }
     by_tick.iter().for_each(|inputs| tape.push(inputs));
     Ok(())

@@ -13,14 +13,18 @@ mod misbehaving;
 mod neighbours;
 mod pickups;
 mod reload;
+mod replays;
+mod rollback;
 mod sameness;
+mod seats;
 mod session;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pitlane_script::{Game, Mod, ModSet, Notice, Options, Report, Scripts};
-use pitlane_sim::Terrain;
+use pitlane_sim::{Seat, Terrain};
+use proptest::test_runner::{Config, RngSeed};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -48,6 +52,19 @@ fn bundled(id: &str) -> Mod {
 fn start_seeded(mods: &ModSet, seed: u64) -> Game {
     let course = mods.mods().find_map(|source| source.track("lagoon")).unwrap().unwrap();
     Game::start(Scripts::load(mods), Arc::new(Terrain::new(course)), &Options { seed, ..Options::default() }).unwrap()
+}
+
+/// Eight bikes on the mode's own track.
+fn start_seated(mods: &ModSet, mode: &str, seed: u64, seats: &[Seat]) -> (Game, Options) {
+    let scripts = Scripts::load(mods);
+    let track = scripts.mode(Some(mode)).unwrap().track.clone().unwrap();
+    let course = mods.mods().find_map(|source| source.track(&track)).unwrap().unwrap();
+    let options = Options { seed, mode: Some(mode.into()), bikes: Some(8), ..Options::default() };
+    (Game::with_seats(scripts, Arc::new(Terrain::new(course)), &options, seats).unwrap(), options)
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }
 
 fn start(mods: impl IntoIterator<Item = Mod>) -> Game {

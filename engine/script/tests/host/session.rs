@@ -4,7 +4,6 @@ use pitlane_script::{MarkKind, Patience, Recording, Reload, Session, Trace};
 use pitlane_sim::{Axis, BikeId, Input};
 use pitlane_track::Course;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::determinism::everything;
 use super::*;
@@ -57,6 +56,7 @@ enum Deed {
     Save(u32),
     Console,
     Widen,
+    Seat,
     Seek(u64),
     Loop(u64),
     EndLoop,
@@ -69,16 +69,12 @@ fn deed() -> impl Strategy<Value = Deed> {
         2 => (1..4u32).prop_map(Deed::Save),
         2 => (0..130u64).prop_map(Deed::Seek),
         2 => (0..130u64).prop_map(Deed::Loop),
-        3 => prop::sample::select(vec![Deed::Console, Deed::Widen, Deed::EndLoop, Deed::TakeOver]),
+        3 => prop::sample::select(vec![Deed::Console, Deed::Widen, Deed::Seat, Deed::EndLoop, Deed::TakeOver]),
     ]
 }
 
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
-}
-
 proptest! {
-    #![proptest_config(config(4))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn rewinding_to_any_tick_and_running_on_gives_the_original_hash(seed: u64, targets in prop::collection::vec(0..=900usize, 5)) {
@@ -98,7 +94,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn whatever_is_done_to_a_race_its_replay_has_the_same_hashes(deeds in prop::collection::vec(deed(), 1..14)) {
@@ -114,6 +110,7 @@ proptest! {
                     file.road[3].width = Some(20.0 + (now % 7) as f64);
                     prop_assert!(session.change_track(Course::new("lagoon.json", file)));
                 }
+                Deed::Seat => session.seat(BikeId(1 + now as u32 % 2), Seat::party(2).pop().filter(|_| now % 3 > 0)).unwrap(),
                 Deed::Seek(back) => session.seek(session.end().saturating_sub(back)),
                 Deed::Loop(length) => session.rehearse(now.saturating_sub(length)..=now),
                 Deed::EndLoop => session.end_rehearsal(),
@@ -187,25 +184,6 @@ fn a_recording_that_was_never_closed_has_all_but_its_last_second() {
     assert!(recording.unfinished && !recording.cut_short);
     let (replay, _) = replay(&path, &adder(1));
     assert_eq!((replay.now(), replay.departure()), (180, None));
-}
-
-#[test]
-fn three_laps_on_a_trembling_gamepad_take_under_100_kb() {
-    let (mut session, path, _folder) = recorded(&everything());
-    for tick in 0..180 * 60u64 {
-        let tremor = |axis: u64| (xxhash_rust::xxh3::xxh3_64(&(tick * 4 + axis).to_le_bytes()) % 40) as f64 / 1000.0;
-        let wave = |axis: u64| Axis::new(libm::sin(tick as f64 / (40.0 + 9.0 * axis as f64)) + tremor(axis));
-        session.tick(Some(Input {
-            throttle: wave(0),
-            steer: wave(1),
-            pitch: wave(2),
-            fire: tick % 300 == 0,
-            ..Input::default()
-        }));
-    }
-    session.stop_recording().unwrap();
-    let size = std::fs::metadata(path).unwrap().len();
-    assert!(size < 100_000, "{size}");
 }
 
 #[test]

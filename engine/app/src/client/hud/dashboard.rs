@@ -5,7 +5,6 @@ use pitlane_sim::{Bike, Phase, SLOTS, World};
 
 use super::Map;
 use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
-use super::split::own_color;
 use crate::client::input::Keymap;
 use crate::common::wording::clock;
 
@@ -48,12 +47,7 @@ pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, pan
     }
     // A low, wide view has its bike where the slots would be, and room beside it.
     let is_wide = pen.is_split() && area.width() > 1500.0;
-    slots(
-        pen,
-        player,
-        keymap.key("fire"),
-        if is_wide { speed.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() },
-    )
+    slots(pen, player, keymap, if is_wide { speed.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() })
 }
 
 pub(super) fn ordinal(place: u32) -> &'static str {
@@ -144,7 +138,7 @@ fn hull(pen: &Pen, player: &Bike, rect: Rect) {
     };
     pen.plate(rect, PLATE, Stroke::NONE);
     let (label, size, ink) =
-        if pen.is_split() { (&*player.name, 19.0, own_color(player)) } else { ("HULL", 15.0, DIM) };
+        if pen.is_split() { (&*player.name, 19.0, tint(player.color())) } else { ("HULL", 15.0, DIM) };
     pen.fitted(rect.left_top() + vec2(18.0, 17.0), Align2::LEFT_CENTER, &label.to_uppercase(), size, ink, 170.0);
     pen.text(
         rect.right_top() + vec2(-12.0, 16.0),
@@ -160,7 +154,7 @@ fn hull(pen: &Pen, player: &Bike, rect: Rect) {
     );
 }
 
-fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
+fn slots(pen: &Pen, player: &Bike, keymap: &Keymap, foot: Pos2) -> Option<usize> {
     const PITCH: f32 = 70.0;
     let mut clicked = None;
     for (slot, stack) in player.slots.iter().enumerate() {
@@ -182,7 +176,7 @@ fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
                 WHITE,
             );
             if armed {
-                let label = format!("{}  ·  {fire}", stack.item.name).to_uppercase();
+                let label = format!("{}  ·  {}", stack.item.name, keymap.key("fire")).to_uppercase();
                 let middle = pos2(foot.x, rect.top() - 16.0);
                 pen.plate(
                     Rect::from_center_size(middle, vec2(pen.measure(&label, 15.0).min(400.0) + 24.0, 22.0)),
@@ -193,7 +187,8 @@ fn slots(pen: &Pen, player: &Bike, fire: &str, foot: Pos2) -> Option<usize> {
             }
             clicked = clicked.or(pen.button(rect, ("slot", slot), &stack.item.name).clicked().then_some(slot));
         }
-        pen.text(rect.left_top() + vec2(9.0, 2.0), Align2::LEFT_TOP, &(slot + 1).to_string(), 12.0, DIM);
+        let key = keymap.key(&format!("slot{}", slot + 1));
+        pen.fitted(rect.left_top() + vec2(9.0, 2.0), Align2::LEFT_TOP, key, 12.0, DIM, 50.0);
     }
     clicked
 }

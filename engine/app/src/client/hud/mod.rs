@@ -1,6 +1,7 @@
 //! The HUD, laid out for a screen 720 points high, or 560 in one view of a split screen.
 
 mod callouts;
+mod cursor;
 mod dashboard;
 mod map;
 mod overlay;
@@ -19,6 +20,7 @@ use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
 pub(crate) use split::{dividers, invitation, overview};
 
 use self::callouts::Callouts;
+use self::cursor::Cursor;
 use self::screen_effects::Hurts;
 use crate::client::input::Keymap;
 use crate::client::preferences::Preferences;
@@ -34,6 +36,7 @@ pub(crate) struct Clicks {
 pub(crate) struct Hud {
     callouts: Callouts,
     hurts: Hurts,
+    pub(crate) cursor: Cursor,
     /// The best lap ever on this track, and whether it was set in this race.
     pub(crate) record: Option<(f64, bool)>,
     /// Points at the foot of the screen that a timeline takes.
@@ -63,7 +66,7 @@ impl Hud {
     }
 
     pub(crate) fn show(
-        &self,
+        &mut self,
         pen: &Pen,
         game: &Game,
         rider: BikeId,
@@ -74,6 +77,8 @@ impl Hud {
         let drawn = game.draw(rider);
         let (world, pen) = (game.world(), &pen.above(self.foot));
         let (rider, mut clicks) = (world.bike(rider), Clicks::default());
+        let is_frozen = world.race.phase == Phase::Freeze && self.foot == 0.0;
+        let pressed = self.cursor.advance(&drawn, is_frozen);
         if shows_results(&world, rider) && pen.is_split() {
             results::waiting(pen, rider);
         } else if shows_results(&world, rider) && self.foot == 0.0 {
@@ -85,7 +90,7 @@ impl Hud {
             self.hurts.show(pen, &world, rider, camera);
             split::name_tags(pen, &world, rider, camera);
             clicks.select = dashboard::show(pen, &world, rider, keys, &widgets::panels(pen, &drawn));
-            clicks.command = widgets::show(pen, &drawn, camera, keys);
+            clicks.command = widgets::show(pen, &drawn, camera, keys, is_frozen.then_some(&self.cursor)).or(pressed);
             self.callouts.show(pen, &world, rider, &drawn, keys);
         }
         clicks

@@ -7,7 +7,6 @@ use pitlane_sim::{Bike, World};
 
 use super::dashboard::ordinal;
 use super::pen::{ACCENT, AMBER, DIM, PANEL, PLATE, Pen, WHITE, tint};
-use super::split::own_color;
 use crate::common::wording::clock;
 
 const ROWS: usize = 10;
@@ -26,7 +25,7 @@ pub(super) fn waiting(pen: &Pen, rider: &Bike) {
     };
     let ink = if rider.place == 1 { AMBER } else { WHITE };
     for (y, text, size, color) in [
-        (28.0, &*rider.name.to_uppercase(), 22.0, own_color(rider)),
+        (28.0, &*rider.name.to_uppercase(), 22.0, tint(rider.color())),
         (76.0, &*result, 46.0, ink),
         (124.0, "Waiting for the others", 18.0, DIM),
     ] {

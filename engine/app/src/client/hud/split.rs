@@ -29,11 +29,6 @@ pub(crate) fn invitation(pen: &Pen, text: &str) {
     pen.text(plate.center(), Align2::CENTER_CENTER, text, 22.0, AMBER);
 }
 
-/// The colour that a person has chosen, which stays theirs in a team's colours too.
-pub(super) fn own_color(bike: &Bike) -> Color32 {
-    tint(bike.seat().and_then(|seat| seat.color).unwrap_or(bike.color()))
-}
-
 /// The names of the other people who are in sight.
 pub(super) fn name_tags(pen: &Pen, world: &World, rider: &Bike, camera: &Camera) {
     let is_seen = |bike: &&Bike| {
@@ -41,7 +36,7 @@ pub(super) fn name_tags(pen: &Pen, world: &World, rider: &Bike, camera: &Camera)
         bike.id != rider.id && bike.is_active() && is_near && world.terrain.visible(camera.eye, bike.eye())
     };
     for bike in world.players().filter(is_seen) {
-        if let Some(at) = camera.project(bike.eye() + bike.up * bike.scale(), pen.view.aspect_ratio()) {
+        if let Some(at) = camera.project(bike.eye() + bike.up * 0.3 * bike.scale(), pen.view.aspect_ratio()) {
             let at = pen.view.lerp_inside(at.to_array()) - vec2(0.0, 16.0);
             pen.plate(
                 Rect::from_center_size(at, vec2(pen.measure(&bike.name, 15.0) + 16.0, 21.0)),

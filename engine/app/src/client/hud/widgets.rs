@@ -5,16 +5,23 @@ use pitlane_render::Camera;
 use pitlane_script::{Anchor, Place, Widget};
 use pitlane_sim::Command;
 
+use super::cursor::Cursor;
 use super::dashboard::{HULL_SIZE, MARGIN};
 use super::pen::{DIM, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 
 const GAUGE_HEIGHT: f32 = 38.0;
 
-/// Returns the command of a button that was clicked.
-pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &Keymap) -> Option<Command> {
+/// Returns the command of a button that was clicked. There is a `cursor` while keys can work the buttons too.
+pub(super) fn show(
+    pen: &Pen,
+    drawn: &[Widget],
+    camera: &Camera,
+    keys: &Keymap,
+    cursor: Option<&Cursor>,
+) -> Option<Command> {
     let mut gauge_foot = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN - HULL_SIZE.y - 6.0);
-    let mut clicked = None;
+    let (mut clicked, mut buttons) = (None, Vec::new());
     let rect = |place: &Place, size: glam::Vec2| {
         Some(align(place.align).anchor_size(point(pen, place, camera)?, vec2(size.x, size.y)))
     };
@@ -35,12 +42,15 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &Keymap) 
                 let same_as_key = command.as_ref().filter(|command| command.value.is_none() && detail.is_empty());
                 let detail = same_as_key.map_or(&**detail, |command| keys.key(&command.action));
                 let response = pen.button(rect, ("button", index), text);
-                let fill = match (enabled, response.hovered()) {
+                let is_chosen = cursor.is_some_and(|cursor| cursor.at == Some(buttons.len()));
+                buttons.push(rect);
+                let fill = match (enabled, response.hovered() || is_chosen) {
                     (true, true) => Color32::from_rgb(44, 70, 122),
                     (true, false) => Color32::from_rgb(26, 40, 76),
                     (false, _) => Color32::from_rgb(18, 23, 38),
                 };
-                pen.plate(rect, fill, Stroke::new(1.5, if enabled { tint(*color) } else { Color32::from_gray(58) }));
+                let edge = Stroke::new(1.5, if enabled { tint(*color) } else { Color32::from_gray(58) });
+                pen.plate(rect, fill, if is_chosen { Stroke::new(4.0, WHITE) } else { edge });
                 icon.inspect(|shape| {
                     pen.icon(
                         rect.left_center() + vec2(28.0, 0.0),
@@ -91,6 +101,12 @@ pub(super) fn show(pen: &Pen, drawn: &[Widget], camera: &Camera, keys: &Keymap) 
         Some(())
     };
     drawn.iter().enumerate().for_each(|(index, widget)| _ = draw(index, widget));
+    if let Some(all) = buttons.into_iter().reduce(Rect::union).filter(|_| cursor.is_some()) {
+        let [down, accept] = keys.device.choosing();
+        let (hint, at) = (format!("{down} chooses, {accept} takes"), all.center_bottom() + vec2(0.0, 24.0));
+        pen.plate(Rect::from_center_size(at, vec2(pen.measure(&hint, 14.0) + 20.0, 20.0)), PLATE, Stroke::NONE);
+        pen.text(at, Align2::CENTER_CENTER, &hint, 14.0, DIM);
+    }
     clicked
 }
 

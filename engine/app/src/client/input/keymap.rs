@@ -27,10 +27,14 @@ const SPARE_LEFT: [&str; 5] = ["R", "F", "T", "X", "Z"];
 /// A keyboard has one of these in each half.
 const TWINS: [&str; 3] = ["Shift", "Ctrl", "Alt"];
 /// What is printed on most gamepads, by the id of a control or the name of a button.
-const PAD: [(&str, &str); 8] = [
+const PAD: [(&str, &str); 12] = [
     ("fire", "A"),
     ("interact", "L3"),
     ("behind", "R3"),
+    ("slot1", "↑"),
+    ("slot2", "→"),
+    ("slot3", "↓"),
+    ("slot4", "←"),
     ("east", "B"),
     ("west", "X"),
     ("north", "Y"),
@@ -67,6 +71,15 @@ impl Device {
                     .into_iter()
                     .find(|half| Keymap::new(*half, catalog, preferences).uses(&name))
             }
+        }
+    }
+
+    /// What moves down a list, and what takes the thing there.
+    pub(crate) fn choosing(self) -> [&'static str; 2] {
+        match self {
+            Self::All | Self::LeftKeys => ["S", "Space"],
+            Self::RightKeys => ["↓", "Enter"],
+            Self::Pad(_) => ["↓", "A"],
         }
     }
 

@@ -145,11 +145,7 @@ impl Member {
                 if color == self.color { (11.0, Stroke::new(2.5, WHITE)) } else { (7.0, Stroke::NONE) };
             pen.painter.circle(centre, radius, tint(Color::of_team(color as u32 + 1)), edge);
         }
-        let key = match self.device {
-            Device::LeftKeys => "Space",
-            Device::RightKeys => "Enter",
-            Device::All | Device::Pad(_) => "A",
-        };
+        let key = self.device.choosing()[1];
         let (text, size, color) =
             if self.is_ready { ("READY".to_owned(), 28.0, READY) } else { (format!("{key} when ready"), 17.0, AMBER) };
         pen.text(at(0.91), Align2::CENTER_CENTER, &text, size, color);

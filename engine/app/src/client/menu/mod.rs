@@ -155,9 +155,8 @@ impl Menu {
             |label, about, choice| Row::button(label, about, Act::Choose(choice)),
             |label, about, page| Row::button(label, about, Act::Open(page)),
         );
+        let split = open("Split screen", "Two to four people, on gamepads or half a keyboard each.", Page::Lobby);
         let common = [
-            open("Split screen", "Two to four people, on gamepads or half a keyboard each.", Page::Lobby),
-            open("Replays", "Watch an earlier race, from any bike.", Page::Replays),
             open("Mods", "Switch mods on and off, and install more.", Page::Mods),
             open("Options", "Keys, sound and graphics.", Page::Options),
             choose("Track editor", "Open this track in the editor.", Choice::Edit),
@@ -165,8 +164,12 @@ impl Menu {
         let back = vec![Row::button("Back", "", Act::Back)];
         let (first, last) = match self.open().0 {
             Page::Title => {
-                let first = std::iter::once(Row::button("Race", "Choose a mode, a track and a bike.", Act::Alone));
-                (first.chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
+                let first = [
+                    Row::button("Race", "Choose a mode, a track and a bike.", Act::Alone),
+                    split,
+                    open("Replays", "Watch an earlier race, from any bike.", Page::Replays),
+                ];
+                (first.into_iter().chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
             }
             Page::Pause => {
                 let first = [
@@ -178,6 +181,7 @@ impl Menu {
                         Choice::Rewind,
                     ),
                     open("New race", "Choose a mode, a track and a bike.", Page::Race),
+                    split,
                 ];
                 (
                     first.into_iter().chain(common).collect(),

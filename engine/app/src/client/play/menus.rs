@@ -10,6 +10,8 @@ use crate::client::menu::{self, Choice, Context, Menu, Page};
 use crate::client::seats::Plug;
 use crate::common::terminal::{self, Failure};
 
+const RESULTS_SECONDS: f64 = 2.0;
+
 impl Play {
     /// Passes a signal to its seat, and returns what it would mean in a menu. A gamepad that is unplugged pauses the race.
     pub(crate) fn feed(&mut self, source: Source, signal: Signal, is_driving: bool) -> Option<Nav> {
@@ -44,15 +46,19 @@ impl Play {
             Switch::Key(Escape | F5) | Switch::Button(Button::Start) if self.race.is_test_drive() => {
                 return Some(Choice::Edit);
             }
-            Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North)
-                if self.seats.have_finished(&self.race.session.world()) =>
-            {
+            Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) if self.may_race_again() => {
                 return Some(Choice::Start);
             }
             Switch::Key(Escape) | Switch::Button(Button::Start) => self.pause(),
             _ => {}
         }
         None
+    }
+
+    /// On a split screen the same key fires, so it waits until the results have been seen.
+    fn may_race_again(&self) -> bool {
+        let has_waited = !self.seats.is_split() || self.results_shown >= pitlane_sim::ticks(RESULTS_SECONDS);
+        has_waited && self.seats.have_finished(&self.race.session.world())
     }
 
     pub(crate) fn pause(&mut self) {

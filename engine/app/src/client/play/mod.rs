@@ -38,6 +38,8 @@ pub(crate) struct Play {
     pub(crate) menu: Option<Menu>,
     /// Whether a menu has been stepped through since the last frame.
     owes_click: bool,
+    /// For how many ticks the race has been over for everybody.
+    results_shown: u64,
 }
 
 impl Play {
@@ -50,8 +52,19 @@ impl Play {
         }
         let seats = LocalSeats::new(&race.session.world());
         let (controls, devices, clock, menu) = Default::default();
-        let mut play =
-            Self { race, seats, controls, devices, clock, laps, preferences, toast, menu, owes_click: false };
+        let mut play = Self {
+            race,
+            seats,
+            controls,
+            devices,
+            clock,
+            laps,
+            preferences,
+            toast,
+            menu,
+            owes_click: false,
+            results_shown: 0,
+        };
         play.begin();
         play
     }
@@ -136,6 +149,7 @@ impl Play {
         }
         let world = self.race.session.world();
         self.seats.observe(&world, &events);
+        self.results_shown = if self.seats.have_finished(&world) { self.results_shown + 1 } else { 0 };
         if let Some(audio) = audio.filter(|_| self.menu.is_none()) {
             audio.play(&world, &events, &self.seats.listeners());
         }

@@ -65,7 +65,6 @@ impl Workbench {
     /// Opens the replay that the menu has chosen. When it cannot be, the menu says why.
     fn watch(&mut self) {
         let Some(file) = self.play.menu.as_mut().and_then(|menu| menu.replay.take()) else { return };
-        self.play.race.session.write_down();
         match Screening::open(&file, None).map(Screening::for_showing) {
             Ok((replay, warning)) => {
                 self.play.watch(replay);

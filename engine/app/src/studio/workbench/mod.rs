@@ -135,7 +135,7 @@ impl Workbench {
             return play.seats.scenes(&world, play.clock.blend());
         }
         let blend = self.review.as_ref().map_or(play.clock.blend(), Review::blend);
-        let mut scene = play.seats.all[0].spectator.scene(&world, blend, 1.0);
+        let mut scene = play.seats.all[0].spectator.scene(&world, blend, Viewport::WHOLE);
         review::draw_traces(&mut scene, &play.race.session);
         vec![(scene, Viewport::WHOLE)]
     }

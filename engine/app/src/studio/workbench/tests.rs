@@ -1,4 +1,5 @@
-use pitlane_sim::{BikeId, seconds};
+use pitlane_sim::{BikeId, Color, Seat, seconds};
+use winit::keyboard::KeyCode;
 
 use super::*;
 use crate::client::input::{Button, Signal, Source, Switch};
@@ -79,4 +80,131 @@ fn a_rewind_can_be_left_as_it_was_or_taken_over_from_an_earlier_moment() {
         (bench.play.race.session.now(), bench.play.race.session.end(), bench.play.laps.is_fair),
         (390, 390, false)
     );
+}
+
+fn tap(bench: &mut Workbench, source: Source, switch: Switch) {
+    [true, false].into_iter().for_each(|down| bench.signal(source, Signal::Switch(switch, down)));
+}
+
+fn tap_pad(bench: &mut Workbench, pad: usize, buttons: &[Button]) {
+    buttons.iter().for_each(|button| tap(bench, Source::Pad(pad), Switch::Button(*button)));
+}
+
+fn tap_keys(bench: &mut Workbench, keys: &[KeyCode]) {
+    keys.iter().for_each(|key| tap(bench, Source::Keyboard, Switch::Key(*key)));
+}
+
+fn split(players: usize, mode: &str) -> Workbench {
+    let mut launch = Launch { seats: Seat::party(players), ..Launch::stock() };
+    launch.options.mode = Some(mode.into());
+    Workbench::new(launch, true).ok().unwrap()
+}
+
+fn throttles(bench: &mut Workbench) -> Vec<f64> {
+    run_for(bench, 1);
+    bench.play.race.session.world().players().map(|bike| bike.input.throttle.get()).collect()
+}
+
+fn draw(bench: &mut Workbench) {
+    let egui = egui::Context::default();
+    hud::install_style(&egui);
+    egui.run_ui(Default::default(), |ui| bench.ui(ui)).textures_delta.clear();
+}
+
+#[test]
+fn four_people_join_pick_and_drive_each_with_their_own_controls() {
+    use Button::*;
+    use KeyCode::*;
+    let mut bench = bench().with_title();
+    tap_pad(&mut bench, 5, &[DPadDown, South]);
+    tap_pad(&mut bench, 5, &[West, DPadRight, South]);
+    tap_keys(&mut bench, &[ArrowUp, ArrowLeft, ArrowDown, KeyW]);
+    tap_pad(&mut bench, 2, &[South, DPadUp]);
+    tap_pad(&mut bench, 9, &[South, South]);
+    draw(&mut bench);
+    tap_keys(&mut bench, &[Space, Enter]);
+    tap_pad(&mut bench, 2, &[South, South]);
+    assert!(bench.play.menu.is_none());
+    let picked = |bike: &pitlane_sim::Bike| (bike.class.id().to_owned(), bike.color());
+    let wanted = [("guns:wasp", 1), ("guns:drone", 3), ("base:stock", 2), ("base:stock", 8)];
+    let picks: Vec<_> = bench.play.race.session.world().players().map(picked).collect();
+    assert_eq!(picks, wanted.map(|(class, color)| (class.to_owned(), Color::of_team(color))));
+
+    run_for(&mut bench, 200);
+    bench.signal(Source::Pad(9), Signal::Trigger(RightTrigger, 1.0));
+    bench.signal(Source::Pad(2), Signal::Trigger(RightTrigger, 0.5));
+    bench.signal(Source::Keyboard, Signal::Switch(Switch::Key(ArrowUp), true));
+    assert_eq!(throttles(&mut bench), [0.0, 1.0, 0.0, 0.5]);
+    assert_eq!(bench.views().len(), 4);
+
+    tap_keys(&mut bench, &[Escape, ArrowDown, Enter]);
+    run_for(&mut bench, 200);
+    bench.signal(Source::Keyboard, Signal::Switch(Switch::Key(KeyW), true));
+    assert_eq!((throttles(&mut bench), bench.play.race.session.now()), (vec![0.0, 1.0, 1.0, 0.5], 201));
+}
+
+#[test]
+fn unplugging_a_gamepad_pauses_and_plugging_it_in_gives_its_seat_back() {
+    let mut bench = split(3, "race");
+    run_for(&mut bench, 200);
+    for pad in [4, 7, 8] {
+        tap_pad(&mut bench, pad, &[Button::LeftThumb]);
+        bench.signal(Source::Pad(pad), Signal::Trigger(Button::RightTrigger, pad as f32 / 10.0));
+    }
+    bench.signal(Source::Pad(1), Signal::Unplugged);
+    assert_eq!((throttles(&mut bench), bench.play.is_paused()), (vec![0.4, 0.7, 0.8], false));
+
+    [4, 7].into_iter().for_each(|pad| bench.signal(Source::Pad(pad), Signal::Unplugged));
+    run_for(&mut bench, 30);
+    assert_eq!((bench.play.race.session.now(), bench.play.is_paused()), (201, true));
+    bench.signal(Source::Pad(7), Signal::Plugged);
+    tap_pad(&mut bench, 7, &[Button::Start]);
+    let [on_autopilot, let_go, held] = throttles(&mut bench)[..] else { panic!() };
+    assert_eq!((on_autopilot > 0.8, let_go, held, bench.play.laps.is_fair), (true, 0.0, 0.8, false));
+
+    // It may come back under another number.
+    bench.signal(Source::Pad(12), Signal::Plugged);
+    bench.signal(Source::Pad(12), Signal::Trigger(Button::RightTrigger, 0.1));
+    assert_eq!(throttles(&mut bench), [0.1, 0.0, 0.8]);
+}
+
+#[test]
+fn a_lone_player_is_paused_only_by_the_gamepad_that_they_use() {
+    let mut bench = bench();
+    tap_pad(&mut bench, 1, &[Button::LeftThumb]);
+    let paused = [0, 1].map(|pad| (bench.signal(Source::Pad(pad), Signal::Unplugged), bench.play.is_paused()).1);
+    assert_eq!(paused, [false, true]);
+}
+
+#[test]
+fn each_seat_shops_for_itself_without_a_mouse() {
+    use KeyCode::*;
+    let mut bench = split(3, "skirmish");
+    tap_keys(&mut bench, &[Enter, Space]);
+    tap_pad(&mut bench, 0, &[Button::South]);
+    tap_keys(&mut bench, &[Space, ArrowDown, ArrowDown, Enter]);
+    tap_pad(&mut bench, 0, &[[Button::DPadDown; 9].as_slice(), &[Button::DPadUp, Button::South]].concat());
+    draw(&mut bench);
+    run_for(&mut bench, 1);
+    let world = bench.play.race.session.world();
+    let held: Vec<_> = world.players().map(|bike| bike.slots[0].as_ref().map(|stack| stack.item.id())).collect();
+    assert_eq!(held, [None, Some("base:shield"), Some("base:mine")]);
+}
+
+#[test]
+fn the_race_starts_again_only_once_everybody_has_finished() {
+    let mut bench = split(2, "race");
+    run_for(&mut bench, 200);
+    bench.play.race.session.console("base", "race.retire(me)").unwrap();
+    draw(&mut bench);
+    tap_keys(&mut bench, &[KeyCode::Enter]);
+    assert_eq!(bench.play.race.session.now(), 200);
+    bench.play.race.session.console_as(BikeId(2), "base", "race.retire(me)").unwrap();
+    draw(&mut bench);
+    let ticks_after_enter = [60, 61].map(|wait| {
+        run_for(&mut bench, wait);
+        tap_keys(&mut bench, &[KeyCode::Enter]);
+        bench.play.race.session.now()
+    });
+    assert_eq!(ticks_after_enter, [260, 0]);
 }

@@ -1,0 +1,123 @@
+//! Going back in the running VMs, and running the same ticks again.
+
+use pitlane_script::Rollback;
+use pitlane_sim::{Axis, BikeId, Control, Cue, Event, Input};
+use proptest::prelude::*;
+
+use super::determinism::everything;
+use super::*;
+
+/// Two seats that weave and shoot; the other two are on autopilot.
+fn controls(tick: u64) -> [Control; 2] {
+    [7, 11].map(|pace| {
+        let steer = Axis::new((tick / pace % 13) as f64 / 40.0 - 0.15);
+        Control::Manual(Input {
+            throttle: Axis::new(1.0),
+            steer,
+            fire: tick % 50 == pace,
+            actions: tick / 90 % 4,
+            ..Input::default()
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(9))]
+
+    #[test]
+    fn rolling_back_any_number_of_ticks_gives_the_same_hash_and_shows_no_event_twice(
+        seed: u64,
+        mode in prop::sample::select(vec!["race", "skirmish", "vault"]),
+        jumps in prop::collection::vec((1..80usize, prop_oneof![8 => 0..20usize, 1 => 0..900usize]), 30),
+    ) {
+        let start = || start_seated(&everything(), mode, seed, &Seat::party(4)).0;
+        let (mut straight, mut game) = (start(), Rollback::new(start()));
+        let (mut snapshots, mut hashes, mut seen) = (vec![game.snapshot()], vec![straight.hash()], 0);
+        for (ahead, back) in jumps {
+            for _ in 0..ahead {
+                let controls = controls(straight.world().tick);
+                let (events, wanted) = (game.tick(&controls), straight.tick(&controls));
+                prop_assert_eq!(format!("{events:?}"), format!("{wanted:?}"));
+                seen += events.len();
+                snapshots.push(game.snapshot());
+                hashes.push(straight.hash());
+            }
+            let from = (snapshots.len() - 1).saturating_sub(back);
+            game.roll_back(&snapshots[from]);
+            prop_assert_eq!(game.hash(), hashes[from]);
+            for tick in from..snapshots.len() - 1 {
+                let again = game.tick(&controls(tick as u64));
+                prop_assert!(again.is_empty(), "tick {} showed {:?} twice", tick, again);
+            }
+            prop_assert_eq!(game.hash(), straight.hash());
+        }
+        prop_assert!(seen > 100);
+        let messages = |game: &Game| game.all_errors().into_iter().map(|report| report.message).collect::<Vec<_>>();
+        prop_assert_eq!(messages(&game), messages(&straight));
+    }
+}
+
+#[test]
+fn with_other_input_only_what_is_new_is_shown() {
+    let init = "on.tick(function()
+      for _, bike in world.bikes do
+        if bike.input.fire then hud.feed(bike.id .. ' fired') print('fired') end
+      end
+    end)";
+    let mut game = Rollback::new(start([script("m", init)]));
+    (0..200).for_each(|_| _ = game.tick(&[]));
+    let snapshot = game.snapshot();
+    let mut run_again = |fires_at: [u64; 2]| {
+        game.roll_back(&snapshot);
+        let fire = |tick| fires_at.map(|at| Control::Manual(Input { fire: at == tick, ..Input::default() }));
+        let text = |event| if let Event::Cue(Cue::Feed { text, .. }) = event { Some(text) } else { None };
+        (0..40).flat_map(|tick| game.tick(&fire(tick))).filter_map(text).collect::<Vec<_>>()
+    };
+    assert_eq!(run_again([5, 99]), ["1 fired"]);
+    assert_eq!(run_again([8, 6]), ["2 fired"]);
+    assert!(run_again([99, 6]).is_empty() && run_again([7, 4]).is_empty());
+    assert_eq!(run_again([35, 4]), ["1 fired"]);
+    assert_eq!(printed(&game), ["fired"]);
+}
+
+#[test]
+fn a_game_takes_on_the_snapshots_of_another_with_the_same_mods() {
+    let [mut confirmed, mut predicted] =
+        [1, 2].map(|seed| start_seated(&everything(), "skirmish", seed, &Seat::party(2)).0);
+    for _ in 0..20 {
+        predicted.roll_back(&confirmed.snapshot());
+        [&mut confirmed, &mut predicted].into_iter().for_each(|game| run(game, 50));
+        assert_eq!(predicted.hash(), confirmed.hash());
+        run(&mut predicted, 9);
+    }
+}
+
+#[test]
+fn a_large_state_is_restored_again_and_again_within_the_memory_limit() {
+    let init = "on.start(function() for i = 1, 12000 do state[i] = { ('x'):rep(200) .. i } end end)
+      on.tick(function() state[1][1] = world.tick end)";
+    let mut game = start([script("m", init)]);
+    let snapshot = game.snapshot();
+    for _ in 0..80 {
+        game.roll_back(&snapshot);
+        run(&mut game, 2);
+    }
+    assert!(game.all_errors().is_empty(), "{:#?}", game.all_errors());
+    assert_eq!(game.console("m", "#state, state[1][1]").unwrap(), "12000, 2");
+}
+
+#[test]
+fn what_went_wrong_after_the_snapshot_is_undone() {
+    let init = "local mine
+      on.start(function() mine = world.bikes[1].state end)
+      on.tick(function() mine.ticks = world.tick if world.bikes[1].input.fire then while true do end end end)";
+    let mut game = start([script("m", init)]);
+    run(&mut game, 200);
+    let snapshot = game.snapshot();
+    game.tick(&[Control::Manual(Input { fire: true, ..Input::default() })]);
+    assert_eq!(game.open_errors().len(), 1);
+    game.roll_back(&snapshot);
+    game.tick(&[Control::Manual(Input::default())]);
+    assert_eq!((game.open_errors().len(), game.all_errors().len()), (0, 1));
+    assert_eq!(game.console_as(BikeId(1), "m", "me.state.ticks").unwrap(), "201");
+}

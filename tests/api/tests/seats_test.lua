@@ -1,0 +1,48 @@
+on.start(function()
+  state.heard = {}
+end)
+
+on.seat(function(bike)
+  table.insert(state.heard, bike.name .. ":" .. tostring(bike.player_id))
+end)
+
+on.draw(function(bike)
+  hud.text({ text = "for " .. bike.name })
+end)
+
+test("a race starts with several players, each with an id and a HUD of their own", function(t)
+  t:start({ track = "lagoon", players = 2, bikes = 3 })
+  local one, two, bot = table.unpack(world.bikes)
+  t:equal(state.heard, { "Player 1:player-1", "Player 2:player-2" })
+  t:equal({ two.is_player, two.seat.name, two.seat.color }, { true, "Player 2", two.color })
+  t:equal({ bot.is_player, bot.player_id, bot.seat }, { false })
+  t:equal({ t:hud(one), t:hud(two) }, { { "text for Player 1" }, { "text for Player 2" } })
+end)
+
+test("a lone player is You, and added bikes are different people", function(t)
+  local one, two = t:bike(), t:bike()
+  t:run(0)
+  t:equal({ one.name, one.seat.name }, { "You" })
+  assert(one.player_id ~= two.player_id)
+end)
+
+test("a person takes a bot's bike and leaves it again", function(t)
+  t:start({ track = "lagoon", bikes = 2, players = 0 })
+  local bike = world.bikes[2]
+  t:seat(bike, "Ada")
+  t:seat(bike, "Ada")
+  t:equal(bike.is_player, true)
+  t:seat(bike)
+  t:equal({ state.heard, bike.is_player }, { { "Ada:Ada", "Comet:nil" }, false })
+end)
+
+test("each player's cues are their own", function(t)
+  t:start({ players = 2 })
+  local one, two = table.unpack(world.bikes)
+  hud.feed("all")
+  hud.feed("second", { to = two })
+  fx.sound("beep", { to = one })
+  t:run(0)
+  t:equal({ t:cues(one), t:cues(two), t:cues(two) }, { { "feed all", "sound beep" }, { "feed all", "feed second" }, {} })
+  t:equal(t:cues(), { "feed all", "feed second", "sound beep" })
+end)
