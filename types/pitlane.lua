@@ -1230,6 +1230,11 @@ function t:bike(options) end
 ---@param name? string
 function t:seat(bike, name) end
 
+---Puts the rider behind a delay: from now on each input and press reaches the race that much later.
+---@param bike Bike
+---@param seconds number
+function t:delay(bike, seconds) end
+
 ---Lets the race run.
 ---@param seconds number
 function t:run(seconds) end

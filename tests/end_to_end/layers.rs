@@ -24,6 +24,11 @@ fn the_script_crates_layers_have_no_circle() {
 }
 
 #[test]
+fn the_net_crates_layers_have_no_circle() {
+    imports_only_downwards("engine/net/src", &["protocol", "server", "client", "lab", "transport"]);
+}
+
+#[test]
 fn the_programs_parts_have_no_circle() {
-    imports_only_downwards("engine/app/src", &["common", "balance", "client", "studio", "cli"]);
+    imports_only_downwards("engine/app/src", &["common", "balance", "online", "client", "studio", "cli"]);
 }

@@ -49,6 +49,8 @@ fn a_replay_verifies_after_its_mod_has_been_edited_broken_and_deleted() {
     desk.edit("m/push.lua", "0.1", "0.2");
     desk.write("m/extra.lua", "error('never run')");
     verifies();
+    desk.write("m/horn.png", "junk");
+    verifies();
     desk.write("m/mod.json", "{");
     verifies();
     std::fs::remove_dir_all(desk.path("m")).unwrap();

@@ -82,10 +82,20 @@ fn two_seats_are_driven_from_one_keyboard_and_the_menu_plays_their_replay() {
     game.until("Player 1\tused");
 
     // To the title, and from there to the newest replay, which is run through as it opens.
-    x.xdotool("key Escape Up Up Return Down Down Return Return");
+    x.xdotool("key Escape Up Up Return Down Down Down Return Return");
     game.until("1 0 | 0 -1");
     game.until("Player 2\tused");
     x.xdotool("key 2 b Escape Up Return");
     assert!(game.child.wait().unwrap().success());
     desk.run(&format!("replay {} --verify", kept(&desk))).exits(0).says("0 1 | 1 0");
+}
+
+#[test]
+fn check_warns_of_what_goes_wrong_only_for_a_second_player() {
+    let desk = Desk::new();
+    desk.write_mod(
+        "m",
+        "on.start(function() world.bikes[1].state.n = 0 end)\non.draw(function(bike) assert(bike.state.n) end)",
+    );
+    assert!(desk.run("check m").exits(0).says("init.lua:2: with two players").stdout.contains("1 warning"));
 }

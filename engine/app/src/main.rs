@@ -2,6 +2,7 @@
 //!
 //! - `common`: starting a race, watching files, and the terminal.
 //! - `balance`: many AI races, and the report on them.
+//! - `online`: running a server, reaching one, and what is kept on disk for that.
 //! - `client`: what a player sees and touches: the window, input, HUD, sound and menus.
 //! - `studio`: what modders and designers add to that: the console, the profiler, rewinding and the editor's host.
 //! - `cli`: the commands.
@@ -10,6 +11,7 @@ mod balance;
 mod cli;
 mod client;
 mod common;
+mod online;
 mod studio;
 
 use std::process::ExitCode;

@@ -22,7 +22,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// A limit in bytes, as messages name it.
 pub fn describe_size(bytes: usize) -> String {
-    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes.div_ceil(1 << 10)) }
 }
 
 /// Reads a file of at most `limit` bytes.

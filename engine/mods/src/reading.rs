@@ -57,6 +57,21 @@ fn limit(name: &str) -> Option<usize> {
     }
 }
 
+/// Holds the files of a mod that comes from elsewhere, each with its size, to the limits of one that is read here.
+pub fn check_sizes<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<(), String> {
+    let mut total = 0;
+    for (count, (name, size)) in files.enumerate() {
+        let limit = limit(name).ok_or_else(|| format!("{name} is no file that a mod can use"))?;
+        total += size;
+        if size > limit {
+            return Err(format!("{name} is over the limit of {}", describe_size(limit)));
+        } else if count >= MAX_FILES || total > MAX_UNPACKED {
+            return Err(format!("it is over the limit of {MAX_FILES} files or {}", describe_size(MAX_UNPACKED)));
+        }
+    }
+    Ok(())
+}
+
 /// What `pitlane new` writes for the language server.
 fn is_editor_set_up(name: &str) -> bool {
     name == "types/pitlane.lua" || name.starts_with("types/@")

@@ -174,11 +174,11 @@ impl World {
     pub(crate) fn fill_grid(&mut self, count: usize, seats: &[Seat]) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();
-        for index in 0..count {
+        for (index, seat) in self.deal_seats(count, seats).into_iter().enumerate() {
             let (pose, distance) = self.grid_place(index, count);
             let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
             let id = self.add_bike(crate::Entrant { pose, is_player: false, team, class: None });
-            self.set_seat(id, seats.get(index).cloned());
+            self.set_seat(id, seat);
             self.bike_mut(id).line_up(road, pose, distance);
         }
         self.repaint_bots();

@@ -21,11 +21,14 @@ pub struct Seat {
     pub class: Option<String>,
     /// Where teams race each other, theirs come first.
     pub color: Option<Color>,
+    /// The side that they want to be on, where teams race each other and it has a bike free.
+    #[serde(default)]
+    pub team: Option<u32>,
 }
 
 impl Seat {
     pub fn new(player_id: String) -> Self {
-        Self { player_id, name: None, class: None, color: None }
+        Self { player_id, name: None, class: None, color: None, team: None }
     }
 
     /// The seat with this number, from 1, at one machine.
@@ -77,6 +80,24 @@ impl World {
         self.bikes.iter().filter(|bike| bike.is_player)
     }
 
+    /// The bike of the person with this id.
+    pub fn bike_of(&self, player_id: &str) -> Option<BikeId> {
+        self.players().find(|bike| bike.seat().is_some_and(|seat| seat.player_id == player_id)).map(|bike| bike.id)
+    }
+
+    /// Who starts on each of `count` bikes: those who want a side on its first bikes, and the rest on the first that are left.
+    pub(crate) fn deal_seats(&self, count: usize, seats: &[Seat]) -> Vec<Option<Seat>> {
+        let (mut dealt, teams) = (vec![None; count], self.race.mode.teams.filter(|teams| *teams > 1));
+        let mut sit = |seat: &Seat, suits: &dyn Fn(u32) -> bool| {
+            let free = (0..).zip(&mut dealt).find(|(index, taken)| taken.is_none() && suits(*index));
+            free.map(|(_, place)| *place = Some(seat.clone())).is_some()
+        };
+        let on_side = |seat: &Seat, index: u32| teams.is_some_and(|teams| seat.team == Some(index % teams + 1));
+        let rest: Vec<&Seat> = seats.iter().filter(|seat| !sit(seat, &|index| on_side(seat, index))).collect();
+        rest.into_iter().for_each(|seat| _ = sit(seat, &|_| true));
+        dealt
+    }
+
     /// Puts a person on a bike, or with `None` gives it to a bot.
     pub(crate) fn set_seat(&mut self, id: BikeId, seat: Option<Seat>) {
         let class = seat.as_ref().and_then(|seat| self.catalog.classes.get(seat.class.as_deref()?)).cloned();
@@ -111,6 +132,9 @@ impl Sim<'_> {
                 return Err(format!("there is no bike {}", id.0));
             } else if world.bike(id).seat() == seat.as_ref() {
                 return Ok(());
+            } else if let Some(other) = seat.as_ref().and_then(|it| world.bike_of(&it.player_id)).filter(|it| *it != id)
+            {
+                return Err(format!("that person rides bike {} already", other.0));
             } else if seat.is_some() && world.players().filter(|bike| bike.id != id).count() >= MAX_SEATS {
                 return Err(format!("the race is at its limit of {MAX_SEATS} seats"));
             }

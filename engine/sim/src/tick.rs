@@ -76,7 +76,45 @@ impl<'a> Sim<'a> {
         }
     }
 
+    /// The input that the AI would give a bike in the next tick. The hooks that it asks may change their mods' state.
+    pub fn suggest(self, id: BikeId) -> Input {
+        let held = self.world().bike(id).input.clone();
+        let input = self.decide(id, &Control::Auto);
+        self.world_mut().bike_mut(id).input = held;
+        input
+    }
+
+    /// A rough tick for a game that only guesses: bikes move, on the input that they are given or last had, and no script runs.
+    pub fn coast(self, controls: &[Control]) {
+        let world = &mut *self.world_mut();
+        world.tick += 1;
+        world.race.elapsed += u64::from(world.race.phase == Phase::Running);
+        let may_drive = world.race.phase != Phase::Freeze;
+        for (bike, control) in world.bikes.iter_mut().zip(controls) {
+            if let Control::Manual(input) = control
+                && may_drive
+                && bike.is_active()
+                && bike.finish_time.is_none()
+            {
+                bike.input = input.clone();
+            }
+        }
+        world.move_bikes();
+        for body in &mut world.bodies {
+            (body.previous, body.position) = (body.position, body.position + body.velocity * crate::DT);
+        }
+    }
+
     fn read_input(self, id: BikeId, control: &Control) {
+        let mut input = self.decide(id, control);
+        for running in self.effects_of(id) {
+            self.caused_by(running.cause, || self.hooks.filter_input(&running.effect, id, &mut input));
+        }
+        self.world_mut().bike_mut(id).input = input;
+    }
+
+    /// What the rider does, before any effect has had its say.
+    fn decide(self, id: BikeId, control: &Control) -> Input {
         let (active, finished, frozen) = {
             let world = self.world();
             (
@@ -108,10 +146,7 @@ impl<'a> Sim<'a> {
             self.world_mut().bike_mut(id).input = input.clone();
             self.decide_firing(id, &mut input);
         }
-        for running in self.effects_of(id) {
-            self.caused_by(running.cause, || self.hooks.filter_input(&running.effect, id, &mut input));
-        }
-        self.world_mut().bike_mut(id).input = input;
+        input
     }
 
     /// In a freeze a rider can only select a slot and use the actions that are meant for it.

@@ -1,3 +1,11 @@
+local prize = define.pickup("prize", {
+  mode = "interact",
+  radius = 3,
+  on_collect = function(bike)
+    state.winner = bike
+  end,
+})
+
 on.start(function()
   state.heard = {}
 end)
@@ -45,4 +53,17 @@ test("each player's cues are their own", function(t)
   t:run(0)
   t:equal({ t:cues(one), t:cues(two), t:cues(two) }, { { "feed all", "sound beep" }, { "feed all", "feed second" }, {} })
   t:equal(t:cues(), { "feed all", "feed second", "sound beep" })
+end)
+
+test("a rider behind a delay reaches the race later, and loses a drop to one who reached for it after them", function(t)
+  local far, near = t:bike(), t:bike({ position = vec(0, 4, 1.2) })
+  t:delay(far, 0.2)
+  world.drop(prize, { position = vec(0, 2, 1.2) })
+  t:input(far, { interact = true, steer = 1 })
+  t:run(0.1)
+  t:input(near, { interact = true })
+  t:run(0.1)
+  t:equal({ far.steer, state.winner }, { 0, near })
+  t:run(1 / 60)
+  t:equal(far.steer, 1)
 end)

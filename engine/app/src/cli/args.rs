@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
-use pitlane_script::Options;
-use pitlane_sim::{MAX_BIKES, MAX_SEATS, Seat};
+use pitlane_sim::MAX_SEATS;
 
-use super::values::{ending, key_and_value, scale, seconds, size, width};
+use super::online_args::{JoinArgs, ServeArgs, ServerArgs};
+use super::race_options::{ModOptions, RaceOptions};
+use super::values::{ending, key_and_value, percent, scale, seconds, size, width};
 use crate::client::preferences::Graphics;
 use crate::client::seats::MAX_LOCAL;
-use crate::common::launch::{Launch, selection};
 
 const EXAMPLES: &str = "Examples:
   pitlane                          race four AI bikes; saving a Lua file changes the race
   pitlane new my-mod               make a mod to start from
   pitlane play --mod my-mod        race with just the stock game and your mod
+  pitlane host --mod my-mod        let friends join; they need install nothing
   pitlane race --json              a whole race without a window
   pitlane test my-mod              run a mod's tests
   pitlane api bike:hit             look something up
@@ -45,16 +46,31 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Go straight into a race
-    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --players 2"]))]
+    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --players 2", "play --mod my-mod --lag 150 --loss 5"]))]
     Play {
         /// A track file, or the name of a bundled track
         track: Option<PathBuf>,
         /// Split the screen for this many people, who join with a key or a button
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_LOCAL as i64), default_value = "1")]
         players: u8,
+        /// Play against a server in this program, with this round trip
+        #[arg(long, value_name = "MS", value_parser = value_parser!(u16).range(0..=900), conflicts_with = "players")]
+        lag: Option<u16>,
+        /// The same, losing this share of the packets each way
+        #[arg(long, value_name = "PERCENT", value_parser = percent, conflicts_with = "players")]
+        loss: Option<f64>,
         #[command(flatten)]
         race: RaceOptions,
     },
+    /// Race, and let others join over the network
+    #[command(after_help = examples(&["host --mod my-mod", "host mesa --players 3 --password secret"]))]
+    Host(ServerArgs),
+    /// Run a server alone, with no window
+    #[command(after_help = examples(&["serve --config server.json", "serve --listen 127.0.0.1:0 --players 2 --races 1 --json"]))]
+    Serve(ServeArgs),
+    /// Join somebody's game
+    #[command(after_help = examples(&["join 192.168.1.20 --name Ada", "join 127.0.0.1:47800 --autopilot --json"]))]
+    Join(JoinArgs),
     /// Open the track editor
     #[command(after_help = examples(&["edit my-track.json", "edit lagoon"]))]
     Edit {
@@ -102,62 +118,6 @@ pub(crate) enum Command {
     /// Print a script that makes a shell complete these commands
     #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args, Clone, Default)]
-pub(crate) struct ModOptions {
-    /// Load just the stock game, this mod (a folder, a zip or an id) and its dependencies; repeatable
-    #[arg(long = "mod", value_name = "MOD")]
-    pub(crate) mods: Vec<PathBuf>,
-    /// Load just the stock game
-    #[arg(long, conflicts_with = "mods")]
-    pub(crate) no_mods: bool,
-}
-
-impl ModOptions {
-    /// `None` when every enabled mod is wanted.
-    pub(crate) fn only(&self) -> Option<Vec<PathBuf>> {
-        (self.no_mods || !self.mods.is_empty()).then(|| self.mods.clone())
-    }
-}
-
-#[derive(Args, Clone, Default)]
-pub(crate) struct RaceOptions {
-    /// Decides everything random [default: 1; `play` takes a new one for each race]
-    #[arg(long, value_name = "N")]
-    pub(crate) seed: Option<u64>,
-    /// How many laps finish the race [default: the track's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=999))]
-    pub(crate) laps: Option<u32>,
-    /// The size of the field, the players included [default: the mode's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BIKES as i64))]
-    pub(crate) bikes: Option<u32>,
-    /// The id of a game mode [default: base:race]
-    #[arg(long, value_name = "ID")]
-    pub(crate) mode: Option<String>,
-    /// Change a mod's setting; repeatable
-    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    pub(crate) settings: Vec<(String, String)>,
-    #[command(flatten)]
-    pub(crate) mods: ModOptions,
-}
-
-impl RaceOptions {
-    pub(crate) fn launch(&self, track: Option<PathBuf>) -> Launch {
-        let options = Options {
-            seed: self.seed.unwrap_or(1),
-            mode: self.mode.clone(),
-            laps: self.laps,
-            bikes: self.bikes.map(|bikes| bikes as usize),
-            settings: self.settings.clone(),
-            from: None,
-        };
-        Launch { selection: selection(self.mods.only()), track, unsaved: None, options, seats: Seat::party(1) }
-    }
-
-    pub(crate) fn launch_for(&self, players: u8, track: Option<PathBuf>) -> Launch {
-        Launch { seats: Seat::party(players.into()), ..self.launch(track) }
-    }
 }
 
 #[derive(Args, Default)]

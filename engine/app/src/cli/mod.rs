@@ -3,7 +3,10 @@
 mod args;
 mod commands;
 mod language_server;
+mod online_args;
 mod outputs;
+mod race_options;
+mod results;
 mod values;
 
 use clap::Parser;
@@ -29,7 +32,13 @@ fn dispatch(cli: Cli) -> Outcome {
     }
     match cli.command {
         None => commands::play::open(cli.race, cli.json),
-        Some(Command::Play { track, players, race }) => commands::play::run(track, players, &race),
+        Some(Command::Play { track, players, lag: None, loss: None, race }) => {
+            commands::play::run(track, players, &race)
+        }
+        Some(Command::Play { track, lag, loss, race, .. }) => commands::play::lagged(race.launch(track), lag, loss),
+        Some(Command::Host(args)) => commands::play::host(&args),
+        Some(Command::Serve(args)) => commands::serve::run(&args),
+        Some(Command::Join(args)) => commands::play::join(args),
         Some(Command::Edit { track, race }) => commands::play::edit(track, &race),
         Some(Command::Race(args)) => commands::race::run(&args),
         Some(Command::Replay(args)) => commands::replay::run(&args),

@@ -1,6 +1,9 @@
 //! Reads and checks the values of options.
 
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
+
+use pitlane_net::DEFAULT_PORT;
 
 pub(super) fn key_and_value(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
@@ -13,6 +16,22 @@ fn number(text: &str, low: f64, high: f64) -> Result<f64, String> {
 
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
     number(text, 0.0, 1e6)
+}
+
+pub(super) fn percent(text: &str) -> Result<f64, String> {
+    number(text.trim_end_matches('%'), 0.0, 50.0)
+}
+
+/// An address of this machine and a port, or either alone.
+pub(super) fn listening(text: &str) -> Result<SocketAddr, String> {
+    let text = text.replace("localhost", "127.0.0.1");
+    let address = text.parse::<IpAddr>().map(|address| SocketAddr::new(address, DEFAULT_PORT)).ok();
+    let port = text.trim_start_matches(':').parse().map(|port| SocketAddr::from(([0, 0, 0, 0], port))).ok();
+    text.parse()
+        .ok()
+        .or(address)
+        .or(port)
+        .ok_or_else(|| "expected an address of this machine and a port, such as 0.0.0.0:47800".into())
 }
 
 pub(super) fn scale(text: &str) -> Result<f64, String> {

@@ -6,6 +6,7 @@ pub(crate) mod menu;
 pub(crate) mod play;
 pub(crate) mod preferences;
 mod records;
+pub(crate) mod remote;
 pub(crate) mod screen;
 pub(crate) mod seats;
 pub(crate) mod sound;

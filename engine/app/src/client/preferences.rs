@@ -53,6 +53,8 @@ pub(crate) struct Preferences {
     pub(crate) full_screen: bool,
     pub(crate) ui_scale: f32,
     pub(crate) reduced_motion: bool,
+    /// What others see online.
+    pub(crate) name: String,
 }
 
 impl Default for Preferences {
@@ -64,6 +66,7 @@ impl Default for Preferences {
             full_screen: false,
             ui_scale: 1.0,
             reduced_motion: false,
+            name: String::new(),
         }
     }
 }
@@ -80,6 +83,10 @@ impl Preferences {
         (stored.volume, stored.ui_scale) =
             (stored.volume.clamp(0.0, 1.0), stored.ui_scale.clamp(UI_SCALES.0, UI_SCALES.1));
         stored
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Player")
     }
 
     /// The key for one of the game's own controls.

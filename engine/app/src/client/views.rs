@@ -53,7 +53,7 @@ impl LocalSeats {
         }
         hud::dividers(&Pen::new(ui), count);
         if is_over {
-            self.all[0].spectator.hud.show_shared_results(&Pen::new(ui), &game.world());
+            self.all[0].spectator.hud.show_results(&Pen::new(ui), &game.world(), None, hud::RACE_AGAIN);
         }
     }
 }

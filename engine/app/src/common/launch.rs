@@ -19,6 +19,8 @@ pub(crate) struct Launch {
     pub(crate) track: Option<PathBuf>,
     /// The editor's track, which is raced instead.
     pub(crate) unsaved: Option<Arc<Course>>,
+    /// A replay's track, which is raced until another race is chosen.
+    pub(crate) recorded: Option<Arc<Course>>,
     pub(crate) options: Options,
     pub(crate) seats: Vec<Seat>,
 }
@@ -31,6 +33,7 @@ impl Launch {
             selection: selection(None),
             track: None,
             unsaved: None,
+            recorded: None,
             options: Options { seed: 1, ..Options::default() },
             seats: Seat::party(1),
         }
@@ -39,7 +42,8 @@ impl Launch {
     /// A mod that does not load is reported, and the race goes on without it.
     pub(crate) fn start(&self) -> Outcome<Game> {
         let scripts = load(&self.selection)?;
-        let course = self.unsaved.clone().map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
+        let course =
+            self.unsaved.clone().or(self.recorded.clone()).map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
         let game = Game::with_seats(scripts, Arc::new(Terrain::new(course)), &self.options, &self.seats);
         Ok(game.map_err(|error| error.to_string())?)
     }

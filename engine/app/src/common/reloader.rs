@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pitlane_script::{Patience, Reload, Selection, Session};
+use pitlane_files::Problem;
+use pitlane_script::{Game, ModSet, Patience, Reload, Selection, Session};
 use pitlane_track::{Course, TrackFile};
 
 use super::launch::warn_about;
@@ -12,6 +13,27 @@ use super::watch::Watch;
 
 /// Files that are left alone for this long are not half saved.
 const SETTLED: Duration = Duration::from_secs(2);
+
+/// A race that takes saves: one's own, or a server's.
+pub(crate) trait Reloadable {
+    fn game(&self) -> &Game;
+    fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload;
+    fn change_track(&mut self, course: Result<Course, Problem>) -> bool;
+}
+
+impl Reloadable for Session {
+    fn game(&self) -> &Game {
+        self
+    }
+
+    fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload {
+        self.reload(mods, patience)
+    }
+
+    fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
+        self.change_track(course)
+    }
+}
 
 pub(crate) struct Reloader {
     selection: Selection,
@@ -32,13 +54,13 @@ impl Reloader {
 
     /// Reloads if files have changed. Returns the words that follow "reloaded", such as " base/box.lua", and tells the
     /// terminal too. Errors are among the game's notices.
-    pub(crate) fn poll(&mut self, game: &mut Session) -> Option<String> {
+    pub(crate) fn poll(&mut self, game: &mut impl Reloadable) -> Option<String> {
         let (mods, track) = (self.poll_mods(game), self.poll_track(game));
         track.or(mods)
     }
 
-    fn poll_track(&mut self, game: &mut Session) -> Option<String> {
-        let course = game.world().terrain.course.clone();
+    fn poll_track(&mut self, game: &mut impl Reloadable) -> Option<String> {
+        let course = game.game().world().terrain.course.clone();
         let (source, paths) = (&course.source, || vec![PathBuf::from(&course.source)]);
         self.track.take_if(|(watched, _)| watched != source);
         if self.track.is_none() && Path::new(source).is_file() {
@@ -50,13 +72,13 @@ impl Reloader {
         // A file that is empty or missing is in the middle of being saved.
         Path::new(source).metadata().ok().filter(|metadata| metadata.len() > 0)?;
         let changed = game.change_track(TrackFile::open(Path::new(source)).and_then(|file| Course::new(source, file)));
-        let line = changed.then(|| format!(" the track {}", game.world().terrain.course.name))?;
-        warn_about(&game.world().terrain.course, game.scripts());
+        let line = changed.then(|| format!(" the track {}", game.game().world().terrain.course.name))?;
+        warn_about(&game.game().world().terrain.course, game.game().scripts());
         terminal::note(format_args!("reloaded{line}"));
         Some(line)
     }
 
-    fn poll_mods(&mut self, game: &mut Session) -> Option<String> {
+    fn poll_mods(&mut self, game: &mut impl Reloadable) -> Option<String> {
         let patience = if self.watch.changed(|| self.selection.watched()) {
             Patience::Cautious
         } else {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pitlane_script::{Divergence, Recording, Selection, Session};
 use pitlane_sim::seconds;
 
-use super::launch::selection;
+use super::launch::{Launch, selection};
 use super::terminal::{self, Outcome};
 use super::unattended::draw_now_and_then;
 use super::wording::clock;
@@ -14,7 +14,7 @@ use super::{BUILD, replays};
 pub(crate) struct Screening {
     pub(crate) session: Session,
     /// Its mods, as far as this machine has them.
-    pub(crate) selection: Selection,
+    selection: Selection,
     /// How the build and the mods differ from those that raced.
     pub(crate) differences: Vec<String>,
     pub(crate) is_cut_short: bool,
@@ -64,15 +64,19 @@ impl Screening {
         }
     }
 
-    /// Readies it for a window, which needs a run through for its timeline. Returns it with a warning if it departs.
-    pub(crate) fn for_showing(mut self) -> (Session, Option<String>) {
+    /// Readies it for a window, which needs a run through for its timeline. Returns it with the same race to be driven,
+    /// and a warning if it departs.
+    pub(crate) fn for_showing(mut self) -> (Session, Launch, Option<String>) {
+        let (options, seats) = (self.session.options().clone(), self.session.seats().to_vec());
+        let recorded = Some(self.session.world().terrain.course.clone());
+        let launch = Launch { selection: self.selection.clone(), track: None, unsaved: None, recorded, options, seats };
         self.session = self.session.rewindable();
         let verdict = self.run_through();
-        let is_posed = self.is_as_recorded && self.session.follow_poses();
-        let sequel = is_posed.then(|| "from there the bikes are shown as they were recorded".to_owned());
-        let warning =
-            verdict.map(|verdict| [verdict].into_iter().chain(sequel).chain(self.differences).collect::<Vec<_>>());
-        (self.session, warning.map(|parts| parts.join("; ")))
+        if self.is_as_recorded && self.session.follow_poses() {
+            terminal::note("note: from where it departs, the bikes are shown as they were recorded");
+        }
+        let warning = verdict.map(|verdict| [verdict].into_iter().chain(self.differences).collect::<Vec<_>>());
+        (self.session, launch, warning.map(|parts| parts.join("; ")))
     }
 }
 

@@ -1,35 +1,79 @@
-//! Moves the window between a race and the track editor.
+//! Moves the window between a race, an online game and the track editor.
 
 use std::path::Path;
 
+use pitlane_net::{Conditions, DEFAULT_PORT};
 use pitlane_render::Viewport;
 
 use super::editing::{Editing, Next};
+use super::online::Online;
 use super::workbench::{Exit, Workbench};
 use crate::client::input::{Signal, Source};
+use crate::client::menu::{Menu, Page, Wish};
 use crate::client::preferences::Preferences;
 use crate::client::sound::Audio;
 use crate::client::window::{Activity, Display, Frame, Step};
-use crate::common::terminal::Outcome;
+use crate::common::terminal::{self, Outcome};
+use crate::online::hosting::Terms;
 
-/// It shows the race if there is one, and otherwise the editor. With both, the race is a test drive.
+/// It shows the race if there is one, and otherwise the editor. With both, the race is a test drive. An online game
+/// comes before the title's race.
 pub(crate) struct Desk {
     race: Option<Workbench>,
+    online: Option<Online>,
     editing: Option<Editing>,
 }
 
 impl Desk {
     pub(crate) fn racing(race: Workbench) -> Self {
-        Self { race: Some(race), editing: None }
+        Self { race: Some(race), online: None, editing: None }
+    }
+
+    pub(crate) fn online(title: Workbench, online: Online) -> Self {
+        Self { online: Some(online), ..Self::racing(title) }
     }
 
     pub(crate) fn editing(editing: Editing) -> Self {
-        Self { race: None, editing: Some(editing) }
+        Self { race: None, online: None, editing: Some(editing) }
     }
 
     pub(crate) fn run(mut self, display: Display) -> Outcome {
         display.run(&mut self)?;
         self.race.filter(|_| self.editing.is_none()).map_or(Ok(()), |race| race.play.race.finish())
+    }
+
+    fn go_online(&mut self, wish: Wish) -> Step {
+        let Some(Workbench { play, .. }) = &mut self.race else { return Step::Stay };
+        let online = match wish {
+            Wish::Join(call) => Ok(Online::join(call)),
+            Wish::Host { password } => {
+                let (mut terms, name) = (Terms::new(play.race.launch.clone()), play.preferences.name());
+                (terms.rules.name, terms.rules.password) =
+                    (format!("{name}'s game"), Some(password).filter(|it| !it.is_empty()));
+                Online::host(
+                    Terms { listen: Some(([0, 0, 0, 0], DEFAULT_PORT).into()), ..terms },
+                    name,
+                    Conditions::default(),
+                    false,
+                )
+            }
+            _ => return Step::Stay,
+        };
+        self.online = online.map_err(|failure| play.complain(failure)).ok();
+        // The keys that are down will come up unheard.
+        play.controls = Default::default();
+        Step::LeaveRace
+    }
+
+    /// Goes back to the menu, which says why unless the player has simply left.
+    fn go_offline(&mut self, reason: Option<String>) -> Step {
+        self.online = None;
+        if let Some((race, reason)) = self.race.as_mut().zip(reason) {
+            terminal::note(&reason);
+            let menu = race.play.menu.get_or_insert_with(|| Menu::new(Page::Title));
+            menu.complaint = Some(reason);
+        }
+        Step::LeaveRace
     }
 
     /// Goes back from a test drive, or opens the track that is being raced.
@@ -50,7 +94,11 @@ impl Desk {
 
 impl Activity for Desk {
     fn signal(&mut self, source: Source, signal: Signal) {
-        self.race.iter_mut().for_each(|race| race.signal(source, signal));
+        match (&mut self.race, &mut self.online) {
+            (Some(race), Some(online)) => online.signal(source, signal, &mut race.play),
+            (Some(race), None) => race.signal(source, signal),
+            (None, _) => {}
+        }
     }
 
     fn drop_file(&mut self, path: &Path) {
@@ -66,8 +114,11 @@ impl Activity for Desk {
     }
 
     fn next_step(&mut self) -> Step {
-        if let Some(race) = &mut self.race {
+        if let Some(reason) = self.online.as_mut().and_then(|online| online.ending.take()) {
+            return self.go_offline(reason);
+        } else if let Some(race) = &mut self.race {
             return match race.exit.take() {
+                Some(Exit::Online(wish)) => self.go_online(wish),
                 Some(Exit::Quit) => Step::Quit,
                 Some(Exit::Edit) => self.go_to_editor(),
                 None => Step::Stay,
@@ -86,7 +137,9 @@ impl Activity for Desk {
     }
 
     fn frame(&mut self, egui: &egui::Context, input: egui::RawInput, audio: Option<&mut Audio>) -> Option<Frame> {
-        if let Some(race) = &mut self.race {
+        if let Some((race, online)) = self.race.as_mut().zip(self.online.as_mut()) {
+            return Some(online.frame(race, egui, input, audio));
+        } else if let Some(race) = &mut self.race {
             let elapsed = race.play.clock.start_frame();
             race.advance(elapsed, audio);
             let ui = egui.run_ui(input, |ui| race.ui(ui));

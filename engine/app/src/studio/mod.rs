@@ -4,10 +4,12 @@
 mod desk;
 mod devtools;
 mod editing;
+mod online;
 mod review;
 mod trial;
 mod workbench;
 
 pub(crate) use desk::Desk;
 pub(crate) use editing::Editing;
+pub(crate) use online::Online;
 pub(crate) use workbench::Workbench;

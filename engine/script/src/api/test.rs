@@ -117,6 +117,12 @@ pub(super) fn topic() -> Topic {
             then(cx, Step::Seat(bike, seat))
         },
     );
+    api.function(
+        Test,
+        "delay(bike, seconds)",
+        "Puts the rider behind a delay: from now on each input and press reaches the race that much later.",
+        |cx: Cx, _: Tester, bike: BikeId, seconds: Num<0, 10>| with_run(cx, |run| run.delay(bike, seconds.ticks())),
+    );
     api.function(Test, "run(seconds)", "Lets the race run.", |cx: Cx, _: Tester, seconds: Num<0, 3600>| {
         then(cx, Step::Run(seconds.ticks()))
     });

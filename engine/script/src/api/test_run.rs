@@ -33,6 +33,8 @@ pub(crate) struct TestRun {
     pub(crate) cases: Vec<Case>,
     /// What drives each bike.
     pub(crate) controls: Vec<Control>,
+    /// For riders behind a delay: what is on its way, one for each tick.
+    delayed: BTreeMap<BikeId, VecDeque<Control>>,
     pub(crate) next: Option<Step>,
     /// The latest cues, each with the only bike that it is for.
     cues: VecDeque<(String, Option<BikeId>)>,
@@ -43,6 +45,19 @@ pub(crate) struct TestRun {
 }
 
 impl TestRun {
+    pub(super) fn delay(&mut self, bike: BikeId, ticks: u64) {
+        self.delayed.entry(bike).or_default().resize(ticks as usize, self.controls[bike.index()].clone());
+    }
+
+    /// What reaches the race in a tick in which the riders do this.
+    pub(crate) fn deliver(&mut self, mut controls: Vec<Control>) -> Vec<Control> {
+        for (bike, on_its_way) in &mut self.delayed {
+            on_its_way.push_back(controls[bike.index()].clone());
+            controls[bike.index()] = on_its_way.pop_front().unwrap_or_default();
+        }
+        controls
+    }
+
     pub(crate) fn add_cue(&mut self, cue: (String, Option<BikeId>)) {
         self.cues.push_back(cue);
         if self.cues.len() > MAX_CUES {

@@ -40,6 +40,7 @@ impl Scripts {
         let rules = Rulebook::new(set.lineup.mods.clone(), api_names);
         let mut scripts = Self { rules: rules.clone(), stranded: set.lineup.stranded.clone() };
         let host = &rules.host;
+        host.keeps_names.set(set.keeps_names);
         set.errors().iter().for_each(|report| host.journal.borrow_mut().error(report.clone()));
         for warning in &set.lineup.warnings {
             host.journal.borrow_mut().warn(warning.clone());

@@ -11,6 +11,8 @@ pub struct ModSet {
     pub(crate) lineup: Lineup,
     /// Values that replace those of params after every patch: the id, the key and the value.
     pub(crate) params: Vec<(String, String, Data)>,
+    /// See `Host::keeps_names`.
+    pub(crate) keeps_names: bool,
 }
 
 impl ModSet {
@@ -25,7 +27,7 @@ impl ModSet {
     }
 
     pub(super) fn from_lineup(lineup: Lineup) -> Self {
-        Self { lineup, params: Vec::new() }
+        Self { lineup, params: Vec::new(), keeps_names: false }
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {

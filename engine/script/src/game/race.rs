@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::sync::Arc;
 
 use pitlane_mods::Report;
-use pitlane_sim::{BikeId, Control, Event, MAX_SEATS, Seat, Setup, Tableau, Terrain, UseId, World};
+use pitlane_sim::{BikeId, Control, Event, Input, MAX_SEATS, Seat, Setup, Tableau, Terrain, UseId, World};
 
 use super::mod_set::ModSet;
 use super::scripts::Scripts;
@@ -22,6 +22,8 @@ pub struct Game {
     pub(super) bad_track: Option<Report>,
     /// Whether the world only shows a replay's poses, of which the mods know nothing.
     is_posed: bool,
+    /// Those that it was set up with.
+    pub(crate) seats: Vec<Seat>,
 }
 
 impl Game {
@@ -55,11 +57,11 @@ impl Game {
         options.from.into_iter().for_each(|from| world.start_from(BikeId(1), from));
         scripts.host().world.get_or_init(|| RefCell::new(world));
         scripts.sim().start();
-        Ok(Self::of(scripts))
+        Ok(Self { seats: seats.to_vec(), ..Self::of(scripts) })
     }
 
     fn of(scripts: Scripts) -> Self {
-        Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None, is_posed: false }
+        Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None, is_posed: false, seats: Vec::new() }
     }
 
     /// Goes on from a snapshot, in fresh VMs. `None` when the stock game did not load.
@@ -72,11 +74,16 @@ impl Game {
     /// Goes on from a snapshot in the VMs that are running, which is far quicker than `restore`. The snapshot is of this race or
     /// of one with the same mods. What a mod keeps outside its state stays as it is.
     pub fn roll_back(&mut self, snapshot: &Snapshot) {
+        // Drawing is no part of the race, so what has gone wrong there stays so.
+        let drawing = self.scripts.rules.registry.borrow().listeners.draw.clone();
+        let were_off: Vec<bool> = drawing.iter().map(|listener| listener.0.off.get()).collect();
         self.scripts.restore(snapshot);
         self.scripts.restore_off_flags(snapshot);
+        drawing.iter().zip(were_off).for_each(|(listener, was_off)| listener.0.off.set(was_off));
         self.is_posed = false;
         let now = Some(self.world().tick);
-        let later = self.scripts.host().journal.borrow_mut().errors.extract_if(.., |it| it.tick > now).collect();
+        let is_undone = |it: &mut Report| it.tick > now && it.hook.as_deref() != Some("on.draw");
+        let later = self.scripts.host().journal.borrow_mut().errors.extract_if(.., is_undone).collect();
         self.remember(later);
     }
 
@@ -84,6 +91,12 @@ impl Game {
     pub fn seat(&mut self, bike: BikeId, seat: Option<Seat>) -> Result<(), String> {
         self.scripts.host().calls.next_period();
         self.scripts.sim().seat(bike, seat)
+    }
+
+    /// See `Sim::suggest`. It is for a game that is thrown away or rolled back, since the AI's hooks may change it.
+    pub fn suggest(&self, bike: BikeId) -> Input {
+        self.scripts.host().calls.next_period();
+        self.scripts.sim().suggest(bike)
     }
 
     /// The bike of the first seat, or the first bike in a race without any.
@@ -171,6 +184,21 @@ impl Game {
         self.remember(self.scripts.errors());
         earlier.scripts.host().journal.borrow_mut().unread = self.scripts.notices();
         (self.scripts, self.is_posed) = (earlier.scripts, false);
+    }
+
+    /// Lets a twin take its place, with all that has been reported so far, and returns itself.
+    pub(crate) fn stand_aside_for(&mut self, mut twin: Self) -> Self {
+        (twin.past, twin.rejected, twin.bad_track) = (self.all_errors(), self.rejected.clone(), self.bad_track.clone());
+        twin.scripts.host().journal.borrow_mut().unread = self.scripts.notices();
+        std::mem::replace(self, twin)
+    }
+
+    /// Becomes the game that has stood aside for it, as that was, but for what has been saved since.
+    pub(crate) fn give_way_to(&mut self, live: Self) {
+        let twin = std::mem::replace(self, live);
+        self.scripts.host().journal.borrow_mut().unread = twin.scripts.notices();
+        self.remember(twin.rejected.iter().cloned().chain(twin.bad_track.clone()).collect());
+        (self.rejected, self.bad_track) = (twin.rejected, twin.bad_track);
     }
 
     fn remember(&mut self, mut errors: Vec<Report>) {

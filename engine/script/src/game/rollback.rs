@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use pitlane_sim::{BikeId, Control, Cue, Event, Noise};
 
+use super::mod_set::ModSet;
 use super::race::Game;
 use super::snapshot::Snapshot;
 
@@ -59,7 +60,37 @@ impl Rollback {
     pub fn roll_back(&mut self, snapshot: &Snapshot) {
         self.game.roll_back(snapshot);
         let now = self.game.world().tick;
+        self.unshow_after(now);
+    }
+
+    fn unshow_after(&mut self, now: u64) {
         self.owed.extend(self.shown.extract_if(.., |(tick, _)| *tick > now));
+    }
+
+    /// Takes the events of a tick as another game has run it, whose snapshot this one is about to be rolled back to. Returns
+    /// those that no run of this one has given out. The ticks come in order.
+    pub fn sift(&mut self, tick: u64, mut events: Vec<Event>) -> Vec<Event> {
+        self.unshow_after(tick.saturating_sub(1));
+        events.retain(|event| self.is_news(tick, gist(event)));
+        events
+    }
+
+    /// Swaps in new code, which has been found to load.
+    pub fn repeat_reload(&mut self, mods: &ModSet) {
+        self.game.repeat_reload(mods);
+    }
+
+    /// See `Sim::coast`.
+    pub fn coast(&mut self, controls: &[Control]) {
+        self.game.scripts.sim().coast(controls);
+        self.forget_old();
+    }
+
+    fn forget_old(&mut self) {
+        self.latest = self.latest.max(self.game.world().tick);
+        let oldest = self.latest.saturating_sub(MEMORY + SLACK);
+        self.shown.drain(..self.shown.partition_point(|(tick, _)| *tick < oldest));
+        self.owed.retain(|(tick, _)| *tick >= oldest);
     }
 
     /// Runs a tick, and returns those of its events that no earlier run has. What scripts print is likewise heard once.
@@ -70,11 +101,8 @@ impl Rollback {
         if now <= self.latest {
             self.game.keep_unread(unread);
         }
-        self.latest = self.latest.max(now);
         events.retain(|event| self.is_news(now, gist(event)));
-        let oldest = self.latest.saturating_sub(MEMORY + SLACK);
-        self.shown.drain(..self.shown.partition_point(|(tick, _)| *tick < oldest));
-        self.owed.retain(|(tick, _)| *tick >= oldest);
+        self.forget_old();
         events
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 use pitlane_files::Problem;
-use pitlane_sim::MAX_SEATS;
+use pitlane_sim::{MAX_BIKES, MAX_SEATS};
 
 /// The choices for a race that a player makes. What is left out comes from the mode or the track.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -18,6 +18,15 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
     /// For a test drive: the player starts at once, from this point on the ground.
     pub from: Option<Vec3>,
+}
+
+impl Options {
+    /// For those from a file or a server, which no command line has checked.
+    pub fn is_in_range(&self) -> bool {
+        self.bikes.is_none_or(|bikes| (1..=MAX_BIKES).contains(&bikes))
+            && self.laps != Some(0)
+            && self.from.is_none_or(|from| from.abs().max_element() < 1e7)
+    }
 }
 
 /// Why a race cannot start. It prints with the name of the command-line option that is at fault.

@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 
 use full_moon::ast::{
-    Assignment, Ast, FunctionBody, GenericFor, Index, LocalAssignment, NumericFor, Parameter, Prefix, Suffix, Var,
+    Assignment, Ast, Expression, FunctionBody, GenericFor, Index, LocalAssignment, NumericFor, Parameter, Prefix,
+    Suffix, Var,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
@@ -20,14 +21,16 @@ pub(super) fn may_draw(text: &str) -> bool {
 }
 
 /// The calls to put into a script, each with the byte that it goes before.
-pub(super) fn notices(tree: &Ast) -> Vec<(usize, String)> {
-    let mut finder = Finder::default();
+pub(super) fn notices(text: &str, tree: &Ast) -> Vec<(usize, String)> {
+    let mut finder = Finder { script: pitlane_mods::digest(text), ..Finder::default() };
     finder.visit_ast(tree);
     finder.notices
 }
 
 #[derive(Default)]
 struct Finder {
+    /// A name for the script.
+    script: String,
     /// The names that each function around this place has declared so far, innermost last.
     functions: Vec<BTreeSet<String>>,
     notices: Vec<(usize, String)>,
@@ -40,13 +43,16 @@ impl Finder {
         }
     }
 
-    /// The arguments of the call for a target such as `flash` or `ui.flash`.
+    /// The arguments of the call for a target such as `flash`, `ui.flash` or `flash[bike.id]`.
     fn arguments(&self, target: &Var) -> Option<String> {
-        let path = path(target)?;
-        let (name, holder) = path.split_last()?;
-        let is_outside = !self.functions.last()?.contains(&path[0]) && !path.iter().any(|part| part == "state");
-        let holder = if holder.is_empty() { format!("function() return {name} end") } else { holder.join(".") };
-        is_outside.then(|| format!("{holder}, \"{name}\""))
+        let (root, keys) = path(target)?;
+        let is_state = root == "state" || keys.iter().rev().skip(1).any(|key| key == "\"state\"");
+        let arguments = match keys.split_last() {
+            // Locals of one name are told apart by their script.
+            None => format!("function() return {root} end, \"{root} {}\"", self.script),
+            Some((last, keys)) => format!("{}, {last}", spell(&root, keys)),
+        };
+        (!is_state && !self.functions.last()?.contains(&root)).then_some(arguments)
     }
 }
 
@@ -54,14 +60,25 @@ fn word(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
-/// The names of a target that is nothing but names and dots.
-fn path(target: &Var) -> Option<Vec<String>> {
-    let field =
-        |suffix: &Suffix| if let Suffix::Index(Index::Dot { name, .. }) = suffix { Some(word(name)) } else { None };
+fn spell(root: &str, keys: &[String]) -> String {
+    keys.iter().fold(root.to_owned(), |text, key| format!("{text}[{key}]"))
+}
+
+/// The name that a target starts with, and the source of each key after it. `None` unless reading it twice is harmless.
+fn path(target: &Var) -> Option<(String, Vec<String>)> {
+    let key = |suffix: &Suffix| match suffix {
+        Suffix::Index(Index::Dot { name, .. }) => Some(format!("\"{}\"", word(name))),
+        Suffix::Index(Index::Brackets { expression, .. }) => match &**expression {
+            Expression::Number(number) => Some(word(number)),
+            Expression::Var(inner) => path(inner).map(|(root, keys)| spell(&root, &keys)),
+            _ => None,
+        },
+        _ => None,
+    };
     match target {
-        Var::Name(name) => Some(vec![word(name)]),
+        Var::Name(name) => Some((word(name), Vec::new())),
         Var::Expression(chain) => match chain.prefix() {
-            Prefix::Name(root) => std::iter::once(Some(word(root))).chain(chain.suffixes().map(field)).collect(),
+            Prefix::Name(root) => Some((word(root), chain.suffixes().map(key).collect::<Option<_>>()?)),
             _ => None,
         },
         _ => None,

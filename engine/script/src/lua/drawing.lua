@@ -27,8 +27,8 @@ local ours = {}
 local views = {}
 ---@type Kept, integer Of the view that is being drawn.
 local kept, viewer = {}, 0
----The named fields that any view has changed, by table and name: true once the race has assigned to one.
----@type table<table, table<string, boolean>>
+---The entries that any view has changed, by table and key: true once the race has assigned to one.
+---@type table<table, table<any, boolean>>
 local watched = {}
 ---The locals that the race has assigned to since the last frame, by name: each as a function whose only upvalue it is.
 ---@type table<string, function>
@@ -174,10 +174,8 @@ local function watch_fields()
   for _, view in next, views do
     for object, changes in next, view do
       for key in next, changes do
-        if type(key) == "string" then
-          watched[object] = watched[object] or {}
-          watched[object][key] = false
-        end
+        watched[object] = watched[object] or {}
+        watched[object][key] = false
       end
     end
   end
@@ -266,7 +264,7 @@ end
 -- The loader puts a call of this before each assignment that a function makes to a local, or to a field of a table, from
 -- outside it. It costs the same whatever has been drawn.
 ---@param holder function|table A function whose only upvalue is the local, or the table.
----@param name string
+---@param name any The key, or a name for the local.
 function _G.__assigning(holder, name)
   if is_drawing then
     return

@@ -58,6 +58,8 @@ pub(crate) struct Host {
     pub(crate) catalog: OnceCell<Arc<Catalog>>,
     pub(crate) world: OnceCell<RefCell<World>>,
     pub(crate) stage: Cell<Stage>,
+    /// Whether scripts are compiled with the names of their locals, which changes the steps that they take.
+    pub(crate) keeps_names: Cell<bool>,
     /// While drawing: the id of the bike whose HUD it is.
     pub(crate) viewer: Cell<u32>,
     pub(crate) calls: Calls,
@@ -78,6 +80,7 @@ impl Host {
             catalog: OnceCell::new(),
             world: OnceCell::new(),
             stage: Cell::new(Stage::Loading),
+            keeps_names: Cell::new(false),
             viewer: Cell::new(0),
             calls: Calls::default(),
             assets: RefCell::default(),

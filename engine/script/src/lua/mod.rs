@@ -16,6 +16,7 @@ mod hook;
 mod host;
 mod journal;
 mod length;
+mod locals;
 mod maths;
 pub(crate) mod mentions;
 mod missing;

@@ -32,14 +32,16 @@ impl Vm {
     pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
         let name = format!("={}/{file}", self.source.id());
         let lock = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&name).filter(|known| known.0 == text).cloned();
+        let keeps_names = self.host.upgrade().is_some_and(|host| host.keeps_names.get());
+        let known = lock().get(&name).filter(|known| known.0 == text && !keeps_names).cloned();
         let compiled = match known {
             Some(known) => known,
             None => {
                 let api_names = self.host.upgrade().map(|host| host.api_names.clone()).unwrap_or_default();
-                let bytecode = to_bytecode(text, &api_names).map_err(|error| syntax_error(&name, text, error))?;
+                let bytecode =
+                    to_bytecode(text, &api_names, keeps_names).map_err(|error| syntax_error(&name, text, error))?;
                 let compiled = Arc::new((text.to_owned(), bytecode));
-                lock().insert(name.clone(), compiled.clone());
+                lock().extend((!keeps_names).then(|| (name.clone(), compiled.clone())));
                 compiled
             }
         };
@@ -58,20 +60,19 @@ fn compiler(api_names: &[&str]) -> Compiler {
     let replaced = maths::replaced().map(|name| format!("math.{name}")).chain(builtins::replaced());
     Compiler::new()
         .set_optimization_level(1)
-        .set_debug_level(1)
         .set_mutable_globals(changing)
         .set_disabled_builtins(replaced.chain(["setmetatable".into()]))
 }
 
 /// Compiles a script, or gives the line and the message of what is wrong with it.
-fn to_bytecode(text: &str, api_names: &[&str]) -> Result<Vec<u8>, Unreadable> {
+fn to_bytecode(text: &str, api_names: &[&str], keeps_names: bool) -> Result<Vec<u8>, Unreadable> {
     // Luau would take this byte for the end of the file.
     if let Some((before, _)) = text.split_once('\0') {
         let message = "there is a NUL byte here; save the file as plain text".into();
         return Err(Unreadable { line: before.matches('\n').count() + 1, message });
     }
     let compile = |text: &str| {
-        compiler(api_names).compile(text).map_err(|error| {
+        compiler(api_names).set_debug_level(1 + u8::from(keeps_names)).compile(text).map_err(|error| {
             let said = if let mlua::Error::SyntaxError { message, .. } = error { message } else { error.to_string() };
             let placed = said.split_once(": ").and_then(|(line, rest)| Some((line.parse().ok()?, rest.to_owned())));
             let (line, message) = placed.unwrap_or((1, said));

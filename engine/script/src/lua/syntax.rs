@@ -91,7 +91,7 @@ pub(super) fn rewrite(text: &str) -> Result<String, Unreadable> {
     let mut found = with_tree(text, LuaVersion::luau(), |tree| {
         let mut found = Rewriter::default();
         found.visit_ast(tree);
-        let notices = if may_draw { assignments::notices(tree) } else { Vec::new() };
+        let notices = if may_draw { assignments::notices(text, tree) } else { Vec::new() };
         found.edits.extend(notices.into_iter().map(|(at, call)| (at..at, call)));
         found
     })?;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use pitlane_assets::Medium;
 use pitlane_mods::{Mod, Stamp, digest, is_code};
 
 use super::format::Entry;
@@ -25,6 +26,8 @@ pub(super) struct Casting<'a> {
     texts: BTreeMap<String, String>,
     /// The names of each mod's other files.
     data: BTreeMap<String, Vec<String>>,
+    /// The scripts that it should hold, and does not.
+    pub(super) lost: BTreeSet<String>,
     /// How the mods that are run differ from those that were raced.
     pub(super) differences: BTreeSet<String>,
 }
@@ -41,7 +44,7 @@ impl<'a> Casting<'a> {
                 _ => {}
             }
         }
-        Self { here, code, recorded, texts, data, differences: BTreeSet::new() }
+        Self { here, code, recorded, texts, data, lost: BTreeSet::new(), differences: BTreeSet::new() }
     }
 
     pub(super) fn cast(&mut self, stamps: &[Stamp]) -> ModSet {
@@ -65,6 +68,13 @@ impl<'a> Casting<'a> {
         let held =
             |(file, digest): (&String, &String)| Some((file.clone(), self.texts.get(digest)?.clone().into_bytes()));
         files.extend(stamp.digests().iter().filter_map(held));
+        if self.code == Code::Recorded {
+            let lost = stamp.digests().iter().filter(|(_, digest)| !self.texts.contains_key(*digest));
+            self.lost.extend(lost.map(|(file, _)| format!("{}/{file}", stamp.id)));
+            // Art that is broken today is no fault of the race that was recorded.
+            let is_art = |file: &str| !is_code(file) && Medium::of(file).is_some();
+            files.retain(|file, _| !is_art(file) || local.is_some_and(|source| source.asset(file).is_ok()));
+        }
         let rebuilt = Mod::from_files(local.map_or(Path::new(&stamp.id), Mod::root), files).ok();
         self.differences.extend(match &rebuilt {
             Some(source) => stamp.difference(&source.stamp()),

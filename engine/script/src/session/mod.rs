@@ -24,7 +24,7 @@ use self::recorder::Recorder;
 pub use self::recording::{Recording, Synopsis};
 pub use self::rehearsal::{Rehearsal, Trace};
 use self::tape::{Change, Tape, TapedTrack};
-use crate::game::{Game, ModSet, Options, Patience, Reload, Scripts};
+use crate::game::{Game, ModSet, Options, Patience, Reload, Scripts, SetupError};
 
 /// How often the state is hashed, in ticks.
 const HASH_INTERVAL: u64 = 60;
@@ -48,6 +48,8 @@ struct Review {
     mods: ModSet,
     terrain: Arc<Terrain>,
     rehearsal: Option<Rehearsal>,
+    /// The game that was live, and how many changes it has had. The review runs on a twin, so that looking back leaves no trace.
+    live: Option<(Game, usize)>,
 }
 
 /// Where a run first differed from its tape.
@@ -70,8 +72,7 @@ impl Deref for Session {
 impl Session {
     /// `game` has just been started with these options.
     pub fn new(game: Game, options: &Options) -> Self {
-        let seats = game.world().bikes.iter().map_while(|bike| bike.seat().cloned()).collect();
-        let tape = Tape::new(options.clone(), seats, game.world().terrain.clone(), game.mod_set());
+        let tape = Tape::new(options.clone(), game.seats.clone(), game.world().terrain.clone(), game.mod_set());
         Self::on_tape(game, tape)
     }
 
@@ -106,6 +107,29 @@ impl Session {
 
     pub fn departure(&self) -> Option<Divergence> {
         self.departure
+    }
+
+    /// The hash of the tick that has just been run, if it is one of those that are hashed.
+    pub fn last_hash(&self) -> Option<u64> {
+        self.history.tape.hashes.get(&self.now()).copied()
+    }
+
+    /// Another game at this moment, whose VMs have been through the same start and have the same code.
+    pub fn twin(&self) -> Result<Game, SetupError> {
+        let tape = &self.history.tape;
+        let mut game = Game::with_seats(Scripts::load(&tape.mods), tape.terrain.clone(), &tape.options, &tape.seats)?;
+        if !tape.mods_after(self.applied).is_same_as(&tape.mods) {
+            game.repeat_reload(tape.mods_after(self.applied));
+        }
+        game.roll_back(&self.snapshot());
+        Ok(game)
+    }
+
+    /// A copy to look back through, which leaves this one as it is.
+    pub fn fork(&self) -> Result<Self, SetupError> {
+        let (game, history, applied) = (self.twin()?, self.history.clone(), self.applied);
+        game.scripts().notices();
+        Ok(Self { game, history, applied, review: None, recorder: None, departure: None, posed_after: None })
     }
 
     /// The seats that the race started with.
@@ -199,8 +223,12 @@ impl Session {
     }
 
     fn reviewing(&mut self) -> &mut Review {
+        let is_live = self.review.is_none() && self.now() == self.end() && self.history.keyframe(self.now()).is_some();
+        let live =
+            is_live.then(|| self.twin().ok()).flatten().map(|twin| (self.game.stand_aside_for(twin), self.applied));
         let tape = &self.history.tape;
         self.review.get_or_insert_with(|| Review {
+            live,
             mods: tape.mods_after(tape.changes.len()).clone(),
             terrain: tape.last_terrain(),
             rehearsal: None,
@@ -250,8 +278,12 @@ impl Session {
         if self.review.is_some() {
             self.stop_posing();
         }
-        let Some(review) = self.review.take() else { return };
+        let Some(mut review) = self.review.take() else { return };
         let now = self.now();
+        if let Some((live, applied)) = review.live.take().filter(|_| now == self.end() && review.rehearsal.is_none()) {
+            self.game.give_way_to(live);
+            self.applied = applied;
+        }
         if now == self.end() {
             self.apply_due();
         }
@@ -261,14 +293,21 @@ impl Session {
         self.recorder.iter_mut().for_each(|recorder| recorder.cut(&self.history.tape, branch, kept));
         self.history.cut(now, self.applied);
         if !review.mods.is_same_as(self.history.tape.mods_after(self.applied)) {
-            self.game.repeat_reload(&review.mods);
-            self.made(Change::Mods(review.mods));
+            self.repeat_reload(review.mods);
         }
-        self.use_terrain(review.terrain);
+        self.move_onto(review.terrain);
         self.write_down();
     }
 
-    fn use_terrain(&mut self, terrain: Arc<Terrain>) {
+    /// Swaps in code without asking whether that is wise, as when another game of the same race has done so.
+    pub fn repeat_reload(&mut self, mods: ModSet) {
+        self.take_over();
+        self.game.repeat_reload(&mods);
+        self.made(Change::Mods(mods));
+    }
+
+    /// The same for a track. In a review it waits for `take_over`.
+    pub fn move_onto(&mut self, terrain: Arc<Terrain>) {
         if let Some(review) = &mut self.review {
             review.terrain = terrain;
         } else if !Arc::ptr_eq(&terrain, &self.history.tape.last_terrain()) {
@@ -298,7 +337,7 @@ impl Session {
 
     /// Returns whether the track can be raced. In a review it waits for `take_over`.
     pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
-        self.game.vet_track(course).map(|terrain| self.use_terrain(terrain)).is_some()
+        self.game.vet_track(course).map(|terrain| self.move_onto(terrain)).is_some()
     }
 
     /// A person takes a bike, or with `None` leaves it to a bot. A review is taken over first.

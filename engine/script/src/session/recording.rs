@@ -172,10 +172,7 @@ impl Recording {
 /// The tape that a file holds, or what is wrong with it.
 fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<Tape, String> {
     let options = header.options;
-    let is_sound = options.bikes.is_none_or(|bikes| (1..=MAX_BIKES).contains(&bikes))
-        && options.laps != Some(0)
-        && options.from.is_none_or(|from| from.abs().max_element() < 1e7);
-    if !is_sound {
+    if !options.is_in_range() {
         return Err("its options are out of range".into());
     }
     let terrain = |track: &Track| {
@@ -203,6 +200,11 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
             }
             Entry::Cut { .. } => return Err("it is rewound to a moment that it does not have".into()),
         }
+    }
+    if let Some(file) = casting.lost.first() {
+        return Err(format!("it lacks the text of {file} as that was raced"));
+    } else if tape.end > 0 && !tape.hashes.contains_key(&0) {
+        return Err("it has no hash of its start".into());
     }
     Ok(tape)
 }

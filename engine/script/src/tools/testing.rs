@@ -141,7 +141,10 @@ fn take_step(scripts: &Scripts) -> Result<(), String> {
             events.iter().filter_map(caption).for_each(|cue| run.add_cue(cue));
         }
     };
-    let tick = |controls: &[Control]| note(scripts.tick(controls));
+    let tick = |controls: &[Control]| {
+        let arrived = scripts.rules.test.borrow_mut().as_mut().map(|run| run.deliver(controls.to_vec()));
+        note(scripts.tick(&arrived.unwrap_or_default()));
+    };
     match step {
         None => {}
         Some(Step::Start) => sim.start(),

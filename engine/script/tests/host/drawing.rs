@@ -139,3 +139,20 @@ fn assigning_to_a_field_of_a_function_is_an_error_and_leaves_the_function_whole(
     assert_eq!(frames, ["1", "2", "3"]);
     says(&only(game.all_errors()), "attempt to index function");
 }
+
+#[test]
+fn so_it_does_with_an_entry_for_each_bike_and_with_locals_of_one_name_in_two_files() {
+    let flasher = |name: &str| {
+        format!("local flash, by_bike = 0, {{}}
+        on.tick(function() local bike = world.bikes[1] flash, by_bike[bike.id] = 1, 1 end)
+        on.draw(function(bike) hud.text({{ text = `{name} {{flash}} {{by_bike[bike.id]}}` }}) flash, by_bike[bike.id] = 0, 0 end)")
+    };
+    let files = [("init.lua", "require('a') require('b')"), ("a.lua", &flasher("a")), ("b.lua", &flasher("b"))];
+    let mut game = start([mod_with("m", r#""api": 1"#, &files)]);
+    let text = |widget| if let Widget::Text { text, .. } = widget { Some(text) } else { None };
+    for _ in 0..3 {
+        run(&mut game, 1);
+        let frames = [(); 2].map(|()| game.draw(BikeId(1)).into_iter().filter_map(text).collect::<Vec<_>>());
+        assert_eq!(frames, [["a 1 1", "b 1 1"], ["a 0 0", "b 0 0"]]);
+    }
+}

@@ -90,3 +90,23 @@ fn with_other_physics_a_replay_says_that_it_departs_and_still_shows_the_recorded
     while again.step().is_some() {}
     assert_eq!((again.now(), again.hash(), again.departure()), (1100, replay.hash(), None));
 }
+
+#[test]
+fn a_replay_without_its_hashes_or_with_an_altered_script_is_damaged() {
+    use std::io::{Read, Write};
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut session = recorded(&set([script("m", "-- mine")]), 1, &file);
+    (0..70).for_each(|_| _ = session.tick(None));
+    session.stop_recording().unwrap();
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(file.reopen().unwrap()).read_to_string(&mut text).unwrap();
+    let unhashed = text.split_inclusive('\n').filter(|line| !line.starts_with("{\"hash")).collect();
+    for (edited, cause) in
+        [(unhashed, "no hash"), (text.replace("-- mine", "-- yours"), "lacks the text of m/init.lua")]
+    {
+        let mut packer = flate2::write::GzEncoder::new(std::fs::File::create(file.path()).unwrap(), Default::default());
+        packer.write_all(String::as_bytes(&edited)).and_then(|()| packer.try_finish()).unwrap();
+        let problem = Recording::open(file.path()).unwrap().start_as_recorded(&ModSet::default()).err().unwrap();
+        assert!(problem.message.contains(cause), "{problem}");
+    }
+}

@@ -59,6 +59,7 @@ fn a_mod_that_joins_a_running_race_hears_of_its_seats_and_the_limit_holds() {
     game.reload(&set([script("m", "on.seat(function(bike) print(bike.player_id) end)")]), Patience::Settled);
     assert_eq!(printed(&game), ["player-1", "player-2"]);
     assert_eq!(game.seat(BikeId(9), None).unwrap_err(), "there is no bike 9");
+    assert_eq!(game.seat(BikeId(5), Seat::party(2).pop()).unwrap_err(), "that person rides bike 2 already");
 
     let (terrain, options) = (game.world().terrain.clone(), Options::default());
     let start = |seats| Game::with_seats(Scripts::load(&set([])), terrain.clone(), &options, &Seat::party(seats));

@@ -110,7 +110,7 @@ proptest! {
                     file.road[3].width = Some(20.0 + (now % 7) as f64);
                     prop_assert!(session.change_track(Course::new("lagoon.json", file)));
                 }
-                Deed::Seat => session.seat(BikeId(1 + now as u32 % 2), Seat::party(2).pop().filter(|_| now % 3 > 0)).unwrap(),
+                Deed::Seat => _ = session.seat(BikeId(1 + now as u32 % 2), Seat::party(2).pop().filter(|_| now % 3 > 0)),
                 Deed::Seek(back) => session.seek(session.end().saturating_sub(back)),
                 Deed::Loop(length) => session.rehearse(now.saturating_sub(length)..=now),
                 Deed::EndLoop => session.end_rehearsal(),
@@ -258,4 +258,17 @@ fn a_recording_stops_at_its_limit_and_what_was_written_opens() {
     drop(session);
     let (replay, _) = replay(&path, &mods);
     assert_eq!((replay.now(), replay.departure()), (60, None));
+}
+
+#[test]
+fn looking_back_leaves_no_trace_even_on_a_mod_that_keeps_things_outside_its_state() {
+    let init =
+        "local n = 0 on.tick(function() n += 1 state.n = n end) on.draw(function(bike) assert(bike.is_player) end)";
+    let mut session = session(&set([script("m", init)]), 1);
+    drive(&mut session, 300);
+    session.seek(130);
+    session.draw(BikeId(2));
+    session.seek(300);
+    drive(&mut session, 1);
+    assert_eq!((session.console("m", "state.n").unwrap(), session.open_errors().len()), ("301".into(), 0));
 }

@@ -12,6 +12,7 @@ use crate::cli::language_server;
 use crate::common::launch::{open_track, selection};
 use crate::common::terminal::{self, Outcome};
 use crate::common::wording::count;
+use crate::online::trial::race_online;
 
 pub(crate) fn run(args: &CheckArgs) -> Outcome {
     let known: Vec<Mod> = selection(None).bundled.read().into_iter().flatten().collect();
@@ -34,8 +35,10 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
         let own = everything
             .needed_by(|other| other.id() == source.id() || args.mods.iter().any(|extra| other.is_named_by(extra)));
         let checkup = check_up(&own, source.id());
+        let is_sound = !checkup.notices.iter().any(|notice| matches!(notice, Notice::Error(_)));
+        let online = is_sound.then(|| race_online(source, &own)).flatten();
         not_run.extend(checkup.not_run);
-        for notice in checkup.notices.into_iter().chain(type_errors(source, &own)) {
+        for notice in checkup.notices.into_iter().chain(online).chain(type_errors(source, &own)) {
             // One mistake may be found in several ways.
             if !notices.iter().any(|known| same_place(known, &notice)) {
                 notices.push(notice);

@@ -1,11 +1,20 @@
-//! The commands that open a window: `pitlane`, `play` and `edit`.
+//! The commands that open a window: `pitlane`, `play`, `host`, `join` and `edit`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use crate::cli::args::{RaceArgs, RaceOptions};
+use pitlane_net::Conditions;
+
+use crate::cli::args::RaceArgs;
+use crate::cli::online_args::{JoinArgs, ServerArgs};
+use crate::cli::race_options::RaceOptions;
+use crate::client::preferences::Preferences;
 use crate::client::window::Display;
+use crate::common::launch::Launch;
 use crate::common::terminal::{self, Outcome};
-use crate::studio::{Desk, Editing, Workbench};
+use crate::online::hosting::Terms;
+use crate::online::visit::Call;
+use crate::studio::{Desk, Editing, Online, Workbench};
 
 /// Opens the title. With no display, there is still a race to run.
 pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
@@ -21,6 +30,39 @@ pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
 pub(crate) fn run(track: Option<PathBuf>, players: u8, race: &RaceOptions) -> Outcome {
     let desk = Desk::racing(start(track, players, race)?);
     desk.run(Display::open().map_err(|why| format!("{why}; `pitlane race` and `pitlane shot` need none"))?)
+}
+
+pub(crate) fn lagged(launch: Launch, lag: Option<u16>, loss: Option<f64>) -> Outcome {
+    let round_trip = Duration::from_millis(lag.unwrap_or(0).into());
+    let conditions = Conditions::new(round_trip, round_trip / 5, loss.unwrap_or(0.0) / 100.0);
+    host_in_a_window(Terms::new(launch), &own_name(None), conditions)
+}
+
+pub(crate) fn host(args: &ServerArgs) -> Outcome {
+    let name = own_name(args.name.clone());
+    let mut terms = args.terms(&format!("{name}'s game"));
+    // Alone, there is nobody to wait for, and the host starts each later race.
+    terms.rules.quorum.take_if(|quorum| *quorum == 1);
+    host_in_a_window(terms, &name, Conditions::default())
+}
+
+fn host_in_a_window(terms: Terms, name: &str, conditions: Conditions) -> Outcome {
+    let display = Display::open().map_err(|why| format!("{why}; `pitlane serve` needs none"))?;
+    let title = Workbench::new(terms.launch.clone(), false)?.with_title();
+    Desk::online(title, Online::host(terms, name, conditions, true)?).run(display)
+}
+
+pub(crate) fn join(args: JoinArgs) -> Outcome {
+    let call = Call { invitation: args.address, name: own_name(args.name), password: args.password };
+    if args.autopilot {
+        return super::join::run(&call, args.json);
+    }
+    let display = Display::open().map_err(|why| format!("{why}; `pitlane join --autopilot` needs none"))?;
+    Desk::online(start(None, 1, &RaceOptions::default())?.with_title(), Online::join(call)).run(display)
+}
+
+fn own_name(given: Option<String>) -> String {
+    given.unwrap_or_else(|| Preferences::load().name().to_owned())
 }
 
 pub(crate) fn edit(track: Option<PathBuf>, race: &RaceOptions) -> Outcome {

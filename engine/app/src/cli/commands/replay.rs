@@ -5,7 +5,6 @@ use serde_json::json;
 
 use crate::cli::args::ReplayArgs;
 use crate::client::window::Display;
-use crate::common::launch::Launch;
 use crate::common::screening::Screening;
 use crate::common::terminal::{self, Outcome};
 use crate::common::unattended::closing_errors;
@@ -21,12 +20,9 @@ pub(crate) fn run(args: &ReplayArgs) -> Outcome {
 }
 
 fn show(args: &ReplayArgs, screening: Screening, display: Display) -> Outcome {
-    let selection = screening.selection.clone();
-    let (session, warning) = screening.for_showing();
+    let (session, launch, warning) = screening.for_showing();
     closing_errors(&session);
     warning.iter().for_each(|warning| terminal::warning(format_args!("{}: {warning}", args.file.display())));
-    let (options, seats) = (session.options().clone(), session.seats().to_vec());
-    let launch = Launch { selection, track: None, unsaved: None, options, seats };
     Desk::racing(Workbench::of_replay(launch, session, args.at.map(ticks), warning)).run(display)
 }
 

@@ -59,7 +59,7 @@ impl Callouts {
     /// Banners stack under the countdown, so that none covers another.
     pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], keys: &Keymap) {
         let fade = |message: &Message| {
-            message.color.gamma_multiply((seconds(message.until - world.tick) as f32 * 4.0).min(1.0))
+            message.color.gamma_multiply((seconds(message.until.saturating_sub(world.tick)) as f32 * 4.0).min(1.0))
         };
         // The countdown starts lower, clear of the gantry's lights.
         let is_starting =

@@ -13,7 +13,7 @@ pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 /// How many bikes the standings list, and how many in a small view.
 const LISTED: [usize; 2] = [8, 4];
 
-/// Returns a slot that was clicked. In a small view the map makes way for the mods' `panels`.
+/// Returns a slot that was clicked. The map makes way for the mods' `panels`.
 pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, panels: &[Rect]) -> Option<usize> {
     let area = pen.screen.shrink(MARGIN);
     if world.race.mode.laps && world.terrain.course.road.is_some() {
@@ -39,10 +39,11 @@ pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, pan
     pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
     let size = vec2(170.0, if pen.is_split() { 110.0 } else { 150.0 });
     let room = Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), size);
-    if !(pen.is_split() && panels.iter().any(|panel| panel.intersects(room))) {
+    if !panels.iter().any(|panel| panel.intersects(room)) {
         map(pen, world, player, room);
     }
-    if world.race.phase == Phase::Freeze && world.race.round == 1 {
+    // Over a timeline, the keys mean other things.
+    if world.race.phase == Phase::Freeze && world.race.round == 1 && pen.screen == pen.view {
         keys(pen, world, keymap, area.center_bottom() - vec2(0.0, 104.0));
     }
     // A low, wide view has its bike where the slots would be, and room beside it.

@@ -12,10 +12,10 @@ mod split;
 mod widgets;
 
 pub(crate) use map::Map;
-pub(crate) use overlay::{errors, toast};
-pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, heavy, install_style, tint};
+pub(crate) use overlay::{MEND_IT, errors, errors_with_advice, toast};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, heavy, install_style, tint};
 use pitlane_render::Camera;
-use pitlane_script::Game;
+use pitlane_script::{Game, Widget};
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
 pub(crate) use split::{dividers, invitation, overview};
 
@@ -30,6 +30,17 @@ use crate::client::preferences::Preferences;
 pub(crate) struct Clicks {
     pub(crate) select: Option<usize>,
     pub(crate) command: Option<Command>,
+}
+
+pub(crate) const RACE_AGAIN: &str = "Enter  race again      Esc  menu";
+
+/// What a HUD is drawn from.
+pub(crate) struct Sight<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) rider: &'a Bike,
+    /// By the mods.
+    pub(crate) drawn: &'a [Widget],
+    pub(crate) camera: &'a Camera,
 }
 
 #[derive(Default)]
@@ -75,29 +86,35 @@ impl Hud {
         camera: &Camera,
     ) -> Clicks {
         let drawn = game.draw(rider);
-        let (world, pen) = (game.world(), &pen.above(self.foot));
-        let (rider, mut clicks) = (world.bike(rider), Clicks::default());
-        let is_frozen = world.race.phase == Phase::Freeze && self.foot == 0.0;
-        let pressed = self.cursor.advance(&drawn, is_frozen);
+        let world = game.world();
+        let rider = world.bike(rider);
         if shows_results(&world, rider) && pen.is_split() {
             results::waiting(pen, rider);
         } else if shows_results(&world, rider) && self.foot == 0.0 {
-            results::show(pen, &world, Some(rider), self.record);
+            self.show_results(pen, &world, Some(rider), RACE_AGAIN);
         } else {
-            if !preferences.reduced_motion {
-                screen_effects::speed_lines(pen, &world, rider);
-            }
-            self.hurts.show(pen, &world, rider, camera);
-            split::name_tags(pen, &world, rider, camera);
-            clicks.select = dashboard::show(pen, &world, rider, keys, &widgets::panels(pen, &drawn));
-            clicks.command = widgets::show(pen, &drawn, camera, keys, is_frozen.then_some(&self.cursor)).or(pressed);
-            self.callouts.show(pen, &world, rider, &drawn, keys);
+            return self.show_riding(pen, &Sight { world: &world, rider, drawn: &drawn, camera }, keys, preferences);
         }
-        clicks
+        Clicks::default()
     }
 
-    /// One table for everybody on a split screen.
-    pub(crate) fn show_shared_results(&self, pen: &Pen, world: &World) {
-        results::show(pen, world, None, self.record);
+    pub(crate) fn show_riding(&mut self, pen: &Pen, sight: &Sight, keys: &Keymap, preferences: &Preferences) -> Clicks {
+        let (pen, &Sight { world, rider, drawn, camera }) = (&pen.above(self.foot), sight);
+        let is_frozen = world.race.phase == Phase::Freeze && self.foot == 0.0;
+        let pressed = self.cursor.advance(drawn, is_frozen);
+        if !preferences.reduced_motion {
+            screen_effects::speed_lines(pen, world, rider);
+        }
+        self.hurts.show(pen, world, rider, camera);
+        split::name_tags(pen, world, rider, camera);
+        let select = dashboard::show(pen, world, rider, keys, &widgets::panels(pen, drawn));
+        let command = widgets::show(pen, drawn, camera, keys, is_frozen.then_some(&self.cursor)).or(pressed);
+        self.callouts.show(pen, world, rider, drawn, keys);
+        Clicks { select, command }
+    }
+
+    /// The table for one rider, or for all the players. `footer` says what can be done next.
+    pub(crate) fn show_results(&self, pen: &Pen, world: &World, rider: Option<&Bike>, footer: &str) {
+        results::show(pen, world, rider, self.record, footer);
     }
 }

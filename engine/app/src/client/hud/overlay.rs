@@ -10,6 +10,7 @@ use pitlane_script::Report;
 use super::pen::{DANGER, DIM, Pen, WHITE, heavy};
 
 const SHOWN: usize = 3;
+pub(crate) const MEND_IT: &str = "Mend the file and save it; nothing needs a restart.";
 
 pub(crate) fn toast(ui: &egui::Ui, text: &str, opacity: f32) {
     let pen = Pen::new(ui);
@@ -25,6 +26,10 @@ pub(crate) fn toast(ui: &egui::Ui, text: &str, opacity: f32) {
 }
 
 pub(crate) fn errors(pen: &Pen, errors: &[Report]) {
+    errors_with_advice(pen, errors, MEND_IT);
+}
+
+pub(crate) fn errors_with_advice(pen: &Pen, errors: &[Report], advice: &str) {
     if errors.is_empty() {
         return;
     }
@@ -56,7 +61,7 @@ pub(crate) fn errors(pen: &Pen, errors: &[Report]) {
     }
     let more =
         if errors.len() > SHOWN { format!("{} more in the terminal. ", errors.len() - SHOWN) } else { String::new() };
-    add(&format!("{more}Mend the file and save it; nothing needs a restart."), "", FontId::proportional(13.0), DIM);
+    add(&format!("{more}{advice}"), "", FontId::proportional(13.0), DIM);
     let galley = pen.painter.layout_job(job);
     let rect = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, 108.0), galley.size());
     let fill = Color32::from_rgba_premultiplied(34, 6, 12, 238);

@@ -158,15 +158,15 @@ impl<'a> Pen<'a> {
     }
 
     pub(crate) fn icon(&self, centre: Pos2, size: f32, shape: Icon, color: Color, opacity: f32) {
-        const PIXELS: usize = 96;
         const KEPT: usize = 256;
-        type Icons = std::collections::BTreeMap<(Icon, [u8; 3]), TextureHandle>;
-        let (egui, key) = (self.ui.ctx(), (shape, color.0));
+        type Icons = std::collections::BTreeMap<(Icon, [u8; 3], usize), TextureHandle>;
+        let pixels = if size > 96.0 { 256 } else { 96 };
+        let (egui, key) = (self.ui.ctx(), (shape, color.0, pixels));
         let id = egui::Id::unique("icons");
         let known = egui.data_mut(|data| data.get_temp_mut_or_default::<Icons>(id).get(&key).cloned());
         let texture = known.unwrap_or_else(|| {
             let image =
-                egui::ColorImage::from_rgba_premultiplied([PIXELS; 2], &pitlane_render::icon(shape, color, PIXELS));
+                egui::ColorImage::from_rgba_premultiplied([pixels; 2], &pitlane_render::icon(shape, color, pixels));
             let texture = egui.load_texture("icon", image, egui::TextureOptions::LINEAR);
             egui.data_mut(|data| {
                 let icons = data.get_temp_mut_or_default::<Icons>(id);

@@ -34,7 +34,7 @@ pub(super) fn waiting(pen: &Pen, rider: &Bike) {
 }
 
 /// The table for one rider, or for all the players.
-pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Option<(f64, bool)>) {
+pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Option<(f64, bool)>, footer: &str) {
     let is_ours = |bike: &Bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id);
     let (mut bikes, drops) = (world.standings(), crate::common::telemetry::summary(world));
     let (columns, mut others) =
@@ -102,13 +102,7 @@ pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Optio
     if let Some(drops) = &drops {
         pen.fitted(panel.center_bottom() - vec2(0.0, 68.0), Align2::CENTER_CENTER, drops, 14.0, DIM, size.x - 30.0);
     }
-    pen.text(
-        panel.center_bottom() - vec2(0.0, 28.0),
-        Align2::CENTER_CENTER,
-        "Enter  race again      Esc  menu",
-        16.0,
-        ACCENT,
-    );
+    pen.text(panel.center_bottom() - vec2(0.0, 28.0), Align2::CENTER_CENTER, footer, 16.0, ACCENT);
 }
 
 fn columns(world: &World) -> Vec<Column<'_>> {

@@ -35,7 +35,8 @@ impl Hurts {
 
     /// A red vignette, and a wedge that points at each source.
     pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, camera: &Camera) {
-        let strength = |hurt: &Hurt| hurt.strength * (seconds(hurt.until - world.tick) / HURT_SECONDS) as f32;
+        let strength =
+            |hurt: &Hurt| hurt.strength * (seconds(hurt.until.saturating_sub(world.tick)) / HURT_SECONDS) as f32;
         let Some(worst) = self.0.iter().map(strength).reduce(f32::max) else { return };
         let mut mesh = Mesh::default();
         let corners = |rect: Rect| [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];

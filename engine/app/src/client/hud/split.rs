@@ -37,7 +37,7 @@ pub(super) fn name_tags(pen: &Pen, world: &World, rider: &Bike, camera: &Camera)
     };
     for bike in world.players().filter(is_seen) {
         if let Some(at) = camera.project(bike.eye() + bike.up * 0.3 * bike.scale(), pen.view.aspect_ratio()) {
-            let at = pen.view.lerp_inside(at.to_array()) - vec2(0.0, 16.0);
+            let at = pen.view.lerp_inside(at.to_array()) - vec2(0.0, 28.0);
             pen.plate(
                 Rect::from_center_size(at, vec2(pen.measure(&bike.name, 15.0) + 16.0, 21.0)),
                 PLATE,

@@ -7,7 +7,7 @@ use pitlane_sim::Command;
 
 use super::cursor::Cursor;
 use super::dashboard::{HULL_SIZE, MARGIN};
-use super::pen::{DIM, PLATE, Pen, WHITE, tint};
+use super::pen::{ACCENT, AMBER, DIM, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 
 const GAUGE_HEIGHT: f32 = 38.0;
@@ -41,6 +41,7 @@ pub(super) fn show(
                 let (rect, enabled) = (rect(place, *size)?, command.is_some());
                 let same_as_key = command.as_ref().filter(|command| command.value.is_none() && detail.is_empty());
                 let detail = same_as_key.map_or(&**detail, |command| keys.key(&command.action));
+                let (size, ink) = if same_as_key.is_some() { (16.0, ACCENT) } else { (13.0, DIM) };
                 let response = pen.button(rect, ("button", index), text);
                 let is_chosen = cursor.is_some_and(|cursor| cursor.at == Some(buttons.len()));
                 buttons.push(rect);
@@ -50,7 +51,10 @@ pub(super) fn show(
                     (false, _) => Color32::from_rgb(18, 23, 38),
                 };
                 let edge = Stroke::new(1.5, if enabled { tint(*color) } else { Color32::from_gray(58) });
-                pen.plate(rect, fill, if is_chosen { Stroke::new(4.0, WHITE) } else { edge });
+                pen.plate(rect, fill, if is_chosen { Stroke::new(4.0, AMBER) } else { edge });
+                if is_chosen {
+                    pen.text(rect.left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, "▶", 26.0, AMBER);
+                }
                 icon.inspect(|shape| {
                     pen.icon(
                         rect.left_center() + vec2(28.0, 0.0),
@@ -71,7 +75,7 @@ pub(super) fn show(
                     if enabled { WHITE } else { Color32::from_gray(150) },
                     room,
                 );
-                pen.fitted(at + vec2(0.0, 2.0), Align2::LEFT_TOP, detail, 13.0, DIM, room);
+                pen.fitted(at + vec2(0.0, 2.0), Align2::LEFT_TOP, detail, size, ink, room);
                 clicked = clicked.take().or(command.clone().filter(|_| response.clicked()));
             }
             Widget::Gauge { label, text, value, icon, color } => {

@@ -139,7 +139,12 @@ impl Keymap {
         let chosen = |id: &str| Vec::from_iter(preferences.keys.get(&format!("{RIGHT_HALF}{id}")).map(String::as_str));
         let usual =
             |id: &str| Vec::from_iter(lookup(&RIGHT, id).or(TWINS.into_iter().find(|twin| *twin == self.key(id))));
-        for offer in [&chosen as &dyn Fn(&str) -> _, &usual, &|_: &str| SPARE_RIGHT.to_vec()] {
+        // Each has a spare key of its own, so that losing one to the left half moves no other.
+        let unusual: Vec<String> =
+            right.keys.iter().map(|(id, _)| id.clone()).filter(|id| usual(id).is_empty()).collect();
+        let spare =
+            |id: &str| Vec::from_iter(unusual.iter().zip(SPARE_RIGHT).find(|(it, _)| *it == id).map(|(_, key)| key));
+        for offer in [&chosen as &dyn Fn(&str) -> _, &usual, &spare, &|_: &str| SPARE_RIGHT.to_vec()] {
             for index in 0..right.keys.len() {
                 let (id, key) = &right.keys[index];
                 let is_free = |key: &&str| !right.uses(key) && self.leaves(key);
@@ -200,6 +205,7 @@ mod tests {
             preferences.rebind(catalog, id, key);
             let [left, right] =
                 [Device::LeftKeys, Device::RightKeys].map(|half| Keymap::new(half, catalog, &preferences));
+            assert_eq!(right.key("loot:need"), "J");
             let mut keys: Vec<&str> = left.keys.iter().chain(&right.keys).map(|(_, key)| &**key).collect();
             keys.sort_unstable();
             let shared: Vec<&str> = keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();

@@ -1,22 +1,28 @@
 //! The menus: pages of rows, which keys, a gamepad and the pointer all work alike.
 
+mod fields;
 mod lobby;
 mod mods;
+mod online;
 mod options;
 mod paint;
 mod replays;
+mod room;
 mod setup;
 
 use std::path::PathBuf;
 
 use pitlane_files::Stored;
+use pitlane_net::Invitation;
 use pitlane_script::Game;
 use pitlane_sim::{Catalog, Seat};
 
+use self::fields::Field;
 use self::lobby::Lobby;
 use self::mods::ModsPage;
 pub(crate) use self::mods::install;
 use self::options::Preference;
+pub(crate) use self::room::{RoomView, Wish};
 use crate::client::hud::Pen;
 use crate::client::input::{Device, Nav, RIGHT_HALF, Signal, Source, Switch};
 use crate::client::preferences::Preferences;
@@ -25,7 +31,7 @@ use crate::client::stored;
 use crate::common::launch::Launch;
 
 /// What the menu leaves to the game.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choice {
     Resume,
     Rewind,
@@ -33,8 +39,8 @@ pub(crate) enum Choice {
     /// Another track, mode or setting has been chosen.
     Preview,
     Title,
-    /// The replay in `Menu::replay`.
-    Watch,
+    Watch(PathBuf),
+    Online(Wish),
     Edit,
     Quit,
 }
@@ -46,6 +52,11 @@ pub(crate) enum Page {
     Race,
     Lobby,
     Replays,
+    Online,
+    /// An online game's lobby, its menu in a race, and the host's list of who is there.
+    Room,
+    RaceOnline,
+    People,
     Options,
     Keys,
     RightKeys,
@@ -59,7 +70,12 @@ enum Act {
     Back,
     /// Sets up a race for one.
     Alone,
-    Watch(PathBuf),
+    /// Gives a text field the keyboard.
+    Type(Field),
+    Host,
+    /// That game, or the one in the field for an invitation.
+    Join(Option<Invitation>),
+    Pick(room::Pick),
     Mode,
     Track,
     Setting(String),
@@ -88,7 +104,7 @@ impl Row {
 
     /// Whether left and right change it.
     fn steps(&self) -> bool {
-        self.value.is_some() && !matches!(self.act, Act::Rebind(_) | Act::Watch(_))
+        self.value.is_some() && !matches!(self.act, Act::Rebind(_) | Act::Choose(_) | Act::Type(_) | Act::Join(_))
     }
 }
 
@@ -100,6 +116,8 @@ pub(crate) struct Context<'a> {
     pub(crate) devices: &'a mut Option<Vec<Device>>,
     pub(crate) preferences: &'a mut Stored<Preferences>,
     pub(crate) records: &'a Records,
+    /// In an online game.
+    pub(crate) room: Option<RoomView<'a>>,
 }
 
 pub(crate) struct Menu {
@@ -111,23 +129,28 @@ pub(crate) struct Menu {
     pub(crate) rebinding: Option<String>,
     /// Why the last thing that was asked for failed.
     pub(crate) complaint: Option<String>,
-    /// The one that has been chosen.
-    pub(crate) replay: Option<PathBuf>,
     tracks: setup::Tracks,
     mods: ModsPage,
     lobby: Lobby,
     replays: replays::List,
+    online: online::OnlinePage,
+    /// What is being typed into the lobby's chat.
+    chat: String,
+    /// The text field that is about to get the keyboard.
+    focus: Option<Field>,
 }
 
 impl Menu {
     pub(crate) fn new(page: Page) -> Self {
-        let (tracks, mods, lobby, replays) = Default::default();
+        let (tracks, mods, lobby, replays, online, chat, focus) = Default::default();
         Self {
             pages: vec![(page, 0)],
             scroll: 0,
             rebinding: None,
             complaint: None,
-            replay: None,
+            online,
+            chat,
+            focus,
             tracks,
             mods,
             lobby,
@@ -167,6 +190,7 @@ impl Menu {
                 let first = [
                     Row::button("Race", "Choose a mode, a track and a bike.", Act::Alone),
                     split,
+                    open("Online", "Host a game, or join one. Nobody has to install the host's mods.", Page::Online),
                     open("Replays", "Watch an earlier race, from any bike.", Page::Replays),
                 ];
                 (first.into_iter().chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
@@ -190,12 +214,19 @@ impl Menu {
             }
             Page::Race => (setup::rows(cx, &mut self.tracks), back),
             Page::Lobby => (Vec::new(), back),
+            Page::Online => (self.online.rows(cx), back),
+            Page::Room => (cx.room.as_ref().map(room::lobby_rows).unwrap_or_default(), vec![room::leave()]),
+            Page::RaceOnline => (cx.room.as_ref().map(room::race_rows).unwrap_or_default(), vec![room::leave()]),
+            Page::People => (cx.room.as_ref().map(room::people_rows).unwrap_or_default(), back),
             Page::Replays => (self.replays.rows(cx), back),
             Page::RightKeys => (options::right_keys(cx, self.rebinding.as_deref()), back),
             Page::Options => (options::rows(cx.preferences), back),
             Page::Keys => (options::keys(cx, self.rebinding.as_deref()), back),
             Page::Mods => (self.mods.rows(&cx.launch.selection), back),
         };
+        if self.open().0 != Page::Online {
+            self.online.rest();
+        }
         let rows: Vec<Row> = first.into_iter().chain(last).collect();
         self.open().1 = self.open().1.min(rows.len() - 1);
         rows
@@ -237,16 +268,20 @@ impl Menu {
     fn act(&mut self, act: &Act, step: i32, cx: &mut Context) -> Option<Choice> {
         self.complaint = None;
         match act {
-            Act::Choose(choice) => return Some(*choice),
+            Act::Choose(choice) => return Some(choice.clone()),
             Act::Open(page) => self.pages.push((*page, 0)),
             Act::Alone => {
                 cx.launch.seats = Seat::party(1);
                 self.pages.push((Page::Race, 0));
             }
-            Act::Watch(file) => {
-                self.replay = Some(file.clone());
-                return Some(Choice::Watch);
-            }
+            Act::Type(field) => self.focus = Some(*field),
+            Act::Join(invitation) => match self.online.call(invitation.clone(), cx) {
+                Ok(Some(call)) => return Some(Choice::Online(Wish::Join(call))),
+                Ok(None) => self.focus = Some(Field::Invitation),
+                Err(message) => self.complaint = Some(message),
+            },
+            Act::Host => return Some(Choice::Online(self.online.host(cx))),
+            Act::Pick(pick) => return Some(Choice::Online(Wish::Choose(pick.step(cx.room.as_ref()?, step)))),
             Act::Back if self.pages.len() > 1 => _ = self.pages.pop(),
             Act::Back => return (!self.is_title()).then_some(Choice::Resume),
             Act::Mode => setup::step_mode(cx, step),
@@ -256,6 +291,9 @@ impl Menu {
             Act::Rebind(id) => self.rebinding = Some(id.clone()),
             Act::ResetKeys => cx.preferences.keys.clear(),
             Act::Mod(index) => self.complaint = self.mods.toggle(&cx.launch.selection, *index).err(),
+        }
+        if self.open().0 == Page::Race {
+            cx.launch.recorded = None;
         }
         if matches!(act, Act::Preference(_) | Act::ResetKeys) {
             stored::save(cx.preferences);
@@ -292,6 +330,16 @@ impl Menu {
         match page {
             Page::Race => setup::card(&pen, side, cx, &mut self.tracks),
             Page::Mods => self.mods.details(ui, side, selected, cx),
+            Page::Online if self.online.details(ui, side, self.focus.take(), cx) => {
+                return self.act(&Act::Join(None), 1, cx);
+            }
+            Page::Room | Page::RaceOnline | Page::People => {
+                let said =
+                    cx.room.as_ref().and_then(|view| room::details(ui, side, view, &mut self.chat, self.focus.take()));
+                if let Some(line) = said {
+                    return Some(Choice::Online(Wish::Say(line)));
+                }
+            }
             _ => {}
         }
         self.step(clicked?, cx)

@@ -67,7 +67,10 @@ pub(super) fn keys(cx: &Context, waiting: Option<&str>) -> Vec<Row> {
     });
     let right =
         Row::button("Right-hand keys", "Those of a second person at this keyboard.", Act::Open(Page::RightKeys));
-    rows.chain([right, Row::button("Reset all", "Go back to the usual keys.", Act::ResetKeys)]).collect()
+    std::iter::once(right)
+        .chain(rows)
+        .chain([Row::button("Reset all", "Go back to the usual keys.", Act::ResetKeys)])
+        .collect()
 }
 
 pub(super) fn right_keys(cx: &Context, waiting: Option<&str>) -> Vec<Row> {

@@ -101,12 +101,15 @@ fn shade(pen: &Pen, veil: f32) {
 /// Returns where the rows begin.
 fn heading(pen: &Pen, page: Page) -> f32 {
     let (text, size, top) = match page {
-        Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.1),
+        Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.05),
         Page::Pause => ("PAUSED", 52.0, 44.0),
         Page::Race => ("NEW RACE", 52.0, 44.0),
         Page::Lobby => ("SPLIT SCREEN", 52.0, 44.0),
         Page::Replays => ("REPLAYS", 52.0, 44.0),
         Page::RightKeys => ("RIGHT-HAND KEYS", 52.0, 44.0),
+        Page::Online | Page::RaceOnline => ("ONLINE", 52.0, 44.0),
+        Page::Room => ("LOBBY", 52.0, 44.0),
+        Page::People => ("PLAYERS", 52.0, 44.0),
         Page::Options => ("OPTIONS", 52.0, 44.0),
         Page::Keys => ("KEYS", 52.0, 44.0),
         Page::Mods => ("MODS", 52.0, 44.0),
@@ -127,7 +130,7 @@ fn heading(pen: &Pen, page: Page) -> f32 {
         DIM,
     )
     .bottom()
-        + 40.0
+        + 34.0
 }
 
 /// Returns where the arrow that steps back is.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pitlane_script::Synopsis;
 
-use super::{Act, Context, Row};
+use super::{Act, Choice, Context, Row};
 use crate::common::replays;
 use crate::common::wording::count;
 
@@ -31,7 +31,7 @@ fn row(cx: &Context, file: &Path, age: Duration, synopsis: Option<&Synopsis>) ->
         let mode = cx.game.scripts().mode(mode.as_deref()).map(|mode| mode.name.clone()).ok().or(mode.clone());
         format!("{track}  ·  {}  ·  {}", mode.unwrap_or_default(), count(seats.len(), "player"))
     });
-    Row::choice(label, ago(age), &format!("{about}  ·  {name}.replay"), Act::Watch(file.to_owned()))
+    Row::choice(label, ago(age), &about, Act::Choose(Choice::Watch(file.to_owned())))
 }
 
 fn ago(age: Duration) -> String {

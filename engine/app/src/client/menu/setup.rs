@@ -57,7 +57,13 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
         Row::choice("Mode", &mode(cx).name, "", Act::Mode),
         Row::choice("Track", offered.get(index).map_or("", |(_, course)| &course.name), "", Act::Track),
     ];
-    for setting in cx.game.world().catalog.settings.iter() {
+    let catalog = cx.game.world().catalog.clone();
+    // A setting that picks a bike means nothing to people who have each picked their own.
+    let is_class = |choice: &String| catalog.classes.iter().any(|class| class.id().split(':').nth(1) == Some(choice));
+    let have_picked = cx.launch.seats.iter().all(|seat| seat.class.is_some());
+    let is_moot =
+        |setting: &Setting| have_picked && !setting.choices.is_empty() && setting.choices.iter().all(is_class);
+    for setting in catalog.settings.iter().filter(|setting| !is_moot(setting)) {
         let value = match value_of(cx.launch, setting) {
             Data::Bool(on) => on_or_off(on).to_owned(),
             // Free text is typed on its mod's page.

@@ -7,7 +7,7 @@ use crate::client::records::Records;
 use crate::client::stored;
 
 pub(crate) struct LapKeeper {
-    pub(super) records: Stored<Records>,
+    pub(crate) records: Stored<Records>,
     /// Whether the race has run untouched by the editor, the tools and reloads. Only then can its laps be records.
     pub(crate) is_fair: bool,
 }
@@ -18,7 +18,7 @@ impl LapKeeper {
     }
 
     /// Saves the lap that the bike has completed in this tick, if it is a record, and returns its time.
-    pub(super) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) -> Option<f64> {
+    pub(crate) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) -> Option<f64> {
         let lapped = events.iter().any(|event| matches!(event, Event::Lap { bike, .. } if *bike == rider));
         let lap = world.bike(rider).best_lap().filter(|_| lapped && self.is_fair)?;
         if !self.records.enter(&world.terrain.course, lap) {

@@ -32,9 +32,7 @@ impl LiveRace {
 
     /// Starting it again races the replay's track with its seed.
     pub(crate) fn of_replay(launch: Launch, session: Session) -> Self {
-        let mut race = Self { launch, session, keeps_seed: true, is_recorded: false, had_errors: false };
-        race.launch = race.launch_of_track();
-        race
+        Self { launch, session, keeps_seed: true, is_recorded: false, had_errors: false }
     }
 
     /// Starts the race that `launch` now describes. When that fails, the old one stays.
@@ -44,14 +42,10 @@ impl LiveRace {
         self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
         self.launch.options.mode.take_if(|mode| self.session.scripts().mode(Some(mode)).is_err());
         let session = start_session(&mut self.launch, self.keeps_seed)?;
-        self.replace(session);
-        Ok(())
-    }
-
-    pub(super) fn replace(&mut self, session: Session) {
         self.had_errors |= !self.session.all_errors().is_empty();
         self.close_recording();
         (self.session, self.is_recorded) = (session, false);
+        Ok(())
     }
 
     /// Records the race in the replays folder, unless that has been tried already.
@@ -78,7 +72,7 @@ impl LiveRace {
     pub(crate) fn launch_of_track(&self) -> Launch {
         let source = PathBuf::from(&self.course().source);
         let track = if source.is_file() { Some(source) } else { source.file_stem().map(PathBuf::from) };
-        Launch { track, ..self.launch.clone() }
+        Launch { track, recorded: None, ..self.launch.clone() }
     }
 
     /// Shows the errors that are left, and fails if any race had one.

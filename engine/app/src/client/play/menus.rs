@@ -6,7 +6,7 @@ use winit::keyboard::KeyCode;
 
 use super::Play;
 use crate::client::input::{Button, Device, Nav, Signal, Source, Switch};
-use crate::client::menu::{self, Choice, Context, Menu, Page};
+use crate::client::menu::{self, Choice, Context, Menu, Page, RoomView};
 use crate::client::seats::Plug;
 use crate::common::terminal::{self, Failure};
 
@@ -49,13 +49,14 @@ impl Play {
             Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) if self.may_race_again() => {
                 return Some(Choice::Start);
             }
+            Switch::Key(Enter | NumpadEnter) => self.results_shown = 0,
             Switch::Key(Escape) | Switch::Button(Button::Start) => self.pause(),
             _ => {}
         }
         None
     }
 
-    /// On a split screen the same key fires, so it waits until the results have been seen.
+    /// On a split screen the same key fires, so it counts only after a rest.
     fn may_race_again(&self) -> bool {
         let has_waited = !self.seats.is_split() || self.results_shown >= pitlane_sim::ticks(RESULTS_SECONDS);
         has_waited && self.seats.have_finished(&self.race.session.world())
@@ -76,16 +77,23 @@ impl Play {
     }
 
     fn use_menu(&mut self, work: impl FnOnce(&mut Menu, &mut Context) -> Option<Choice>) -> Option<Choice> {
-        let (game, launch) = (&self.race.session, &mut self.race.launch);
-        let (devices, preferences) = (&mut self.devices, &mut self.preferences);
-        let mut cx = Context { game, launch, devices, preferences, records: &self.laps.records };
-        work(self.menu.as_mut()?, &mut cx)
+        let mut menu = self.menu.take()?;
+        let choice = work(&mut menu, &mut self.context(None));
+        self.menu = Some(menu);
+        choice
     }
 
-    /// Does what a choice means for the race and its menu; rewinding, replays, editing and quitting are for the caller. Returns whether
+    /// What a menu shows and changes.
+    pub(crate) fn context<'a>(&'a mut self, room: Option<RoomView<'a>>) -> Context<'a> {
+        let (game, launch) = (&self.race.session, &mut self.race.launch);
+        let (devices, preferences) = (&mut self.devices, &mut self.preferences);
+        Context { game, launch, devices, preferences, records: &self.laps.records, room }
+    }
+
+    /// Does what a choice means for the race and its menu; rewinding, replays, online games, editing and quitting are for the caller. Returns whether
     /// a new race has begun.
-    pub(crate) fn choose(&mut self, choice: Choice) -> bool {
-        let is_new = (choice == Choice::Start || (choice == Choice::Preview && self.at_title())) && self.restart();
+    pub(crate) fn choose(&mut self, choice: &Choice) -> bool {
+        let is_new = (*choice == Choice::Start || (*choice == Choice::Preview && self.at_title())) && self.restart();
         match choice {
             Choice::Resume | Choice::Rewind => self.menu = None,
             Choice::Start if is_new => self.menu = None,
@@ -94,7 +102,7 @@ impl Play {
                 self.race.close_recording();
                 self.menu = Some(Menu::new(Page::Title));
             }
-            Choice::Start | Choice::Preview | Choice::Watch | Choice::Edit | Choice::Quit => {}
+            Choice::Start | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
         }
         is_new
     }

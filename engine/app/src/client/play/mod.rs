@@ -9,11 +9,10 @@ mod toast;
 
 use pitlane_files::Stored;
 use pitlane_render::View;
-use pitlane_script::Session;
 use pitlane_sim::Phase;
 
 use self::clock::Clock;
-use self::laps::LapKeeper;
+pub(crate) use self::laps::LapKeeper;
 pub(crate) use self::live::LiveRace;
 use self::toast::Toast;
 use super::hud;
@@ -78,18 +77,6 @@ impl Play {
         self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = record);
     }
 
-    /// Leaves the race for a replay. The choices for the next race stay.
-    pub(crate) fn watch(&mut self, replay: Session) {
-        self.race.replace(replay);
-        self.menu = None;
-        let chosen = self.devices.take();
-        let playing =
-            self.seats.all.iter().map(|seat| if let Hands::On(device) = seat.hands { Some(device) } else { None });
-        let devices = chosen.or_else(|| playing.collect());
-        self.begin();
-        (self.devices, self.laps.is_fair) = (devices, false);
-    }
-
     /// Opens the title, with the AI racing behind it.
     pub(crate) fn open_title(&mut self) {
         self.menu.insert(Menu::new(Page::Title)).complaint = self.toast.take();
@@ -117,7 +104,7 @@ impl Play {
     pub(crate) fn advance(&mut self, game_time: f64, mut audio: Option<&mut Audio>) {
         self.laps.is_fair &= !self.at_title();
         if self.at_title() && self.race.session.world().race.phase == Phase::Over {
-            self.choose(Choice::Preview);
+            self.choose(&Choice::Preview);
         }
         for _ in 0..self.clock.pass(game_time) {
             self.aim_cameras();

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, ComboBox, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 use pitlane_files::printable;
-use pitlane_script::{Game, Notice, Session};
+use pitlane_script::{Game, Notice};
 use pitlane_sim::BikeId;
 
 use crate::client::hud::{ACCENT, DIM};
@@ -13,12 +13,20 @@ use crate::client::hud::{ACCENT, DIM};
 const KEPT_LINES: usize = 200;
 const HINT: &str = "me:give(\"base:boost\")    Tab completes, Up recalls";
 
+/// What is to be run.
+pub(crate) struct Line {
+    pub(crate) me: BikeId,
+    pub(crate) mod_id: String,
+    pub(crate) text: String,
+}
+
 #[derive(Default)]
 pub(crate) struct Console {
+    pub(super) entered: Option<Line>,
     /// The mod whose VM runs the lines; by default the last that loaded.
     mod_id: Option<String>,
     /// The seat that is `me`; by default the first.
-    me: Option<BikeId>,
+    pub(crate) me: Option<BikeId>,
     line: String,
     history: Vec<String>,
     /// How many lines back the history has been walked.
@@ -39,12 +47,21 @@ impl Console {
         }
     }
 
+    /// What a line has given.
+    pub(crate) fn answer(&mut self, outcome: Result<String, String>) {
+        match outcome {
+            Ok(values) if values.is_empty() => {}
+            Ok(values) => self.say(values, ACCENT),
+            Err(message) => self.say(message, Color32::LIGHT_RED),
+        }
+    }
+
     fn say(&mut self, text: String, color: Color32) {
         self.output.push_back((printable(&text.chars().take(1500).collect::<String>()), color));
         self.output.drain(..self.output.len().saturating_sub(KEPT_LINES));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Session) {
+    pub(super) fn show(&mut self, ui: &mut Ui, game: &Game) {
         ScrollArea::vertical()
             .max_height((ui.available_height() - 30.0).max(60.0))
             .auto_shrink(false)
@@ -81,7 +98,7 @@ impl Console {
         }
     }
 
-    fn prompt(&mut self, ui: &mut Ui, game: &mut Session, mod_id: &str) {
+    fn prompt(&mut self, ui: &mut Ui, game: &Game, mod_id: &str) {
         let id = egui::Id::unique("console line");
         let focused = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key| focused && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -105,18 +122,15 @@ impl Console {
         field.state.store(ui.ctx(), id);
     }
 
-    fn run(&mut self, game: &mut Session, mod_id: &str) {
+    fn run(&mut self, game: &Game, mod_id: &str) {
         let line = std::mem::take(&mut self.line);
         self.recalled = 0;
         if line.trim().is_empty() {
             return;
         }
         self.say(format!("> {line}"), DIM);
-        match game.console_as(self.me.unwrap_or(game.first_seat()), mod_id, &line) {
-            Ok(values) if values.is_empty() => {}
-            Ok(values) => self.say(values, ACCENT),
-            Err(message) => self.say(message, Color32::LIGHT_RED),
-        }
+        self.entered =
+            Some(Line { me: self.me.unwrap_or(game.first_seat()), mod_id: mod_id.to_owned(), text: line.clone() });
         self.history.retain(|earlier| *earlier != line);
         self.history.push(line);
     }

@@ -4,10 +4,10 @@ mod console;
 mod views;
 
 use egui::{Ui, vec2};
-use pitlane_script::Session;
+use pitlane_script::Game;
 use winit::keyboard::KeyCode;
 
-pub(crate) use self::console::Console;
+pub(crate) use self::console::{Console, Line};
 
 const SLOW_MOTION: f64 = 0.2;
 
@@ -61,7 +61,8 @@ impl DevTools {
         real * speed + pitlane_sim::seconds(std::mem::take(&mut self.steps).into())
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui, game: &mut Session) {
+    /// Returns a line that has been entered in the console, which wants an `answer`.
+    pub(crate) fn show(&mut self, ui: &Ui, game: &Game) -> Option<Line> {
         let profiling = self.open && self.page == Page::Profiler;
         if profiling != game.is_profiling() {
             game.set_profiling(profiling);
@@ -75,7 +76,7 @@ impl DevTools {
                     1.0,
                 );
             }
-            return;
+            return None;
         }
         let window = egui::Window::new("Modder's tools").default_pos([170.0, 26.0]).default_size(vec2(520.0, 300.0));
         window.collapsible(false).show(ui.ctx(), |ui| {
@@ -100,5 +101,6 @@ impl DevTools {
                 Page::Profiler => views::profile(ui, game, game.world().tick.saturating_sub(self.profiled_from)),
             }
         });
+        self.console.entered.take()
     }
 }

@@ -7,6 +7,8 @@ use pitlane_sim::{BikeId, seconds};
 
 use super::{AFTER, Ask, BEFORE, Lens, Review, SPEEDS, flight, span};
 use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, tint};
+use crate::client::input::{Device, Keymap};
+use crate::client::preferences::Preferences;
 use crate::client::spectator::Spectator;
 use crate::common::wording::clock;
 
@@ -14,7 +16,24 @@ const HEIGHT: f32 = 132.0;
 const ERROR: Color32 = Color32::from_rgb(255, 80, 230);
 
 impl Review {
-    pub(crate) fn show(&self, ui: &Ui, session: &Session, spectator: &mut Spectator) -> Option<Ask> {
+    /// The timeline, and above it the HUD of the bike that is followed.
+    pub(crate) fn show_with_hud(
+        &self,
+        ui: &Ui,
+        session: &Session,
+        spectator: &mut Spectator,
+        preferences: &Preferences,
+    ) -> Option<Ask> {
+        let ask = self.show(ui, session, spectator);
+        if spectator.free.is_none() && session.rehearsal().is_none() {
+            let (keys, camera) =
+                (Keymap::new(Device::All, &session.world().catalog, preferences), spectator.camera(self.blend()));
+            spectator.hud.show(&Pen::new(ui), session, spectator.rider, &keys, preferences, &camera);
+        }
+        ask
+    }
+
+    fn show(&self, ui: &Ui, session: &Session, spectator: &mut Spectator) -> Option<Ask> {
         let pen = Pen::new(ui);
         let panel = pen.screen.with_min_y(pen.screen.bottom() - HEIGHT);
         spectator.hud.foot = HEIGHT - 14.0;

@@ -1,5 +1,7 @@
 //! Where a key or a button goes: to the bike, a menu, the rewind or the tools; and what their choices do.
 
+use std::path::Path;
+
 use pitlane_render::View;
 use winit::keyboard::KeyCode;
 
@@ -63,32 +65,32 @@ impl Workbench {
     }
 
     /// Opens the replay that the menu has chosen. When it cannot be, the menu says why.
-    fn watch(&mut self) {
-        let Some(file) = self.play.menu.as_mut().and_then(|menu| menu.replay.take()) else { return };
-        match Screening::open(&file, None).map(Screening::for_showing) {
-            Ok((replay, warning)) => {
-                self.play.watch(replay);
-                self.review_replay(None, warning);
+    fn watch(&mut self, file: &Path) {
+        match Screening::open(file, None).map(Screening::for_showing) {
+            Ok((replay, launch, warning)) => {
+                let home = self.home.take().unwrap_or_else(|| self.play.race.launch.clone());
+                *self = Self { home: Some(home), ..Self::of_replay(launch, replay, None, warning) };
             }
             Err(failure) => self.play.complain(failure),
         }
     }
 
     pub(super) fn choose(&mut self, choice: Choice) {
-        let leaves_replay = choice == Choice::Title && self.review.as_ref().is_some_and(|review| review.is_replay);
-        match choice {
-            Choice::Watch => self.watch(),
+        // The title's race runs this machine's mods again, and not a replay's.
+        if let Some(Ok(bench)) = self.home.take_if(|_| choice == Choice::Title).map(|home| Self::new(home, false)) {
+            return *self = bench.with_title();
+        }
+        match &choice {
+            Choice::Watch(file) => self.watch(file),
+            Choice::Online(wish) => self.exit = Some(Exit::Online(wish.clone())),
             Choice::Rewind => _ = self.review.get_or_insert_with(|| Review::new(&mut self.play.race.session, false)),
             Choice::Title => self.end_review(false),
             Choice::Edit => self.exit = Some(Exit::Edit),
             Choice::Quit => self.exit = Some(Exit::Quit),
             Choice::Resume | Choice::Start | Choice::Preview => {}
         }
-        if self.play.choose(choice) {
+        if self.play.choose(&choice) {
             self.review = None;
-        } else if leaves_replay {
-            // The title's race runs this machine's mods, and not the replay's.
-            self.play.choose(Choice::Preview);
         }
     }
 }

@@ -11,7 +11,7 @@ use pitlane_script::Session;
 use super::devtools::DevTools;
 use super::review::{self, Ask, Review};
 use crate::client::hud;
-use crate::client::input::{Device, Keymap};
+use crate::client::menu::Wish;
 use crate::client::play::{LiveRace, Play};
 use crate::client::sound::Audio;
 use crate::common::launch::Launch;
@@ -23,6 +23,7 @@ use crate::common::terminal::{self, Outcome};
 pub(super) enum Exit {
     Quit,
     Edit,
+    Online(Wish),
 }
 
 pub(crate) struct Workbench {
@@ -31,6 +32,8 @@ pub(crate) struct Workbench {
     tools: DevTools,
     /// It takes the place of driving.
     review: Option<Review>,
+    /// While a replay from the title is open: the choices to go back to.
+    home: Option<Launch>,
     /// Whether a text field has the keyboard.
     is_typing: bool,
     pub(super) exit: Option<Exit>,
@@ -46,18 +49,22 @@ impl Workbench {
     pub(crate) fn of_replay(launch: Launch, replay: Session, at: Option<u64>, warning: Option<String>) -> Self {
         let reloader = Reloader::new(&launch.selection);
         let mut bench = Self::round(LiveRace::of_replay(launch, replay), reloader);
-        bench.review_replay(at, warning);
+        let review = bench.review.insert(Review::new(&mut bench.play.race.session, true));
+        (review.playing, review.warning) = (at.is_none(), warning);
+        bench.ask(Ask::Seek(at.unwrap_or(0)));
         bench
     }
 
-    fn review_replay(&mut self, at: Option<u64>, warning: Option<String>) {
-        let review = self.review.insert(Review::new(&mut self.play.race.session, true));
-        (review.playing, review.warning) = (at.is_none(), warning);
-        self.ask(Ask::Seek(at.unwrap_or(0)));
-    }
-
     fn round(race: LiveRace, reloader: Reloader) -> Self {
-        Self { play: Play::new(race), reloader, tools: DevTools::default(), review: None, is_typing: false, exit: None }
+        Self {
+            play: Play::new(race),
+            reloader,
+            tools: DevTools::default(),
+            review: None,
+            home: None,
+            is_typing: false,
+            exit: None,
+        }
     }
 
     pub(crate) fn with_title(mut self) -> Self {
@@ -92,6 +99,12 @@ impl Workbench {
         self.pass_on_notices();
     }
 
+    /// Lets the title's race run on behind something else, unheard.
+    pub(super) fn idle(&mut self, elapsed: f64) {
+        self.play.advance(elapsed, None);
+        self.play.race.session.scripts().notices();
+    }
+
     /// Shows what the scripts have printed or reported, and after an error where the race is recorded.
     fn pass_on_notices(&mut self) {
         let session = &mut self.play.race.session;
@@ -111,19 +124,15 @@ impl Workbench {
         if play.menu.is_some() {
             play.show_menu(ui).into_iter().for_each(|choice| self.choose(choice));
         } else if let Some(review) = &self.review {
-            let (session, spectator) = (&play.race.session, play.seats.first());
-            let ask = review.show(ui, session, spectator);
-            if spectator.free.is_none() && session.rehearsal().is_none() {
-                let keys = Keymap::new(Device::All, &session.world().catalog, &play.preferences);
-                let camera = spectator.camera(review.blend());
-                spectator.hud.show(&hud::Pen::new(ui), session, spectator.rider, &keys, &play.preferences, &camera);
-            }
+            let ask = review.show_with_hud(ui, &play.race.session, play.seats.first(), &play.preferences);
             ask.into_iter().for_each(|ask| self.ask(ask));
         } else {
             play.seats.show_huds(ui, &play.race.session, &play.preferences, play.clock.blend());
         }
         hud::errors(&hud::Pen::new(ui), &self.play.race.session.open_errors());
-        self.tools.show(ui, &mut self.play.race.session);
+        if let Some(line) = self.tools.show(ui, &self.play.race.session) {
+            self.tools.console.answer(self.play.race.session.console_as(line.me, &line.mod_id, &line.text));
+        }
         self.is_typing = ui.ctx().text_edit_focused();
         self.play.toast.show(ui);
     }

@@ -201,10 +201,10 @@ fn the_race_starts_again_only_once_everybody_has_finished() {
     assert_eq!(bench.play.race.session.now(), 200);
     bench.play.race.session.console_as(BikeId(2), "base", "race.retire(me)").unwrap();
     draw(&mut bench);
-    let ticks_after_enter = [60, 61].map(|wait| {
+    let ticks_after_enter = [60, 110, 121].map(|wait| {
         run_for(&mut bench, wait);
         tap_keys(&mut bench, &[KeyCode::Enter]);
         bench.play.race.session.now()
     });
-    assert_eq!(ticks_after_enter, [260, 0]);
+    assert_eq!(ticks_after_enter, [260, 370, 0]);
 }

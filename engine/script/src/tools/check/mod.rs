@@ -22,12 +22,22 @@ pub fn check_up(mods: &ModSet, id: &str) -> Checkup {
     // Still in the loading stage, so that `define` and its like exist.
     let mut notices = reading::inspect(&Scripts::begin_loading(mods), id);
     let (errors, not_run) = trial::race(mods, id);
-    for report in errors {
+    // A mod that was written for one player is still right for one.
+    let with_company = trial::race_with_company(mods, id).into_iter().map(|report| {
+        let message = format!("with two players, or while a bot is watched: {}", report.message);
+        (Report { message, ..report }, false)
+    });
+    let is_sound = errors.is_empty();
+    for (report, is_error) in errors.into_iter().map(|report| (report, true)).chain(with_company.filter(|_| is_sound)) {
         let is_it = |known: &Report| {
             known.place() == report.place() && (report.line.is_some() || known.message == report.message)
         };
-        if !notices.iter().any(|notice| matches!(notice, Notice::Error(known) if is_it(known))) {
-            notices.push(Notice::Error(report));
+        if !notices.iter().any(|notice| match notice {
+            Notice::Error(known) => is_it(known),
+            Notice::Warning(known) => !is_error && is_it(known) && known.message == report.message,
+            Notice::Print { .. } => false,
+        }) {
+            notices.push(if is_error { Notice::Error(report) } else { Notice::Warning(report) });
         }
     }
     Checkup { notices, not_run }

@@ -44,18 +44,35 @@ pub(super) fn race(mods: &ModSet, id: &str) -> (Vec<Report>, Vec<Report>) {
     (errors, not_run.collect())
 }
 
+/// The errors of a short race in each mode with two players, in which a bot is watched too.
+pub(super) fn race_with_company(mods: &ModSet, id: &str) -> Vec<Report> {
+    let (scripts, mut trial) = (Scripts::load(mods), Trial { mods, id, have_run: BTreeSet::new() });
+    let race = |mode| {
+        let mut game = trial.set_up(mode, 2)?;
+        trial.run(&mut game, SNAPSHOT_AT);
+        let last = BikeId(game.world().bikes.len() as u32);
+        game.draw(last);
+        Some(game.all_errors())
+    };
+    scripts.catalog().into_iter().flat_map(|catalog| catalog.modes.iter()).filter_map(race).flatten().collect()
+}
+
 fn owns(mod_id: &str, id: &str) -> bool {
     id.split(':').next() == Some(mod_id)
 }
 
 impl Trial<'_> {
     /// `None` when the race cannot be set up, which the check of its track reports.
-    fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<Report>> {
-        let (mods, id) = (self.mods, self.id);
+    fn set_up(&self, mode: &Def<Mode>, players: usize) -> Option<Game> {
+        let mods = self.mods;
         let named = mode.track.as_ref().and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
         let course = named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?;
         let options = Options { seed: 1, mode: Some(mode.id().to_owned()), laps: Some(2), ..Options::default() };
-        let mut game = Game::start(Scripts::load(mods), Arc::new(Terrain::new(course)), &options).ok()?;
+        Game::with_seats(Scripts::load(mods), Arc::new(Terrain::new(course)), &options, &Seat::party(players)).ok()
+    }
+
+    fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<Report>> {
+        let (mods, id, mut game) = (self.mods, self.id, self.set_up(mode, 1)?);
         self.run(&mut game, SNAPSHOT_AT);
         let mut hides_state = self.differs_when_restored(&mut game, TICKS_AFTER)?;
         let next_round = Game::restore(Scripts::load(mods), &game.snapshot());
@@ -67,9 +84,13 @@ impl Trial<'_> {
 
         let mut errors = game.all_errors();
         if hides_state {
+            let suspects = self.changing_locals(mode).filter(|names| !names.is_empty());
+            let place = suspects.map_or("most likely in a file-level local that a hook changes".into(), |names| {
+                format!("in {}", names.join(", "))
+            });
             let message = format!(
-                "`{id}` keeps state outside `state`, most likely in a file-level local that a hook changes: a race that was \
-                 restored from a snapshot went differently. A reload would lose it; keep it in `state`, `bike.state` or `self.state`"
+                "`{id}` keeps state outside `state`, {place}: a race that was restored from a snapshot went differently. A reload \
+                 would lose it, and online it would spoil prediction; keep it in `state`, `bike.state` or `self.state`"
             );
             errors.push(Report::new(mods.mods().find(|source| source.id() == id)?, ENTRY, None, message));
         }
@@ -97,6 +118,21 @@ impl Trial<'_> {
         self.have_run.extend(hooks.iter().filter(|hook| hook.has_run.get()).map(|hook| hook.number));
         // Fresh VMs have a fresh allowance of lines, so a flood cannot be compared.
         if lines.len() < 100 { lines } else { Vec::new() }
+    }
+
+    /// The first few locals that hooks change in the course of a race, each with its file.
+    fn changing_locals(&self, mode: &Def<Mode>) -> Option<Vec<String>> {
+        let mods = ModSet { keeps_names: true, ..self.mods.clone() };
+        let locals = |scripts: &Scripts| scripts.host().vm_named(self.id)?.locals(scripts.host()).ok();
+        let (before, mut trial) =
+            (locals(&Scripts::load(&mods))?, Trial { mods: &mods, id: self.id, have_run: BTreeSet::new() });
+        let (mut game, mut changed) = (trial.set_up(mode, 1)?, BTreeSet::new());
+        while game.world().race.phase != Phase::Over && game.world().tick < LAST_TICK_WITH_LAPS {
+            trial.run(&mut game, ROUND + 1);
+            let differing = locals(game.scripts())?.into_iter().filter(|(name, now)| before.get(name) != Some(now));
+            changed.extend(differing.map(|((file, name), _)| format!("`{name}` of {file}")));
+        }
+        Some(changed.into_iter().take(5).collect())
     }
 
     /// Runs on, and says whether a copy in fresh VMs goes otherwise.
@@ -149,8 +185,8 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
         game.scripts().rules.registry.borrow().listeners.seat.iter().any(|it| host.mods[it.0.vm].id() == id);
     if hears_seats && last != player && matches!(tick % (4 * ROUND), 20 | 110) {
         let is_free = !sim.world().bike(last).is_player;
-        // Two seats are within any limit.
-        let _ = sim.seat(last, Seat::party(2).pop().filter(|_| is_free));
+        // This person has no other bike, and three seats are within any limit.
+        let _ = sim.seat(last, Seat::party(3).pop().filter(|_| is_free));
     }
     cause_mishaps(sim, last);
     sim.settle();

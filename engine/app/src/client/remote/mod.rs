@@ -1,0 +1,159 @@
+//! A race on a server, as the person at this machine sees, hears and rides it.
+
+pub(crate) mod notices;
+
+use pitlane_net::{Follower, Prediction, Rider};
+use pitlane_render::{Scene, View, Viewport};
+use pitlane_script::Game;
+use pitlane_sim::{BikeId, Catalog, Event, Input, World};
+
+use super::hud::{self, Pen, Sight};
+use super::input::{Controls, Device, Keymap};
+use super::play::LapKeeper;
+use super::preferences::Preferences;
+use super::sound::Audio;
+use super::spectator::Spectator;
+
+/// One race's view.
+pub(crate) struct RemoteView {
+    /// The race's number, and the own bike in it.
+    race: (u32, Option<BikeId>),
+    pub(crate) spectator: Spectator,
+    /// As it is shown: eased, and without what is only for others.
+    pub(crate) world: World,
+    /// Whether this machine has ridden the bike from the start, so that its laps can be records.
+    is_fair: bool,
+}
+
+/// The predicted world as its owner may see it.
+fn seen_by(prediction: &Prediction, own: Option<BikeId>) -> World {
+    let mut world = prediction.eased();
+    let hidden = world.pickups.iter().filter(|pickup| pickup.owner.is_some() && pickup.owner != own);
+    hidden.map(|pickup| pickup.id).collect::<Vec<_>>().into_iter().for_each(|id| world.remove_pickup(id));
+    world
+}
+
+impl RemoteView {
+    /// Keeps `view` in step with a race: there is one while that is being predicted.
+    pub(crate) fn follow(view: &mut Option<Self>, race: Option<&Follower>, laps: &LapKeeper) {
+        let Some((race, prediction)) = race.and_then(|race| Some((race, race.prediction()?))) else {
+            return *view = None;
+        };
+        let key = (race.number(), race.bike());
+        if view.as_ref().is_none_or(|view| view.race != key) {
+            let world = seen_by(prediction, race.bike());
+            let mut spectator = Spectator::new(&world, race.bike().unwrap_or(world.standings()[0].id));
+            spectator.hud.record = laps.records.best(&world.terrain.course).map(|lap| (lap, false));
+            *view = Some(Self { race: key, spectator, is_fair: world.race_time() == 0.0, world });
+        }
+        view.iter_mut().for_each(|view| view.is_fair &= race.is_untouched());
+    }
+
+    /// Whether the own bike is still in the race, as far as the server has said.
+    fn is_riding(&self, confirmed: &World) -> bool {
+        self.race.1.is_some_and(|own| !hud::shows_results(confirmed, confirmed.bike(own)))
+    }
+
+    /// Follows the next bike. Somebody who is riding follows only their own, unless it is a wreck.
+    pub(crate) fn watch_next(&mut self, race: &Follower) {
+        if !self.must_see_own(race) {
+            self.look_at(BikeId(self.spectator.rider.0 % self.world.bikes.len() as u32 + 1));
+        }
+    }
+
+    fn must_see_own(&self, race: &Follower) -> bool {
+        let is_riding = race.confirmed().is_some_and(|confirmed| self.is_riding(&confirmed.world()));
+        is_riding && self.race.1.is_some_and(|own| self.world.bike(own).is_active())
+    }
+
+    pub(crate) fn look_at(&mut self, bike: BikeId) {
+        (self.spectator.rider, self.spectator.free, self.spectator.hud.foot) = (bike, None, 0.0);
+        self.spectator.cut(&self.world, View::Ahead);
+    }
+
+    pub(crate) fn scene(&self, blend: f32) -> (Scene, Viewport) {
+        (self.spectator.scene(&self.world, blend, Viewport::WHOLE), Viewport::WHOLE)
+    }
+
+    /// The results are the confirmed game's, and all else the predicted one's.
+    pub(crate) fn show(&mut self, ui: &egui::Ui, race: &Follower, controls: &mut Controls, preferences: &Preferences) {
+        let Some((confirmed, prediction)) = race.confirmed().zip(race.prediction()) else { return };
+        let (pen, own, confirmed) = (Pen::new(ui), self.race.1, confirmed.world());
+        if let Some(own) = own.filter(|own| self.spectator.rider != *own && self.must_see_own(race)) {
+            self.look_at(own);
+        }
+        let (rider, is_own) = (self.spectator.rider, own == Some(self.spectator.rider));
+        if race.has_ended() || (is_own && !self.is_riding(&confirmed)) {
+            let footer =
+                if race.has_ended() { "Back to the lobby in a moment" } else { "Tab  watch the others      Esc  menu" };
+            return self.spectator.hud.show_results(&pen, &confirmed, own.map(|own| confirmed.bike(own)), footer);
+        }
+        // What mods draw for another rider is that rider's own.
+        let drawn = if is_own { prediction.game().draw(rider) } else { Vec::new() };
+        let (keys, camera) =
+            (Keymap::new(Device::All, &self.world.catalog, preferences), self.spectator.camera(race.blend()));
+        let sight = Sight { world: &self.world, rider: self.world.bike(rider), drawn: &drawn, camera: &camera };
+        let clicks = self.spectator.hud.show_riding(&pen, &sight, &keys, preferences);
+        if is_own {
+            controls.click(clicks);
+        } else {
+            notices::watching(&pen, &self.world.bike(rider).name);
+        }
+    }
+}
+
+/// The person at this machine, for one frame.
+pub(crate) struct Person<'a> {
+    pub(crate) view: Option<&'a mut RemoteView>,
+    /// `None` while they are in a menu, and the autopilot rides.
+    pub(crate) controls: Option<&'a mut Controls>,
+    pub(crate) preferences: &'a Preferences,
+    pub(crate) laps: &'a mut LapKeeper,
+    pub(crate) audio: Option<&'a mut Audio>,
+}
+
+impl Person<'_> {
+    fn keys(&self, catalog: &Catalog) -> Keymap {
+        Keymap::new(Device::All, catalog, self.preferences)
+    }
+}
+
+impl Rider for Person<'_> {
+    fn input(&mut self, predicted: &Game, bike: BikeId) -> Input {
+        let catalog = predicted.world().catalog.clone();
+        let keys = self.keys(&catalog);
+        self.view.iter_mut().for_each(|view| view.is_fair &= self.controls.is_some());
+        self.controls.as_mut().map_or_else(|| predicted.suggest(bike), |controls| controls.take(&catalog, &keys))
+    }
+
+    fn observe(&mut self, prediction: &Prediction, events: &[Event]) {
+        let catalog = prediction.game().world().catalog.clone();
+        let looks_behind =
+            self.controls.as_ref().is_some_and(|controls| controls.looks_behind(&catalog, &self.keys(&catalog)));
+        let Some(RemoteView { race, spectator, world, .. }) = self.view.as_deref_mut() else { return };
+        *world = seen_by(prediction, race.1);
+        // A new race may have fewer bikes, until the view has followed.
+        if spectator.rider.index() >= world.bikes.len() {
+            return;
+        }
+        let is_done = race.1 == Some(spectator.rider) && hud::shows_results(world, world.bike(spectator.rider));
+        spectator.chase.steady = self.preferences.reduced_motion;
+        spectator.chase.set_view(match (is_done, looks_behind) {
+            (true, _) => View::Showcase,
+            (_, true) => View::Behind,
+            _ => View::Ahead,
+        });
+        spectator.observe(world, events);
+        self.audio.iter_mut().for_each(|audio| audio.play(world, events, &[spectator.listener()]));
+    }
+
+    fn confirm(&mut self, confirmed: &Game, events: &[Event]) {
+        let (world, Some(view)) = (confirmed.world(), self.view.as_deref_mut()) else { return };
+        let own = view.race.1.filter(|own| view.is_fair && own.index() < world.bikes.len());
+        let was_fair = std::mem::replace(&mut self.laps.is_fair, true);
+        if let Some(lap) = own.and_then(|own| self.laps.observe(&world, events, own)) {
+            view.spectator.hud.set_record(&view.world, lap);
+        }
+        self.laps.is_fair = was_fair;
+    }
+}

@@ -1,0 +1,34 @@
+//! What the server and every client do alike to a race, so that all of them run the same one.
+
+use std::sync::Arc;
+
+use pitlane_script::{Game, ModSet, Options, Scripts, Session};
+use pitlane_sim::{BikeId, Seat, Terrain};
+
+/// Something that is done to a race between two ticks.
+#[derive(Clone)]
+pub(crate) enum Deed {
+    Mods(ModSet),
+    Track(Arc<Terrain>),
+    Console { me: BikeId, mod_id: String, line: String },
+    Seat { bike: BikeId, seat: Option<Seat> },
+}
+
+impl Deed {
+    /// Whatever fails here has failed in the same way for everybody.
+    pub(crate) fn repeat(self, session: &mut Session) {
+        match self {
+            Self::Mods(mods) => session.repeat_reload(mods),
+            Self::Track(terrain) => session.move_onto(terrain),
+            Self::Console { me, mod_id, line } => _ = session.console_as(me, &mod_id, &line),
+            Self::Seat { bike, seat } => _ = session.seat(bike, seat),
+        }
+    }
+}
+
+pub(crate) fn begin(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options, seats: &[Seat]) -> Result<Game, String> {
+    if !options.is_in_range() {
+        return Err("the race's options are out of range".into());
+    }
+    Game::with_seats(Scripts::load(mods), terrain.clone(), options, seats).map_err(|error| error.to_string())
+}
