@@ -10,6 +10,8 @@ mod lua;
 #[cfg(target_os = "linux")]
 mod memory;
 mod mistakes;
+mod online;
+mod relay;
 mod replay;
 mod seats;
 mod watch;
@@ -120,7 +122,11 @@ struct Running {
 
 impl Running {
     fn start(command: &mut Command) -> Self {
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Self::with_output(command, Stdio::null())
+    }
+
+    fn with_output(command: &mut Command, stdout: Stdio) -> Self {
+        let mut child = command.stdout(stdout).stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, lines)) = (child.stderr.take().unwrap(), channel());
         std::thread::spawn(move || {
             BufReader::new(stderr).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))

@@ -61,6 +61,7 @@ fn limit(name: &str) -> Option<usize> {
 pub fn check_sizes<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<(), String> {
     let mut total = 0;
     for (count, (name, size)) in files.enumerate() {
+        crate::paths::path_in_mod("", name).map_err(|leaves| leaves.to_string())?;
         let limit = limit(name).ok_or_else(|| format!("{name} is no file that a mod can use"))?;
         total += size;
         if size > limit {

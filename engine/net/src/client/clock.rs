@@ -52,8 +52,8 @@ impl Clock {
         if std::mem::replace(&mut self.era, beat.era) != beat.era {
             self.offsets = Window::default();
         }
-        self.is_paused = beat.is_paused;
-        if let Some((sent, arrived, _)) = beat.echo.filter(|(_, arrived, _)| !beat.is_paused && arrived.is_finite()) {
+        self.is_paused = beat.standing.is_some();
+        if let Some((sent, arrived, _)) = beat.echo.filter(|(_, arrived, _)| !self.is_paused && arrived.is_finite()) {
             self.offsets.add(now, f64::from(arrived) - in_ticks(Duration::from_millis(sent)));
         }
     }

@@ -121,7 +121,8 @@ impl Follower {
 
     /// Whether the confirmed game has run the whole tape.
     pub fn has_ended(&self) -> bool {
-        self.confirmed().is_some_and(|confirmed| self.tape.end.is_some_and(|end| confirmed.now() >= end))
+        let (Some((confirmed, applied)), Some(end)) = (&self.confirmed, self.tape.end) else { return false };
+        confirmed.now() >= end && *applied >= self.tape.standing.changes as usize
     }
 
     /// Whether nothing has been done to the race but people coming and going.
@@ -176,6 +177,7 @@ impl Follower {
             self.clock.hear(beat, now);
             self.stats.late_inputs = beat.late;
         }
+        self.tape.standing = self.tape.standing.max(beat.standing.unwrap_or_default());
         self.tape.add(&beat.frames)
     }
 
@@ -253,8 +255,10 @@ impl Follower {
             self.confirmed = Some((if self.is_rewindable { session.rewindable() } else { session }, 0));
         }
         let (mut reloaded, Some((session, applied))) = (None, &mut self.confirmed) else { return Ok(None) };
-        for frame in self.tape.frames.iter().skip(session.now() as usize).take(LONGEST_RUN as usize) {
-            while *applied < frame.changes as usize {
+        for _ in 0..LONGEST_RUN {
+            let (frame, standing) = (self.tape.frames.get(session.now() as usize), self.tape.standing);
+            let due = frame.map(|frame| frame.changes).or((standing.tick == session.now()).then_some(standing.changes));
+            while *applied < due.unwrap_or(0) as usize {
                 let Some(deed) = self.changes.get(*applied).and_then(|change| resolve(change, fetcher)).transpose()?
                 else {
                     return Ok(reloaded);
@@ -264,7 +268,11 @@ impl Follower {
                 }
                 deed.repeat(session);
                 *applied += 1;
+                self.prediction.iter_mut().for_each(Prediction::outdate);
+                self.notices
+                    .extend(session.scripts().notices().into_iter().filter(|_| self.noticed <= Some(session.now())));
             }
+            let Some(frame) = frame else { break };
             let happened = session.tick_with(&frame.inputs());
             let tick = session.now();
             let is_new = self.noticed.is_none_or(|noticed| tick > noticed);

@@ -167,7 +167,7 @@ impl Client {
             }
             (ToClient::Change(change), Some(race)) => race.add_change(change, &mut self.fetcher)?,
             (ToClient::Frames(page), Some(race)) => race.tape.add(&page)?,
-            (ToClient::End(tick), Some(race)) => race.tape.end_at(tick),
+            (ToClient::End(standing), Some(race)) => race.tape.end_at(standing),
             (ToClient::Change(_) | ToClient::Frames(_) | ToClient::End(_), None) => {}
         }
         Ok(())

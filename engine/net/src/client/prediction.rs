@@ -26,6 +26,7 @@ pub struct Prediction {
     game: Rollback,
     /// The confirmed tick that it was last overwritten from.
     base: Option<u64>,
+    is_outdated: bool,
     /// For each bike: how far from its real place and yaw it is shown.
     offsets: Vec<(Vec3, f32)>,
     /// Events that a correction has brought to light.
@@ -55,7 +56,18 @@ impl Prediction {
         let game = Rollback::new(confirmed.twin().map_err(|error| error.to_string())?);
         game.scripts().notices();
         let (base, offsets, unseen, reaches, stride, has_corrected, slow_steps, coasts_until) = Default::default();
-        Ok(Self { game, base, offsets, unseen, reaches, stride, has_corrected, slow_steps, coasts_until })
+        Ok(Self {
+            game,
+            base,
+            is_outdated: false,
+            offsets,
+            unseen,
+            reaches,
+            stride,
+            has_corrected,
+            slow_steps,
+            coasts_until,
+        })
     }
 
     /// For the HUD.
@@ -73,6 +85,14 @@ impl Prediction {
         world
     }
 
+    /// The same without the drops that are for somebody else.
+    pub fn seen_by(&self, own: Option<BikeId>) -> World {
+        let mut world = self.eased();
+        let hidden = world.pickups.iter().filter(|pickup| pickup.owner.is_some() && pickup.owner != own);
+        hidden.map(|pickup| pickup.id).collect::<Vec<_>>().into_iter().for_each(|id| world.remove_pickup(id));
+        world
+    }
+
     /// Whether it has found scripts too slow to run ahead.
     pub fn is_coasting(&self) -> bool {
         self.coasts_until.is_some()
@@ -84,6 +104,11 @@ impl Prediction {
 
     pub(super) fn stride(&self) -> usize {
         self.stride * 2
+    }
+
+    /// After the confirmed game has changed, which it may do without moving on.
+    pub(super) fn outdate(&mut self) {
+        self.is_outdated = true;
     }
 
     pub(super) fn reload(&mut self, mods: &ModSet) {
@@ -114,7 +139,7 @@ impl Prediction {
     ) -> Option<f32> {
         let (done, reached) = (confirmed.now(), self.game.world().tick);
         let was_based = self.base.replace(done);
-        if was_based == Some(done) {
+        if !std::mem::take(&mut self.is_outdated) && was_based == Some(done) {
             return None;
         }
         let before: Vec<(Vec3, f32)> = self.game.world().bikes.iter().map(|bike| (bike.position, bike.yaw)).collect();

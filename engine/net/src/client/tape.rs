@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::protocol::{Frame, MAX_TICKS, PAGE, Page, ToServer};
+use crate::protocol::{Frame, MAX_TICKS, PAGE, Page, Standing, ToServer};
 
 /// How many ticks may be on their way at once.
 const WINDOW: u64 = 40 * PAGE;
@@ -20,6 +20,8 @@ pub(super) struct Tape {
     /// The last tick that the server is known to have run.
     pub(super) newest: u64,
     pub(super) end: Option<u64>,
+    /// Where the server has last stood still. Changes that are made then have no frame to announce them.
+    pub(super) standing: Standing,
     /// Every tick up to this one has come, or has been asked for.
     asked: u64,
     /// Where the gap begins that has not been asked about, and since when.
@@ -44,8 +46,8 @@ impl Tape {
         Ok(())
     }
 
-    pub(super) fn end_at(&mut self, tick: u64) {
-        self.newest = tick.min(MAX_TICKS);
+    pub(super) fn end_at(&mut self, standing: Standing) {
+        (self.newest, self.standing) = (standing.tick.min(MAX_TICKS), standing);
         self.end = Some(self.newest);
     }
 

@@ -1,5 +1,7 @@
 //! A server and its clients on a made-up network with a made-up clock, which runs as fast as the races do.
 
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use std::collections::BTreeMap;

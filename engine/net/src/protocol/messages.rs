@@ -77,8 +77,15 @@ pub(crate) enum ToClient {
     /// The next change on the tape.
     Change(Change),
     Frames(Page),
-    /// The tape ends at this tick.
-    End(u64),
+    /// The tape ends here.
+    End(Standing),
+}
+
+/// Where a race stands still: after this tick, and this many of the tape's changes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    pub(crate) tick: u64,
+    pub(crate) changes: u32,
 }
 
 /// Who is there, and what is raced next.
@@ -165,7 +172,8 @@ pub(crate) struct Beat {
     pub(crate) race: u32,
     /// It changes whenever the race's clock stops or jumps.
     pub(crate) era: u8,
-    pub(crate) is_paused: bool,
+    /// `None` while the race moves.
+    pub(crate) standing: Option<Standing>,
     /// Of the latest pulse: when it was sent, the race's time in ticks as it arrived, and the milliseconds since.
     pub(crate) echo: Option<(u64, f32, u16)>,
     /// How many of this client's inputs have come too late in this race.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::deed::{Deed, begin};
 pub(crate) use self::frames::{Frame, Page, Steering};
-pub(crate) use self::messages::{Beat, Change, Hello, Pulse, Start, ToClient, ToServer};
+pub(crate) use self::messages::{Beat, Change, Hello, Pulse, Standing, Start, ToClient, ToServer};
 pub use self::messages::{Choices, Person, Remark, Room};
 pub use self::parcel::Digest;
 pub(crate) use self::parcel::{Blob, Listing, Parcel, TrackBlob};

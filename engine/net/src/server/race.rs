@@ -6,7 +6,7 @@ use pitlane_script::Session;
 use pitlane_sim::{Phase, TICK_RATE, seconds, ticks};
 
 use super::rules::Plan;
-use crate::protocol::{CHUNK, Change, Deed, Frame, MAX_TICKS, PAGE, Page, Start, Steering, begin, in_ticks};
+use crate::protocol::{CHUNK, Change, Deed, Frame, MAX_TICKS, PAGE, Page, Standing, Start, Steering, begin, in_ticks};
 
 /// In ticks: the time that clients get to set a race up, and their clocks to settle, before its first tick.
 const WARM_UP: f64 = 60.0;
@@ -78,6 +78,10 @@ impl Race {
     /// In ticks. Each is run once this has reached it.
     pub(super) fn time(&self, now: Duration) -> f64 {
         self.stopped_at.unwrap_or(in_ticks(now) - self.origin)
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        Standing { tick: self.tick(), changes: self.changes.len() as u32 }
     }
 
     pub(super) fn is_stopped(&self) -> bool {

@@ -6,7 +6,7 @@ use pitlane_sim::{Bike, BikeId, Seat};
 
 use super::member::Riding;
 use super::{Happening, PeerId, Server};
-use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_CHANGES, MAX_DATAGRAM, Packet, Page, ToClient, encode};
+use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_CHANGES, MAX_DATAGRAM, Packet, Page, Standing, ToClient, encode};
 
 /// Between two beats while the race moves, which is a little under two ticks, and otherwise.
 const BEAT_INTERVALS: [Duration; 2] = [Duration::from_millis(28), Duration::from_millis(100)];
@@ -31,7 +31,7 @@ impl Server {
         let Some((race, member)) = self.race.as_ref().zip(self.members.get_mut(&peer)) else { return };
         member.riding = Riding::default();
         let changes = race.changes.iter().map(|(change, _)| ToClient::Change(change.clone()));
-        let end = race.ended_at.map(|_| ToClient::End(race.tick()));
+        let end = race.ended_at.map(|_| ToClient::End(race.standing()));
         let tape = std::iter::once(ToClient::Race(race.start.clone())).chain(changes).chain(end);
         self.outbox.extend(tape.map(|message| (peer, Packet::Reliable(encode(&message)))));
     }
@@ -111,7 +111,7 @@ impl Server {
         let Some(race) = self.race.as_mut().filter(|race| race.ended_at.is_none()) else { return };
         race.set_stopped(true, now);
         race.ended_at = Some(now);
-        let last = race.tick();
+        let last = race.standing();
         self.broadcast(&ToClient::End(last));
         self.log.push(Happening::Ended);
     }
@@ -126,9 +126,9 @@ impl Server {
 
     pub(super) fn send_beats(&mut self, now: Duration) {
         let race = self.race.as_ref();
-        let is_paused = race.is_none_or(|race| race.is_stopped());
+        let standing = race.map_or(Some(Standing::default()), |race| race.is_stopped().then(|| race.standing()));
         for (peer, member) in self.members.iter_mut().filter(|(_, member)| now >= member.beats.1) {
-            member.beats = (member.beats.0.wrapping_add(1), now + BEAT_INTERVALS[usize::from(is_paused)]);
+            member.beats = (member.beats.0.wrapping_add(1), now + BEAT_INTERVALS[usize::from(standing.is_some())]);
             let frames = race.map_or_else(Page::default, |race| {
                 let skipped = race.tick().saturating_sub(REPEATED[usize::from(member.is_lossy)]);
                 Page::of(skipped + 1, &race.frames[skipped as usize..], MAX_DATAGRAM - 50).0
@@ -140,7 +140,7 @@ impl Server {
             let (number, late) = (member.beats.0, member.riding.late);
             let (race, era) = race.map_or((0, 0), |race| (race.start.race, race.era));
             self.outbox
-                .push((*peer, Packet::Datagram(encode(&Beat { number, race, era, is_paused, echo, late, frames }))));
+                .push((*peer, Packet::Datagram(encode(&Beat { number, race, era, standing, echo, late, frames }))));
         }
     }
 }

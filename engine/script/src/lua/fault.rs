@@ -74,14 +74,14 @@ pub(crate) struct Fault {
     pub(crate) message: String,
     pub(crate) kind: FaultKind,
     /// For a mistake inside a table that was passed to the API: the keys that lead to it, outermost first.
-    pub(crate) keys: Vec<String>,
+    pub(crate) keys: Box<[String]>,
     /// Where it showed in another mod's function, when the fault is that of the caller at `location`.
     pub(crate) shown_at: Option<Box<Location>>,
 }
 
 impl Fault {
     pub(crate) fn new(location: Option<Location>, message: impl Into<String>) -> Self {
-        Self { location, message: message.into(), kind: FaultKind::Ordinary, keys: Vec::new(), shown_at: None }
+        Self { location, message: message.into(), kind: FaultKind::Ordinary, keys: Box::default(), shown_at: None }
     }
 
     pub(crate) fn out_of_memory(vm: usize) -> Self {
@@ -235,7 +235,9 @@ impl From<Fault> for CallError {
 impl From<CallError> for Error {
     fn from(error: CallError) -> Self {
         match error {
-            CallError::Mistake { message, keys } => Error::external(Fault { keys, ..Fault::new(None, message) }),
+            CallError::Mistake { message, keys } => {
+                Error::external(Fault { keys: keys.into(), ..Fault::new(None, message) })
+            }
             CallError::Lua(error) => error,
         }
     }

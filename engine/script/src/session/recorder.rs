@@ -1,6 +1,6 @@
 //! Writes a session's tape to a file as it grows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::fs::File;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -193,8 +193,8 @@ impl Recorder {
     fn keep_sources(&mut self, mods: &ModSet) {
         for source in mods.mods() {
             for text in source.file_names().filter(|file| is_code(file)).filter_map(|file| source.text(file)) {
-                if !self.texts.contains_key(&digest(&text)) {
-                    self.texts.insert(digest(&text), false);
+                if let btree_map::Entry::Vacant(unwritten) = self.texts.entry(digest(&text)) {
+                    unwritten.insert(false);
                     self.line(&Entry::Source(text));
                 }
             }

@@ -25,14 +25,6 @@ pub(crate) struct RemoteView {
     is_fair: bool,
 }
 
-/// The predicted world as its owner may see it.
-fn seen_by(prediction: &Prediction, own: Option<BikeId>) -> World {
-    let mut world = prediction.eased();
-    let hidden = world.pickups.iter().filter(|pickup| pickup.owner.is_some() && pickup.owner != own);
-    hidden.map(|pickup| pickup.id).collect::<Vec<_>>().into_iter().for_each(|id| world.remove_pickup(id));
-    world
-}
-
 impl RemoteView {
     /// Keeps `view` in step with a race: there is one while that is being predicted.
     pub(crate) fn follow(view: &mut Option<Self>, race: Option<&Follower>, laps: &LapKeeper) {
@@ -41,7 +33,7 @@ impl RemoteView {
         };
         let key = (race.number(), race.bike());
         if view.as_ref().is_none_or(|view| view.race != key) {
-            let world = seen_by(prediction, race.bike());
+            let world = prediction.seen_by(race.bike());
             let mut spectator = Spectator::new(&world, race.bike().unwrap_or(world.standings()[0].id));
             spectator.hud.record = laps.records.best(&world.terrain.course).map(|lap| (lap, false));
             *view = Some(Self { race: key, spectator, is_fair: world.race_time() == 0.0, world });
@@ -131,7 +123,7 @@ impl Rider for Person<'_> {
         let looks_behind =
             self.controls.as_ref().is_some_and(|controls| controls.looks_behind(&catalog, &self.keys(&catalog)));
         let Some(RemoteView { race, spectator, world, .. }) = self.view.as_deref_mut() else { return };
-        *world = seen_by(prediction, race.1);
+        *world = prediction.seen_by(race.1);
         // A new race may have fewer bikes, until the view has followed.
         if spectator.rider.index() >= world.bikes.len() {
             return;
