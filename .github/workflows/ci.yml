@@ -26,6 +26,9 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v2
+      - name: Let a test make network namespaces of its own
+        if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Lint, and every test
         if: runner.os == 'Linux'
         run: .ci/run
