@@ -10,6 +10,8 @@ mod lua;
 #[cfg(target_os = "linux")]
 mod memory;
 mod mistakes;
+#[cfg(target_os = "linux")]
+mod nearby;
 mod online;
 mod relay;
 mod replay;
@@ -137,14 +139,19 @@ impl Running {
     /// Reads on to the next line with `text`.
     #[track_caller]
     fn until(&mut self, text: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let line = self.within(PATIENCE, text);
+        line.unwrap_or_else(|| panic!("no line with {text:?} came; there were:\n{}", self.seen.join("\n")))
+    }
+
+    fn within(&mut self, time: Duration, text: &str) -> Option<String> {
+        let deadline = Instant::now() + time;
         while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             self.seen.push(line.clone());
             if line.contains(text) {
-                return line;
+                return Some(line);
             }
         }
-        panic!("no line with {text:?} came; there were:\n{}", self.seen.join("\n"));
+        None
     }
 }
 

@@ -18,7 +18,11 @@ impl Xvfb {
 
     /// Starts the program, and gives its window the keyboard.
     pub(crate) fn open(&self, desk: &Desk, args: &str) -> Running {
-        let game = Running::start(desk.command(args).env("DISPLAY", &self.display));
+        self.show(&mut desk.command(args))
+    }
+
+    pub(crate) fn show(&self, command: &mut Command) -> Running {
+        let game = Running::start(command.env("DISPLAY", &self.display));
         self.xdotool("search --sync --onlyvisible --name Pitlane windowfocus --sync");
         game
     }

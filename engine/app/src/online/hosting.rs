@@ -284,16 +284,20 @@ impl Hosting {
                 let world = race.world();
                 let (mode, track, riders) =
                     (&world.race.mode.name, &world.terrain.course.name, world.players().count());
-                terminal::note(format_args!(
-                    "the race starts: {mode} on {track}, with {riders} of {} bikes ridden",
-                    world.bikes.len()
-                ));
+                terminal::note(match world.tick {
+                    0 => format!(
+                        "the race starts: {mode} on {track}, with {riders} of {} bikes ridden",
+                        world.bikes.len()
+                    ),
+                    tick => format!("the race goes on from tick {tick}"),
+                });
             }
             (Happening::Ended, Some(race)) => {
                 let file =
                     race.replay_file().map(|file| format!("; its replay is {}", file.display())).unwrap_or_default();
                 terminal::note(format_args!("the race ends at tick {}{file}", race.now()));
             }
+            (Happening::Closed, _) => terminal::note("back in the lobby"),
             _ => {}
         }
     }

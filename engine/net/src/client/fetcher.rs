@@ -178,6 +178,12 @@ impl Fetcher {
         self.is_over_allowance() && !self.is_listing()
     }
 
+    pub(super) fn missing_mods(&self) -> Vec<String> {
+        let lacks = |listing: &&Listing| listing.files.values().any(|file| self.missing.contains_key(&file.digest));
+        let ids: BTreeSet<String> = self.listings.values().filter(lacks).map(|it| one_line(&it.id, 64)).collect();
+        ids.into_iter().collect()
+    }
+
     pub(super) fn accept(&mut self) {
         self.allowance = self.allowance.max(self.batch.1 + SMALL);
     }

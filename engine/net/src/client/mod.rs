@@ -254,6 +254,11 @@ impl Client {
         self.send(&ToServer::Chat(text.chars().take(MAX_CHAT).collect()));
     }
 
+    /// The ids of the mods of which it lacks files.
+    pub fn missing_mods(&self) -> Vec<String> {
+        self.fetcher.missing_mods()
+    }
+
     pub fn accept_download(&mut self) {
         self.fetcher.accept();
     }

@@ -34,6 +34,7 @@ fn a_player_is_asked_with_the_size_and_fetches_each_file_once() {
     let first = join(&mut lab, "A");
     let Progress::Asking(size) = lab.stations[first].client.progress() else { panic!("it has not asked") };
     assert!((3 << 20..4 << 20).contains(&size) && lab.stations[first].client.downloaded() == 0);
+    assert!(lab.stations[first].client.missing_mods().contains(&"m".to_owned()));
     lab.stations[first].client.accept_download();
     lab.run_until(
         5.0,

@@ -18,7 +18,7 @@ impl Field {
     pub(super) fn show(self, ui: &mut Ui, text: &mut String, hint: &str, limit: usize, focus: Option<Self>) -> bool {
         let field = TextEdit::singleline(text).id(egui::Id::unique(self)).hint_text(hint).char_limit(limit);
         let field = field.password(self == Self::Password).font(egui::FontId::proportional(17.0)).margin(6);
-        let response = ui.add(field.desired_width(f32::INFINITY));
+        let response = ui.add(field.background_color(PANEL.lerp_to_gamma(DIM, 0.16)).desired_width(f32::INFINITY));
         if focus == Some(self) {
             response.request_focus();
         }

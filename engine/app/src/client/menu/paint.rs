@@ -65,7 +65,12 @@ impl Menu {
             .as_ref()
             .map_or((&rows[selected].about, DIM), |text| (text, DANGER.lerp_to_gamma(WHITE, 0.4)));
         let about = pen.painter.layout(printable(about), FontId::proportional(16.0), color, WIDTH + 80.0);
-        pen.painter.galley(pos2(LEFT, foot + 4.0), about, color);
+        let corner = pos2(LEFT, foot + if self.complaint.is_some() { 10.0 } else { 4.0 });
+        if self.complaint.is_some() {
+            let plate = Rect::from_min_size(corner, about.size()).expand2(vec2(10.0, 6.0));
+            pen.painter.rect(plate, 6.0, PANEL, Stroke::new(1.5, DANGER), egui::StrokeKind::Inside);
+        }
+        pen.painter.galley(corner, about, color);
         hints(pen, &[("Arrows", "Choose"), ("Enter", "Accept"), ("Esc", "Back")]);
         nav
     }

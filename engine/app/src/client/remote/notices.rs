@@ -13,12 +13,12 @@ const SLOW: Duration = Duration::from_millis(250);
 const SILENT: Duration = Duration::from_millis(400);
 
 /// In the middle of the screen, while there is nothing to play yet. Returns what has been clicked: to go on, or to give up.
-pub(crate) fn waiting(pen: &Pen, place: &str, progress: Progress) -> Option<bool> {
+pub(crate) fn waiting(pen: &Pen, place: &str, mods: &[String], progress: Progress) -> Option<bool> {
     let size = |bytes: u64| describe_size(bytes as usize);
     let (title, detail, share) = match progress {
         Progress::Asking(bytes) => (
             format!("DOWNLOAD {}?", size(bytes)),
-            "Its mods run in the usual sandbox, and are not installed.".to_owned(),
+            if mods.is_empty() { "Its track".to_owned() } else { format!("Its mods: {}", mods.join(", ")) },
             None,
         ),
         Progress::Downloading(done, all @ 1..) => {
@@ -41,6 +41,15 @@ pub(crate) fn waiting(pen: &Pen, place: &str, progress: Progress) -> Option<bool
         pen.bar(Rect::from_center_size(at(150.0), vec2(480.0, 14.0)), done as f32 / all as f32, ACCENT);
     }
     let is_asking = matches!(progress, Progress::Asking(_));
+    if is_asking {
+        pen.text(
+            at(146.0),
+            Align2::CENTER_CENTER,
+            "Nothing is installed, and mods run in the usual sandbox.",
+            15.0,
+            DIM,
+        );
+    }
     let answers =
         [("Enter  Download", true), ("Esc  Leave", false)].into_iter().filter(|(_, goes_on)| is_asking || !goes_on);
     let button = |(label, goes_on): (&str, bool)| {

@@ -19,11 +19,22 @@ enum Page {
     Profiler,
 }
 
+/// Whose time the race runs by.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Clock {
+    #[default]
+    Own,
+    OwnServer,
+    OtherServer,
+}
+
 #[derive(Default)]
 pub(crate) struct DevTools {
     pub(crate) open: bool,
     pub(crate) paused: bool,
     pub(crate) slow: bool,
+    /// A server's can be stopped by its host, but not stepped or slowed.
+    pub(crate) clock: Clock,
     /// Single steps that have been asked for.
     steps: u32,
     page: Page,
@@ -38,7 +49,7 @@ impl DevTools {
     pub(crate) fn press(&mut self, key: KeyCode) {
         match key {
             KeyCode::F1 => (self.open, self.console.wants_focus) = (!self.open, true),
-            KeyCode::F2 => self.paused ^= true,
+            KeyCode::F2 if self.clock != Clock::OtherServer => self.paused ^= true,
             KeyCode::F3 => self.step(),
             KeyCode::F4 => self.slow ^= true,
             _ => {}
@@ -69,13 +80,12 @@ impl DevTools {
             self.profiled_from = game.world().tick;
         }
         if !self.open {
-            if self.paused || self.slow {
-                crate::client::hud::toast(
-                    ui,
-                    if self.paused { "Paused: F2 goes on, F3 steps" } else { "Slow motion: F4 ends it" },
-                    1.0,
-                );
-            }
+            let sign = match (self.paused, self.clock) {
+                (true, Clock::Own) => Some("Paused: F2 goes on, F3 steps"),
+                (true, _) => Some("Paused for everybody: F2 goes on"),
+                (false, _) => self.slow.then_some("Slow motion: F4 ends it"),
+            };
+            sign.into_iter().for_each(|sign| crate::client::hud::toast(ui, sign, 1.0));
             return None;
         }
         let window = egui::Window::new("Modder's tools").default_pos([170.0, 26.0]).default_size(vec2(520.0, 300.0));
@@ -86,11 +96,15 @@ impl DevTools {
                     ui.selectable_value(&mut self.page, page, label);
                 }
                 ui.separator();
-                ui.toggle_value(&mut self.paused, "Pause F2");
-                if ui.button("Step F3").clicked() {
-                    self.step();
+                if self.clock != Clock::OtherServer {
+                    ui.toggle_value(&mut self.paused, "Pause F2");
                 }
-                ui.toggle_value(&mut self.slow, "Slow F4");
+                if self.clock == Clock::Own {
+                    if ui.button("Step F3").clicked() {
+                        self.step();
+                    }
+                    ui.toggle_value(&mut self.slow, "Slow F4");
+                }
                 self.frame_time += (ui.input(|input| input.unstable_dt) - self.frame_time) * 0.05;
                 ui.weak(format!("tick {}, {:.0} fps", game.world().tick, 1.0 / self.frame_time));
             });

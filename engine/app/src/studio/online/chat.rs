@@ -42,6 +42,10 @@ impl Chat {
         self.line.get_or_insert_default();
     }
 
+    pub(super) fn close(&mut self) {
+        self.line = None;
+    }
+
     /// Returns a line that has been entered.
     pub(super) fn show(&mut self, ui: &egui::Ui) -> Option<String> {
         let (pen, old) = (Pen::new(ui), self.times.partition_point(|at| self.line.is_none() && at.elapsed() > SHOWN.1));

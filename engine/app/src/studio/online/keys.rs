@@ -99,6 +99,7 @@ impl Online {
             Ask::Leave | Ask::TakeOver => {
                 if ask == Ask::TakeOver {
                     visit.order(Order::Rewind(session.now()));
+                    self.tools.paused = false;
                 }
                 view.look_at(visit.client.race().and_then(|race| race.bike()).unwrap_or(view.spectator.rider));
                 self.review = None;

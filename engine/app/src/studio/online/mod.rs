@@ -11,7 +11,7 @@ use pitlane_render::Viewport;
 use pitlane_script::{Report, Session};
 
 use self::chat::Chat;
-use super::devtools::DevTools;
+use super::devtools::{Clock, DevTools};
 use super::review::Review;
 use super::workbench::Workbench;
 use crate::client::hud::{self, Pen};
@@ -148,6 +148,7 @@ impl Online {
         }
         let (notices, remarks, client) = (visit.client.take_notices(), visit.client.take_chat(), &visit.client);
         self.tools.console.hear(&notices);
+        self.tools.clock = if visit.is_host() { Clock::OwnServer } else { Clock::OtherServer };
         // A host's server has told the terminal already.
         if !visit.is_host() {
             terminal::notices(&notices);
@@ -161,6 +162,7 @@ impl Online {
         if std::mem::replace(&mut self.was_racing, is_racing) != is_racing {
             self.menu = (is_racing == Some(false)).then(|| Menu::new(Page::Room));
             (self.review, self.tools.paused, self.tools.console.me) = (None, false, None);
+            self.chat.close();
         }
         let wants_pause = self.tools.paused || self.review.is_some();
         if std::mem::replace(&mut self.has_paused, wants_pause) != wants_pause {
@@ -198,7 +200,9 @@ impl Online {
             let name = self.visit.as_ref().and_then(|visit| Some(&visit.client.room()?.name));
             let place =
                 name.or(self.dialling.as_ref().map(|(call, _)| &call.invitation.address)).map_or("", String::as_str);
-            notices::waiting(&Pen::new(ui), place, progress).into_iter().for_each(|goes_on| self.answer(goes_on));
+            let mods = self.visit.as_ref().map(|visit| visit.client.missing_mods()).unwrap_or_default();
+            let answer = notices::waiting(&Pen::new(ui), place, &mods, progress);
+            answer.into_iter().for_each(|goes_on| self.answer(goes_on));
         } else if self.menu.is_some() {
             let choice = self.use_menu(play, |menu, cx| menu.show(ui, cx));
             choice.into_iter().for_each(|choice| self.choose(choice, play));
@@ -244,6 +248,5 @@ impl Online {
             Some(_) => self.tools.console.answer(Err("online, only the host can run a line".into())),
             None => {}
         }
-        (self.tools.paused, self.tools.slow) = (self.tools.paused && visit.is_host(), false);
     }
 }
