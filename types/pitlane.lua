@@ -1230,7 +1230,7 @@ function t:bike(options) end
 ---@param name? string
 function t:seat(bike, name) end
 
----Puts the rider behind a delay: from now on each input and press reaches the race that much later.
+---Puts the rider behind a delay: from now on `t:input`, `t:autopilot` and `t:press` reach the race that much later. `t:use` does not wait.
 ---@param bike Bike
 ---@param seconds number
 function t:delay(bike, seconds) end

@@ -167,5 +167,23 @@ fn check_names_a_local_that_would_spoil_the_prediction() {
     let desk = Desk::new();
     desk.write_mod("m", "local fired = 0\non.tick(function()\n  fired = fired + 1\n  state.n = fired\nend)");
     let checked = desk.run("check m");
-    assert!(checked.stderr.contains("`fired`") && checked.stderr.contains("online"), "{}", checked.stderr);
+    checked.exits(1).says("`fired`").says("online");
+    desk.edit("m/init.lua", "state.n = fired", "if fired % 300 == 0 then hud.feed('again') end");
+    desk.run("check m").exits(0).says("warning").says("`fired`").says("other sounds or messages");
+}
+
+#[test]
+fn the_mods_inside_an_installed_program_are_served_and_need_no_download() {
+    let (desk, player) = (Desk::new(), Desk::new());
+    let installed = |desk: &Desk, args: &str| {
+        let mut command = desk.command(args);
+        command.env_remove("PITLANE_CHECKOUT");
+        command
+    };
+    let mut server = Running::start(&mut installed(&desk, "serve --listen 127.0.0.1:0 --races 2 --seconds 1"));
+    let join = format!("join --autopilot --json {}", server.until("listening on").rsplit(' ').next().unwrap());
+    let clients = [installed(&player, &join), player.command(&join)];
+    for client in clients.map(|mut command| std::thread::spawn(move || Finished::of(&mut command))) {
+        assert_eq!(client.join().unwrap().exits(0).json()["net"]["downloaded_bytes"], 0);
+    }
 }

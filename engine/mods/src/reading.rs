@@ -57,6 +57,11 @@ fn limit(name: &str) -> Option<usize> {
     }
 }
 
+/// Whether the engine reads a mod's file of this name, as it does not a README.
+pub fn is_used(name: &str) -> bool {
+    limit(name).is_some()
+}
+
 /// Holds the files of a mod that comes from elsewhere, each with its size, to the limits of one that is read here.
 pub fn check_sizes<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<(), String> {
     let mut total = 0;

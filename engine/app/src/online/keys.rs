@@ -66,6 +66,11 @@ pub(crate) fn secret() -> Secret {
 }
 
 pub(crate) fn server_key() -> ServerKey {
+    if path("keys.json").is_none() {
+        terminal::warning(
+            "there is no home folder to keep the server's key in, so it changes at each start; set XDG_DATA_HOME",
+        );
+    }
     change("keys.json", |keys: &mut Keys| keys.server.get_or_insert_with(ServerKey::generate).clone())
 }
 

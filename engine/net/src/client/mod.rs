@@ -235,7 +235,7 @@ impl Client {
     fn end(&mut self, reason: &str, is_fault: bool) {
         if self.ending.is_none() {
             self.ending = Some(Ending { reason: one_line(reason, 400), is_fault });
-            self.outbox.push(Packet::Close(String::new()));
+            self.outbox.push(Packet::Close(if is_fault { one_line(reason, 200) } else { String::new() }));
         }
     }
 

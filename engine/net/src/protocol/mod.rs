@@ -46,7 +46,7 @@ pub enum Packet {
     Reliable(Vec<u8>),
     /// It may be lost or overtaken.
     Datagram(Vec<u8>),
-    /// The connection ends here. From the network it comes with the reason.
+    /// The connection ends here, for this reason unless that is in good order.
     Close(String),
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pitlane_mods::is_used;
 use pitlane_script::ModSet;
 use pitlane_track::Course;
 
@@ -44,7 +45,13 @@ impl Depot {
         if mods.mods().count() > MAX_MODS {
             return Err(format!("an online race is limited to {MAX_MODS} mods"));
         }
-        Ok(Parcel { mods: self.stock_mods(mods), track: self.stock_track(course) })
+        let parcel = Parcel { mods: self.stock_mods(mods), track: self.stock_track(course) };
+        // What every client would refuse is refused here, where it can be mended.
+        for listing in parcel.mods.iter().filter_map(|blob| self.files.get(&blob.digest)?.bytes()) {
+            Blob::of(listing).within("a mod's list of files", Listing::MAX_SIZE)?;
+            Listing::parse(listing)?;
+        }
+        Ok(parcel)
     }
 
     pub(super) fn stock_mods(&mut self, mods: &ModSet) -> Vec<Blob> {
@@ -52,7 +59,9 @@ impl Depot {
         for source in mods.mods().take(MAX_MODS) {
             let (id, first_new) = (source.id().to_owned(), self.new.len());
             let mut files = BTreeMap::new();
-            for (file, bytes) in source.file_names().filter_map(|file| Some((file, source.file(file)?))) {
+            for (file, bytes) in
+                source.file_names().filter(|file| is_used(file)).filter_map(|file| Some((file, source.file(file)?)))
+            {
                 let place = (bytes.as_ptr().addr(), bytes.len());
                 let blob = self.known.get(&place).copied().unwrap_or_else(|| Blob::of(bytes));
                 if self.add(blob, || Stored::InMod { mods: mods.clone(), id: id.clone(), file: file.to_owned() }) {

@@ -133,7 +133,7 @@ impl Server {
     pub(super) fn forget(&mut self, peer: PeerId, reason: &str) {
         self.guests.remove(&peer);
         if let Some(member) = self.members.remove(&peer) {
-            let why = if reason.is_empty() { String::new() } else { format!(" ({})", one_line(reason, 80)) };
+            let why = if reason.is_empty() { String::new() } else { format!(" ({})", one_line(reason, 160)) };
             self.tell(format!("{} has left{why}", member.name));
         }
     }

@@ -50,7 +50,10 @@ impl Connection {
     }
 
     pub fn send(&mut self, packet: Packet) {
-        self.outlet.take_if(|outlet| !outlet.send(packet));
+        match packet {
+            Packet::Close(reason) => self.quic.close(0u8.into(), reason.as_bytes()),
+            packet => _ = self.outlet.take_if(|outlet| !outlet.send(packet)),
+        }
     }
 
     /// The next packet that has come, and when it did.

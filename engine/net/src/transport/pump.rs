@@ -140,7 +140,8 @@ async fn read_message(reader: &mut RecvStream) -> Result<Option<Vec<u8>>, String
 pub(super) fn describe(error: ConnectionError) -> String {
     match error {
         ConnectionError::TimedOut => format!("nothing came for {} s", SILENCE.as_secs()),
-        ConnectionError::ApplicationClosed(_) | ConnectionError::LocallyClosed => String::new(),
+        ConnectionError::ApplicationClosed(close) => String::from_utf8_lossy(&close.reason).into_owned(),
+        ConnectionError::LocallyClosed => String::new(),
         other => other.to_string(),
     }
 }

@@ -120,7 +120,7 @@ pub(super) fn topic() -> Topic {
     api.function(
         Test,
         "delay(bike, seconds)",
-        "Puts the rider behind a delay: from now on each input and press reaches the race that much later.",
+        "Puts the rider behind a delay: from now on `t:input`, `t:autopilot` and `t:press` reach the race that much later. `t:use` does not wait.",
         |cx: Cx, _: Tester, bike: BikeId, seconds: Num<0, 10>| with_run(cx, |run| run.delay(bike, seconds.ticks())),
     );
     api.function(Test, "run(seconds)", "Lets the race run.", |cx: Cx, _: Tester, seconds: Num<0, 3600>| {

@@ -25,8 +25,11 @@ pub(crate) fn run(args: &ServeArgs) -> Outcome {
     let mut hosting = Hosting::open(terms)?;
     // Each is tried now, and not hours later. The first is planned last.
     for (index, launch) in rotation.iter().enumerate().rev() {
-        let place =
-            |failure: Failure| Problem::new(file.display(), format!("rotation[{index}]: {}", failure.into_message()));
+        // Its keys are named as the options are, less the dashes.
+        let place = |failure: Failure| {
+            let cause = failure.into_message();
+            Problem::new(file.display(), format!("rotation[{index}]: {}", cause.trim_start_matches('-')))
+        };
         hosting.plan(launch).map_err(place)?;
     }
     let postbox = hosting.postbox.clone();

@@ -69,7 +69,7 @@ pub(crate) fn waiting(pen: &Pen, place: &str, mods: &[String], progress: Progres
         pen.text(rect.center(), Align2::CENTER_CENTER, label, 18.0, WHITE);
         pen.button(rect, ("answer", goes_on.into()), label).clicked().then_some(goes_on)
     };
-    answers.filter_map(button).last()
+    answers.map(button).fold(None, Option::or)
 }
 
 fn chip(pen: &Pen, at: egui::Pos2, align: Align2, text: &str, size: f32, color: Color32) {

@@ -34,6 +34,7 @@ impl Online {
             Some(switch) if self.review.is_some() => Ask::of(switch).into_iter().for_each(|ask| self.ask(ask, play)),
             Some(Switch::Key(Escape) | Switch::Button(Button::Start)) => self.menu = Some(Menu::new(Page::RaceOnline)),
             Some(Switch::Key(Enter | NumpadEnter)) => self.chat.open(),
+            Some(Switch::Key(F3 | F4 | F7)) => play.toast.say("Online there is no step, slow motion or loop".into()),
             Some(Switch::Key(F6)) => self.choose(Choice::Rewind, play),
             _ => self.ride(pressed, nav),
         }

@@ -27,8 +27,8 @@ pub fn check_up(mods: &ModSet, id: &str) -> Checkup {
         let message = format!("with two players, or while a bot is watched: {}", report.message);
         (Report { message, ..report }, false)
     });
-    let is_sound = errors.is_empty();
-    for (report, is_error) in errors.into_iter().map(|report| (report, true)).chain(with_company.filter(|_| is_sound)) {
+    let is_sound = errors.iter().all(|(_, is_error)| !is_error);
+    for (report, is_error) in errors.into_iter().chain(with_company.filter(|_| is_sound)) {
         let is_it = |known: &Report| {
             known.place() == report.place() && (report.line.is_some() || known.message == report.message)
         };

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pitlane_mods::{ENTRY, Report};
-use pitlane_sim::{BikeId, Command, Control, Def, Dropping, Hit, Input, Mode, Phase, Seat, Sim, Terrain};
+use pitlane_sim::{BikeId, Command, Control, Cue, Def, Dropping, Event, Hit, Input, Mode, Phase, Seat, Sim, Terrain};
 use pitlane_track::{Course, TrackFile};
 
 use crate::game::{Game, ModSet, Options, Scripts};
@@ -29,8 +29,23 @@ struct Trial<'a> {
     have_run: BTreeSet<u32>,
 }
 
-/// Returns the errors, and a report for each of the mod's hooks that never ran.
-pub(super) fn race(mods: &ModSet, id: &str) -> (Vec<Report>, Vec<Report>) {
+/// What a stretch of a race has given out.
+struct Output {
+    printed: Vec<String>,
+    /// The tick of each sound, burst and message, and a message's text.
+    cues: Vec<(u64, Option<String>)>,
+}
+
+/// How a race that is restored from a snapshot compares with the one that went on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Same,
+    OtherCues,
+    OtherRace,
+}
+
+/// Returns what is wrong, each with whether it is an error, and a report for each of the mod's hooks that never ran.
+pub(super) fn race(mods: &ModSet, id: &str) -> (Vec<(Report, bool)>, Vec<Report>) {
     let (scripts, mut trial) = (Scripts::load(mods), Trial { mods, id, have_run: BTreeSet::new() });
     let modes = scripts.catalog().into_iter().flat_map(|catalog| catalog.modes.iter());
     let errors = modes.flat_map(|mode| trial.race_mode(mode).unwrap_or_default()).collect();
@@ -71,39 +86,49 @@ impl Trial<'_> {
         Game::with_seats(Scripts::load(mods), Arc::new(Terrain::new(course)), &options, &Seat::party(players)).ok()
     }
 
-    fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<Report>> {
+    fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<(Report, bool)>> {
         let (mods, id, mut game) = (self.mods, self.id, self.set_up(mode, 1)?);
         self.run(&mut game, SNAPSHOT_AT);
-        let mut hides_state = self.differs_when_restored(&mut game, TICKS_AFTER)?;
+        let mut likeness = self.compare_with_restored(&mut game, TICKS_AFTER)?;
         let next_round = Game::restore(Scripts::load(mods), &game.snapshot());
         let last_tick = if mode.laps { LAST_TICK_WITH_LAPS } else { LAST_TICK };
         while game.world().race.phase != Phase::Over && game.world().tick < last_tick {
-            hides_state |= self.differs_when_restored(&mut game, TICKS_AFTER)?;
+            likeness = likeness.max(self.compare_with_restored(&mut game, TICKS_AFTER)?);
         }
         self.wind_up(&mut game, next_round);
 
-        let mut errors = game.all_errors();
-        if hides_state {
+        let mut errors: Vec<_> = game.all_errors().into_iter().map(|report| (report, true)).collect();
+        if likeness != Likeness::Same {
             let suspects = self.changing_locals(mode).filter(|names| !names.is_empty());
             let place = suspects.map_or("most likely in a file-level local that a hook changes".into(), |names| {
                 format!("in {}", names.join(", "))
             });
+            let is_error = likeness == Likeness::OtherRace;
+            let how = if is_error { "went differently" } else { "had other sounds or messages" };
             let message = format!(
-                "`{id}` keeps state outside `state`, {place}: a race that was restored from a snapshot went differently. A reload \
+                "`{id}` keeps state outside `state`, {place}: a race that was restored from a snapshot {how}. A reload \
                  would lose it, and online it would spoil prediction; keep it in `state`, `bike.state` or `self.state`"
             );
-            errors.push(Report::new(mods.mods().find(|source| source.id() == id)?, ENTRY, None, message));
+            errors.push((Report::new(mods.mods().find(|source| source.id() == id)?, ENTRY, None, message), is_error));
         }
         Some(errors)
     }
 
-    /// Returns what the mod printed. The HUD is left out of that, since it is not drawn in every race.
-    fn run(&mut self, game: &mut Game, ticks: u64) -> Vec<String> {
-        let mut lines = Vec::new();
+    /// What `on.draw` prints is left out, since the HUD is not drawn in every race.
+    fn run(&mut self, game: &mut Game, ticks: u64) -> Output {
+        let (mut lines, mut cues) = (Vec::new(), Vec::new());
         game.scripts().notices();
         for _ in 0..ticks {
             let controls = exercise(game, self.id);
-            game.tick(&controls);
+            for event in game.tick(&controls) {
+                match event {
+                    Event::Cue(Cue::Feed { text, .. } | Cue::Banner { text, .. }) => {
+                        cues.push((game.world().tick, Some(text)))
+                    }
+                    Event::Cue(_) => cues.push((game.world().tick, None)),
+                    _ => {}
+                }
+            }
             let line = |notice| {
                 if let Notice::Print { mod_id, text } = notice { (mod_id == self.id).then_some(text) } else { None }
             };
@@ -117,7 +142,7 @@ impl Trial<'_> {
         let hooks = game.scripts().host().calls.all.borrow();
         self.have_run.extend(hooks.iter().filter(|hook| hook.has_run.get()).map(|hook| hook.number));
         // Fresh VMs have a fresh allowance of lines, so a flood cannot be compared.
-        if lines.len() < 100 { lines } else { Vec::new() }
+        Output { printed: if lines.len() < 100 { lines } else { Vec::new() }, cues }
     }
 
     /// The first few locals that hooks change in the course of a race, each with its file.
@@ -135,11 +160,16 @@ impl Trial<'_> {
         Some(changed.into_iter().take(5).collect())
     }
 
-    /// Runs on, and says whether a copy in fresh VMs goes otherwise.
-    fn differs_when_restored(&mut self, game: &mut Game, ticks: u64) -> Option<bool> {
+    /// Runs on, beside a copy in fresh VMs.
+    fn compare_with_restored(&mut self, game: &mut Game, ticks: u64) -> Option<Likeness> {
         let mut restored = Game::restore(Scripts::load(self.mods), &game.snapshot())?;
-        let outcomes = [&mut *game, &mut restored].map(|game| (self.run(game, ticks), game.hash()));
-        Some(game.all_errors().is_empty() && outcomes[0] != outcomes[1])
+        let [own, copys] = [&mut *game, &mut restored].map(|game| self.run(game, ticks));
+        Some(match () {
+            () if !game.all_errors().is_empty() => Likeness::Same,
+            () if game.hash() != restored.hash() || own.printed != copys.printed => Likeness::OtherRace,
+            () if own.cues != copys.cues => Likeness::OtherCues,
+            () => Likeness::Same,
+        })
     }
 
     /// Ends the race and reloads it, and takes an earlier copy of it through a new round.
