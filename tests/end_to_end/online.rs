@@ -20,10 +20,6 @@ impl Served {
         Self { running, address, invitation }
     }
 
-    fn signal(&self, name: &str) {
-        Finished::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.running.child.id())])).exits(0);
-    }
-
     /// Waits for it to stop in good order, and returns what it has printed.
     pub(crate) fn results(mut self) -> Value {
         self.running.until("stopped");
@@ -31,6 +27,11 @@ impl Served {
         assert!(self.running.child.wait().unwrap().success(), "{}", self.running.seen.join("\n"));
         results
     }
+}
+
+#[cfg(unix)]
+fn signal(program: &Running, name: &str) {
+    Finished::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", program.child.id())])).exits(0);
 }
 
 /// An autopilot, until the server stops.
@@ -96,7 +97,12 @@ fn a_save_reaches_everybody_a_broken_one_nobody_and_a_signal_stops_the_server_cl
     desk.edit("m/init.lua", "'new'", "'new')");
     client.until("[m] new");
     assert!(!client.seen.iter().any(|line| line.contains("init.lua:1")), "{:?}", client.seen);
-    server.signal("TERM");
+    let mut leaver = Running::start(&mut player.command(&format!("join --autopilot {} --name L", server.address)));
+    leaver.until("riding bike");
+    signal(&leaver, "INT");
+    assert!(leaver.child.wait().unwrap().success());
+    assert_eq!(server.running.until("L has left"), "L has left");
+    signal(&server.running, "TERM");
     let results = server.results();
     client.until("the server has stopped");
     assert!(client.child.wait().unwrap().success());
@@ -152,6 +158,14 @@ fn a_rotation_goes_on_without_anybody_reconnecting_and_a_bad_one_is_refused_at_o
     desk.run("serve --listen 127.0.0.1:0 --config bad.json").exits(1).says("bad.json: rotation[1]").says("skirmish");
     desk.write("bad.json", "{\n\"rotation\": [{\"trak\": \"mesa\"}]}");
     desk.run("serve --listen 127.0.0.1:0 --config bad.json").exits(1).says("bad.json:2").says("trak");
+    for (turn, cause) in
+        [(r#"{"laps": 0}"#, "from 1 to 999"), (r#"{"bikes": 100}"#, "from 1 to 64"), (r#""mesa""#, "a race, such as")]
+    {
+        desk.write("bad.json", format!("{{\n\"rotation\": [{turn}]}}"));
+        desk.run("serve --listen 127.0.0.1:0 --config bad.json").exits(1).says("bad.json:2").says(cause);
+    }
+    desk.run("serve --listen 127.0.0.1:0 --record bad.json").exits(1).says("is not a replay");
+    desk.run("serve --listen 127.0.0.1:0 --players 3 --max-players 2").exits(1).says("can never join");
 
     desk.write("server/floor.json", r#"{"name": "Floor", "arena": [90, 90]}"#);
     desk.write("server/server.json", r#"{"rotation": [{"track": "floor.json"}, {"mode": "skirmish"}]}"#);
@@ -186,4 +200,16 @@ fn the_mods_inside_an_installed_program_are_served_and_need_no_download() {
     for client in clients.map(|mut command| std::thread::spawn(move || Finished::of(&mut command))) {
         assert_eq!(client.join().unwrap().exits(0).json()["net"]["downloaded_bytes"], 0);
     }
+}
+
+#[test]
+fn a_track_that_is_saved_during_the_results_is_raced_next() {
+    let (desk, player) = (Desk::new(), Desk::new());
+    desk.write("floor.json", r#"{"name": "Old", "arena": [90, 90]}"#);
+    let mut server = Served::start(&desk, "floor.json --no-mods --watch --seconds 1");
+    let _client = Running::start(&mut player.command(&format!("join --autopilot {}", server.address)));
+    server.running.until("the race ends");
+    desk.edit("floor.json", "Old", "New");
+    server.running.until("reloaded the track New");
+    assert!(server.running.until("the race starts").contains("on New"));
 }

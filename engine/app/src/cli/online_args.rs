@@ -9,6 +9,7 @@ use pitlane_sim::MAX_SEATS;
 
 use super::race_options::RaceOptions;
 use super::values::{listening, seconds};
+use crate::common::terminal::{self, Outcome};
 use crate::online::hosting::Terms;
 
 #[derive(Args)]
@@ -44,13 +45,18 @@ pub(crate) struct ServerArgs {
 }
 
 impl ServerArgs {
-    pub(crate) fn terms(&self, name: &str) -> Terms {
+    pub(crate) fn terms(&self, name: &str) -> Outcome<Terms> {
+        let (players, most) = (self.players.unwrap_or(1), self.max_players);
+        if players > most {
+            return Err(format!("--players: {players} can never join when --max-players is {most}").into());
+        } else if let Some(bikes) = self.race.bikes.filter(|bikes| *bikes < players.into()) {
+            terminal::warning(format_args!("--bikes: only {bikes} of the {players} players will ride; the rest watch"));
+        }
         let mut terms = Terms::new(self.race.launch(self.track.clone()));
         let rules = &mut terms.rules;
         (rules.name, rules.password) = (name.to_owned(), self.password.clone().filter(|it| !it.is_empty()));
-        (rules.quorum, rules.capacity) =
-            (self.players.map(usize::from), self.max_players.max(self.players.unwrap_or(1)).into());
-        Terms { listen: Some(self.listen), seconds: self.seconds, record: self.record.clone(), ..terms }
+        (rules.quorum, rules.capacity) = (self.players.map(usize::from), most.into());
+        Ok(Terms { listen: Some(self.listen), seconds: self.seconds, record: self.record.clone(), ..terms })
     }
 }
 

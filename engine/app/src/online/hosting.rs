@@ -10,7 +10,7 @@ use pitlane_files::Problem;
 use pitlane_net::{
     Announcement, Arrival, Conditions, Happening, Invitation, Listener, Packet, PeerId, Plan, Rules, Server, Wire,
 };
-use pitlane_script::{Game, ModSet, Patience, Reload, Report, Scripts};
+use pitlane_script::{Game, ModSet, Patience, Reload, Report, Scripts, Session};
 use pitlane_sim::{BikeId, Terrain};
 use pitlane_track::Course;
 
@@ -115,7 +115,7 @@ pub(crate) struct Hosting {
 
 impl Reloadable for Server {
     fn game(&self) -> &Game {
-        self.current()
+        self.taking_saves()
     }
 
     fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload {
@@ -137,6 +137,7 @@ fn plan(launch: &Launch, mods: ModSet, seconds: Option<f64>) -> Outcome<Plan> {
 impl Hosting {
     /// A mod that does not load is reported, and left out.
     pub(crate) fn open(terms: Terms) -> Outcome<Self> {
+        terms.record.as_deref().map(Session::may_record).transpose()?;
         let (launch, (postbox, mail)) = (&terms.launch, sync_channel(MAX_MAIL));
         let (reloader, mods) = (terms.watches.then(|| Reloader::new(&launch.selection)), launch.selection.gather());
         let scripts = Scripts::load(&mods);

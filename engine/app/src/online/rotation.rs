@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pitlane_files::{Problem, parse_json, read_limited};
-use serde::Deserialize;
+use pitlane_sim::MAX_BIKES;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::common::launch::Launch;
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = r#"an object, such as {"rotation": [{"track": "lagoon"}]}"#)]
 pub(crate) struct Config {
     pub(crate) name: Option<String>,
     pub(crate) password: Option<String>,
@@ -19,13 +21,24 @@ pub(crate) struct Config {
 
 /// What is left out is as the command line has it.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = r#"a race, such as {"track": "lagoon"}"#)]
 struct Turn {
     track: Option<PathBuf>,
     mode: Option<String>,
+    #[serde(deserialize_with = "count::<_, 999>")]
     laps: Option<u32>,
+    #[serde(deserialize_with = "count::<_, MAX_BIKES>")]
     bikes: Option<u32>,
     settings: BTreeMap<String, Value>,
+}
+
+fn count<'de, D: Deserializer<'de>, const MOST: usize>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    match Option::<f64>::deserialize(deserializer)? {
+        Some(x) if x.fract() != 0.0 || !(1.0..=MOST as f64).contains(&x) => {
+            Err(D::Error::custom(format!("expected a whole number from 1 to {MOST}, found {x}")))
+        }
+        number => Ok(number.map(|x| x as u32)),
+    }
 }
 
 impl Config {

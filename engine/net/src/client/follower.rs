@@ -232,9 +232,17 @@ impl Follower {
         if let Some(metres) = prediction.correct(confirmed, events, last, bike, &self.inputs, until) {
             *self.stats.corrections.entry((metres.min(10.0) * 1000.0).round() as u32).or_default() += 1;
         }
-        let made = prediction.run_on(until, last, bike, &mut self.inputs, rider);
-        self.stats.inputs += made;
-        Ok(made > 0)
+        let made_before = self.stats.inputs;
+        for tick in prediction.ticks_until(until) {
+            self.inputs.extend(bike.map(|bike| (tick, Steering::of(rider.input(prediction.game(), bike)))));
+            self.stats.inputs += u32::from(bike.is_some());
+            let events = prediction.run_new(last, bike, &self.inputs);
+            rider.observe(prediction, &events);
+        }
+        if let Some(events) = prediction.come_to_rest() {
+            rider.observe(prediction, &events);
+        }
+        Ok(self.stats.inputs > made_before)
     }
 
     /// Runs the confirmed game as far as it can, and gathers the events of its ticks. Returns the mods if they have changed.

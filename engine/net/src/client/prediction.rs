@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::Vec3;
@@ -9,7 +10,6 @@ use pitlane_script::{Game, ModSet, Report, Rollback, Session};
 use pitlane_sim::{BikeId, Control, Cue, Event, World};
 
 use super::reaches::Reaches;
-use super::rider::Rider;
 use crate::protocol::{Frame, Steering};
 
 /// What is left of a correction after each tick.
@@ -166,33 +166,35 @@ impl Prediction {
         Some(before.get(own.index())?.0.distance(world.bike(own).position))
     }
 
-    /// Runs new ticks up to `until`, asking the rider for each one's input. Returns how many inputs it has made.
-    pub(super) fn run_on(
-        &mut self,
-        until: u64,
-        last: Option<&Frame>,
-        bike: Option<BikeId>,
-        inputs: &mut BTreeMap<u64, Steering>,
-        rider: &mut dyn Rider,
-    ) -> u32 {
+    /// The new ticks up to `until`. Call `run_new` for each, and then `come_to_rest`.
+    pub(super) fn ticks_until(&mut self, until: u64) -> RangeInclusive<u64> {
         let first = self.game.world().tick + 1;
         self.stride = (until + 1).saturating_sub(first) as usize;
-        for tick in first..=until {
-            inputs.extend(bike.map(|bike| (tick, Steering::of(rider.input(&self.game, bike)))));
-            let mut events = std::mem::take(&mut self.unseen);
-            events.extend(self.tick(last, bike, inputs));
-            self.offsets.iter_mut().for_each(|offset| *offset = (offset.0 * EASING, offset.1 * EASING));
-            rider.observe(self, &events);
-        }
-        if self.stride == 0 && self.base == Some(first - 1) && (self.has_corrected || !self.unseen.is_empty()) {
-            // There is nothing to run ahead into, as at the end of the race.
-            let events = std::mem::take(&mut self.unseen);
-            (self.has_corrected, self.offsets) = (false, Vec::new());
-            rider.observe(self, &events);
-        }
+        first..=until
+    }
+
+    /// Runs a tick for the first time, and returns the events that have not been seen yet.
+    pub(super) fn run_new(
+        &mut self,
+        last: Option<&Frame>,
+        bike: Option<BikeId>,
+        inputs: &BTreeMap<u64, Steering>,
+    ) -> Vec<Event> {
+        let mut events = std::mem::take(&mut self.unseen);
+        events.extend(self.tick(last, bike, inputs));
+        self.offsets.iter_mut().for_each(|offset| *offset = (offset.0 * EASING, offset.1 * EASING));
+        events
+    }
+
+    /// When there has been nothing to run ahead into, as at the end of the race, returns what a correction has left to be seen.
+    pub(super) fn come_to_rest(&mut self) -> Option<Vec<Event>> {
         // What scripts say here is only a guess. The confirmed game says it once.
         self.game.scripts().notices();
-        if bike.is_some() { self.stride as u32 } else { 0 }
+        let is_at_base = self.stride == 0 && self.base == Some(self.game.world().tick);
+        (is_at_base && (self.has_corrected || !self.unseen.is_empty())).then(|| {
+            (self.has_corrected, self.offsets) = (false, Vec::new());
+            std::mem::take(&mut self.unseen)
+        })
     }
 
     /// Everybody else is taken to go on as they last did.

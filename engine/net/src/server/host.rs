@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pitlane_files::Problem;
-use pitlane_script::{ModSet, Patience, Reload};
+use pitlane_script::{ModSet, Patience, Reload, Session};
 use pitlane_sim::BikeId;
 use pitlane_track::Course;
 
@@ -16,6 +16,11 @@ const MAX_LINE: usize = 4096;
 const REGROUPING: Duration = Duration::from_secs(10);
 
 impl Server {
+    /// The race that a save goes to: the running one, or else the next.
+    pub fn taking_saves(&self) -> &Session {
+        self.race.as_ref().filter(|race| race.is_open()).map_or(&self.staged, |race| &race.session)
+    }
+
     /// Code that loads goes to everybody, and runs from the next tick on. Between races it is the next race's.
     pub fn reload(&mut self, mods: &ModSet, patience: Patience) -> Reload {
         let outcome = match self.open_race() {
@@ -37,7 +42,7 @@ impl Server {
     /// The same for a track that has been saved. Returns whether it can be raced.
     pub fn change_track(&mut self, course: Result<Course, Problem>) -> bool {
         let Some(race) = self.open_race() else {
-            let is_sound = self.race.is_none() && self.staged.change_track(course);
+            let is_sound = self.staged.change_track(course);
             let terrain = self.staged.world().terrain.clone();
             return is_sound && self.set_plan(Plan { terrain, ..self.plan.clone() }).is_ok();
         };

@@ -6,7 +6,9 @@ use pitlane_script::Session;
 use pitlane_sim::{Phase, TICK_RATE, seconds, ticks};
 
 use super::rules::Plan;
-use crate::protocol::{CHUNK, Change, Deed, Frame, MAX_TICKS, PAGE, Page, Standing, Start, Steering, begin, in_ticks};
+use crate::protocol::{
+    CHUNK, Change, Deed, Frame, MAX_CHANGES, MAX_TICKS, PAGE, Page, Standing, Start, Steering, begin, in_ticks,
+};
 
 /// In ticks: the time that clients get to set a race up, and their clocks to settle, before its first tick.
 const WARM_UP: f64 = 60.0;
@@ -82,6 +84,11 @@ impl Race {
 
     pub(super) fn standing(&self) -> Standing {
         Standing { tick: self.tick(), changes: self.changes.len() as u32 }
+    }
+
+    /// Whether its tape takes changes.
+    pub(super) fn is_open(&self) -> bool {
+        self.ended_at.is_none() && self.changes.len() < MAX_CHANGES
     }
 
     pub(super) fn is_stopped(&self) -> bool {

@@ -6,7 +6,7 @@ use pitlane_sim::{Bike, BikeId, Seat};
 
 use super::member::Riding;
 use super::{Happening, PeerId, Server};
-use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_CHANGES, MAX_DATAGRAM, Packet, Page, Standing, ToClient, encode};
+use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_DATAGRAM, Packet, Page, Standing, ToClient, encode};
 
 /// Between two beats while the race moves, which is a little under two ticks, and otherwise.
 const BEAT_INTERVALS: [Duration; 2] = [Duration::from_millis(28), Duration::from_millis(100)];
@@ -59,7 +59,7 @@ impl Server {
 
     /// The running race, while its tape takes changes.
     pub(super) fn open_race(&mut self) -> Option<&mut super::race::Race> {
-        self.race.as_mut().filter(|race| race.ended_at.is_none() && race.changes.len() < MAX_CHANGES)
+        self.race.as_mut().filter(|race| race.is_open())
     }
 
     /// Tells everybody of something that has just been done to the race. Small new files go with it, which saves asking for them.

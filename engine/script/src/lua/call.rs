@@ -149,6 +149,12 @@ impl Host {
             FaultKind::StackOverflow => fault.message = stop("stack overflow: endless recursion?"),
             FaultKind::Runaway => fault.message = stop(&format!("{}.", fault.message)),
             _ if self.calls.meter.is_spent() && !answerable => return false,
+            _ if self.calls.meter.is_spent() && self.vm(hook.vm).is_some_and(|vm| vm.heap.is_nearly_full()) => {
+                fault.message = stop(&format!(
+                    "the mod's memory has reached the limit of {} MiB: does a table grow for ever?",
+                    MEMORY_LIMIT >> 20
+                ))
+            }
             _ if self.calls.meter.is_spent() => fault.message = stop(&over_budget(HOOK_BUDGET)),
             _ => {}
         }

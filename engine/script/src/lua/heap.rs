@@ -39,6 +39,11 @@ impl Heap {
         self.live.get()
     }
 
+    /// Whether what is alive leaves so little room that collecting it again and again can use up a hook's steps.
+    pub(super) fn is_nearly_full(&self) -> bool {
+        self.live() > self.limit.get() / 16 * 15
+    }
+
     /// Luau does not collect when an allocation fails, so garbage must never get near the limit.
     fn crowded_at(&self) -> usize {
         self.live.get().midpoint(self.limit.get())

@@ -39,6 +39,11 @@ pub(super) struct Recorder {
 }
 
 impl Session {
+    /// Fails if `record` would because of the file that is there.
+    pub fn may_record(path: &Path) -> Result<(), Problem> {
+        REPLAY.vet(path)
+    }
+
     /// Records the race so far and from now on. `named` are the mods as the command line gave them.
     pub fn record(&mut self, path: &Path, build: &str, named: &[PathBuf]) -> Result<(), Problem> {
         let mut recorder = Recorder {

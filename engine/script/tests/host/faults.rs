@@ -55,6 +55,11 @@ fn a_runaway_hook_is_stopped_and_stays_off() {
 fn a_mod_that_outgrows_its_memory_or_state_is_switched_off() {
     says(&fault_in_tick("local s = 'x' while true do s = s .. s end"), "64 MiB");
     says(&fault_in_tick("state[world.tick] = ('x'):rep(2^21) .. world.tick"), "64 MiB");
+    let leak =
+        "state.n = (state.n or 0) + 1 for i = 1, 20 do table.insert(kept, ('x'):rep(20000) .. state.n .. '.' .. i) end";
+    let mut game = start([script("leaky", &format!("local kept = {{}} on.tick(function() {leak} end)"))]);
+    run(&mut game, 200);
+    says(&game.all_errors()[0], "64 MiB");
     says(&fault_in_tick("for i = 1, 1000 do state[#state + 1] = i end"), "100000 values");
 }
 

@@ -1,5 +1,6 @@
 //! `pitlane join --autopilot`: a client without a window.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use pitlane_files::describe_size;
@@ -16,13 +17,15 @@ use crate::online::visit::{Call, Visit};
 pub(crate) fn run(call: &Call, as_json: bool) -> Outcome {
     let (mut visit, mut rider) = (Visit::new(call, call.dial()?, true), Autopilot::default());
     let (mut next_tick, mut told) = (Instant::now(), Told::default());
-    while visit.client.ending().is_none() {
+    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed)).map_err(|error| error.to_string())?;
+    while visit.client.ending().is_none() && !IS_INTERRUPTED.load(Ordering::Relaxed) {
         next_tick = (next_tick + Duration::from_secs(1) / TICK_RATE).max(Instant::now());
         std::thread::sleep(next_tick.saturating_duration_since(Instant::now()));
         visit.step(&mut rider);
         told.bring_up_to_date(&mut visit, as_json);
     }
-    let (client, words) = (&visit.client, visit.last_words().unwrap_or_default());
+    let (client, words) = (&visit.client, visit.last_words().unwrap_or_else(|| "stopped".into()));
     let errors = client.race().and_then(|race| race.confirmed()).map(|race| race.all_errors()).unwrap_or_default();
     if let Some((stats, confirmed)) =
         client.race().and_then(|race| Some((race.stats(), race.confirmed()?))).filter(|_| as_json)

@@ -40,7 +40,7 @@ pub(crate) fn lagged(launch: Launch, lag: Option<u16>, loss: Option<f64>) -> Out
 
 pub(crate) fn host(args: &ServerArgs) -> Outcome {
     let name = own_name(args.name.clone());
-    let mut terms = args.terms(&format!("{name}'s game"));
+    let mut terms = args.terms(&format!("{name}'s game"))?;
     // Alone, there is nobody to wait for, and the host starts each later race.
     terms.rules.quorum.take_if(|quorum| *quorum == 1);
     host_in_a_window(terms, &name, Conditions::default())

@@ -15,7 +15,7 @@ use crate::online::rotation::Config;
 
 pub(crate) fn run(args: &ServeArgs) -> Outcome {
     let (mut terms, config) =
-        (args.server.terms("Pitlane"), args.config.as_deref().map(Config::open).transpose()?.unwrap_or_default());
+        (args.server.terms("Pitlane")?, args.config.as_deref().map(Config::open).transpose()?.unwrap_or_default());
     let (rules, file) = (&mut terms.rules, args.config.as_deref().unwrap_or(Path::new("")));
     let rotation = config.launches(&terms.launch, file.parent().unwrap_or(file));
     rules.name = args.server.name.clone().or(config.name).unwrap_or(rules.name.clone());
