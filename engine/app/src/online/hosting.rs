@@ -249,13 +249,16 @@ impl Hosting {
     /// Sends what the server has to send, and writes down what it has to say.
     fn pass_on(&mut self) -> Vec<Happening> {
         let now = self.began.elapsed();
-        for (peer, packet) in self.server.take_packets() {
-            match (&mut self.host, &self.network) {
+        let packets = self.server.take_packets();
+        let listener = self.network.as_ref().map(|(_, listener)| listener).filter(|_| !packets.is_empty());
+        for (peer, packet) in packets {
+            match (&mut self.host, listener) {
                 (Some(host), _) if peer == HOST => host.down.send(packet, now),
-                (_, Some((_, listener))) => listener.send(peer, packet),
+                (_, Some(listener)) => listener.send(peer, packet),
                 _ => {}
             }
         }
+        listener.into_iter().for_each(Listener::flush);
         if let Some(host) = &mut self.host {
             while let Some((packet, at)) = host.down.receive(now) {
                 let _ = host.replies.send(Reply::Packet(packet, self.began + at));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::protocol::{Beat, in_ticks};
 
-/// In ticks, beyond the slowest recent trip. It covers two pulses in a row being lost.
+/// In ticks, beyond the slowest recent trip. It covers two pulses in a row being lost, or the wait for the next on a good connection.
 const MARGIN: f64 = 2.5;
 /// How long a trip, or a gap between frames, is remembered.
 const MEMORY: Duration = Duration::from_secs(3);

@@ -25,7 +25,9 @@ use crate::protocol::{
 
 /// How often it shows that it is alive when it has no input to send.
 const IDLE_PULSE: Duration = Duration::from_millis(100);
-/// For this long after a beat has gone missing, it asks for more copies.
+/// On a good connection it sends its input this often, which is a little under two ticks, and otherwise in every tick.
+const CALM_PULSE: Duration = Duration::from_millis(25);
+/// For this long after a beat has gone missing or an input has come late, it sends more and asks for more copies.
 const LOSSY_FOR: Duration = Duration::from_secs(15);
 const MAX_UNREAD: usize = 200;
 
@@ -90,7 +92,7 @@ pub struct Client {
     /// The number of the latest beat, and when it came.
     heard: (u32, Duration),
     lossy_until: Duration,
-    next_pulse: Duration,
+    last_pulse: Option<Duration>,
     chat: VecDeque<Remark>,
     ending: Option<Ending>,
     outbox: Vec<Packet>,
@@ -101,7 +103,7 @@ impl Client {
         let Visitor { name, token, password, build, .. } = visitor.clone();
         let hello = Hello { version: VERSION, build, proof: proof(), password, token, name: one_line(&name, 64) };
         let (fetcher, outbox) = (Fetcher::new(shelf, visitor.is_unattended), vec![Packet::Reliable(encode(&hello))]);
-        let (player_id, room, loaded, race, round_trip, heard, lossy_until, next_pulse, chat, ending) =
+        let (player_id, room, loaded, race, round_trip, heard, lossy_until, last_pulse, chat, ending) =
             Default::default();
         Self {
             visitor,
@@ -113,7 +115,7 @@ impl Client {
             round_trip,
             heard,
             lossy_until,
-            next_pulse,
+            last_pulse,
             chat,
             ending,
             outbox,
@@ -174,7 +176,9 @@ impl Client {
     }
 
     fn hear(&mut self, beat: &Beat, now: Duration) -> Result<(), String> {
-        if beat.number != self.heard.0.wrapping_add(1) && self.heard.0 != 0 {
+        let was_late =
+            self.race.as_ref().is_some_and(|race| beat.race == race.number() && beat.late > race.stats().late_inputs);
+        if was_late || (beat.number != self.heard.0.wrapping_add(1) && self.heard.0 != 0) {
             self.lossy_until = now + LOSSY_FOR;
         }
         let is_latest = beat.number > self.heard.0;
@@ -202,14 +206,15 @@ impl Client {
         }
         requests.extend(self.report_loaded());
         requests.iter().for_each(|request| self.send(request));
+        let rest = self.last_pulse.map_or(IDLE_PULSE, |last| now.saturating_sub(last));
         if let Some(choices) =
-            self.me().filter(|_| self.visitor.is_unattended && now >= self.next_pulse).map(|me| &me.choices)
+            self.me().filter(|_| self.visitor.is_unattended && rest >= IDLE_PULSE).map(|me| &me.choices)
             && !choices.is_ready
         {
             self.choose(Choices { is_ready: true, ..choices.clone() });
         }
-        if has_input || now >= self.next_pulse {
-            self.next_pulse = now + IDLE_PULSE;
+        if rest >= IDLE_PULSE || (has_input && (rest >= CALM_PULSE || now < self.lossy_until)) {
+            self.last_pulse = Some(now);
             let (race, confirmed, inputs) = self.race.as_ref().map(Follower::pulse).unwrap_or_default();
             let (sent, ping, is_lossy) =
                 (now.as_millis() as u64, self.round_trip().as_millis() as u16, now < self.lossy_until);

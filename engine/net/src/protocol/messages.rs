@@ -149,7 +149,7 @@ pub(crate) enum Change {
     Seat { bike: u32, seat: Option<Seat> },
 }
 
-/// The datagram that a client sends in each tick.
+/// The datagram that a client sends in each tick, or every second one.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pulse {
     pub(crate) race: u32,

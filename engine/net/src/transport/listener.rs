@@ -20,6 +20,8 @@ use crate::server::PeerId;
 
 /// How many small messages, and how many datagrams, one client may send in a second.
 const A_SECOND: u32 = 300;
+/// Waking costs more than a packet does, so its thread lets them gather for this long, unless there is something to send.
+const NAP: Duration = Duration::from_millis(7);
 
 /// Something that has come from the network.
 #[non_exhaustive]
@@ -48,7 +50,8 @@ impl Listener {
         key: &ServerKey,
         inbox: SyncSender<T>,
     ) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_all().on_thread_park(|| std::thread::park_timeout(NAP)).build()?;
         let config =
             settings::for_server(key).map_err(|error| io::Error::other(format!("its key cannot be used: {error}")))?;
         let endpoint = runtime.block_on(async { Endpoint::server(config, address) })?;
@@ -76,6 +79,11 @@ impl Listener {
         if outlets.get(&peer).is_some_and(|outlet| !outlet.send(packet)) {
             outlets.remove(&peer);
         }
+    }
+
+    /// Sends at once what `send` has been given, which would otherwise wait for a few milliseconds.
+    pub fn flush(&self) {
+        self.running.iter().for_each(|(_, thread)| thread.thread().unpark());
     }
 }
 
