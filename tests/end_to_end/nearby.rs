@@ -84,10 +84,20 @@ fn one_window_hosts_and_another_finds_it_fetches_its_mod_and_races_to_the_result
     let (guest_x, mut guest) = there.go_online("Bo", &guests, "--no-mods");
     join_nearby_game(&guest_x, &mut guest);
     host.until("Bo has joined");
-    assert!(!guests.path("data/pitlane/downloads").read_dir().is_ok_and(|files| files.count() > 1));
+    let has_fetched = || {
+        let mut files = guests.path("data/pitlane/downloads").read_dir().into_iter().flatten().flatten();
+        files.any(|file| std::fs::read(file.path()).is_ok_and(|bytes| bytes == carrier.as_bytes()))
+    };
+    assert!(!has_fetched());
+    // Enter does nothing until the question is on the screen.
+    let agree = |_| {
+        guest_x.xdotool("key Return sleep 3");
+        has_fetched()
+    };
+    assert!((0..20).any(agree));
     host_x.xdotool("key Return keydown w");
     host.until("the race starts: Race on Lagoon, with 2 of 2 bikes ridden");
-    guest_x.xdotool("key Return keydown w");
+    guest_x.xdotool("keydown w");
     guest.until("[carrier] finished\tBo");
     host.until("back in the lobby");
     host_x.xdotool("keyup w");

@@ -94,7 +94,7 @@ fn a_flood_ends_its_own_connection_and_reaches_nobody() {
             .server
             .take_log()
             .iter()
-            .filter(|it| matches!(it, crate::Happening::Said(it) if it.from.is_some()))
+            .filter(|it| matches!(it, crate::server::Happening::Said(it) if it.from.is_some()))
             .count();
         assert!(to_other <= 2 && farewell(&mut lab, 0).unwrap().contains(reason));
         assert_second_is_unharmed(&mut lab);
