@@ -4,9 +4,9 @@ exclude_files = { "target", ".tools" }
 self = false
 
 -- The type checker knows these in detail, from types/pitlane.lua.
-globals = { "state" }
+globals = { "state", "storage", "series" }
 read_globals = {
-  "define", "patch", "on", "world", "track", "race", "settings", "catalog", "fx", "hud",
+  "define", "patch", "on", "world", "track", "race", "settings", "catalog", "fx", "hud", "draw", "camera",
   "params", "replaced", "vec", "vector", "bit32", "utf8", "typeof", "rawlen",
   math = { fields = { "clamp", "round", "sign", "lerp", "noise", "map" } },
   table = { fields = { "find", "clone", "clear", "unpack", "create", "move", "freeze", "isfrozen" } },

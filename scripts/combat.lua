@@ -32,12 +32,21 @@ function combat.strike(bike, hit)
   return true
 end
 
----Shows and sounds an explosion. It does no damage.
+---Shows and sounds an explosion. It hurts no bike. With a `hit`, every body in reach that can be hit takes that.
 ---@param position Vector
 ---@param radius number
-function combat.explosion(position, radius)
+---@param hit Hit?
+function combat.explosion(position, radius, hit)
   fx.blast({ position = position, radius = radius })
   fx.sound("blast", { position = position })
+  if hit then
+    for _, body in ipairs(world.targets_near(position, radius)) do
+      -- An earlier one may have taken this one with it.
+      if body.valid then
+        body:hit(hit)
+      end
+    end
+  end
 end
 
 return combat

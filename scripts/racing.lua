@@ -16,6 +16,7 @@ define.mode("race", {
 
 define.bike("stock", {
   name = "Stock",
+  description = "Good at everything.",
   look = { shape = "bike" },
   hull = 100,
   hover_height = 1.2,

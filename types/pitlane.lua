@@ -167,7 +167,13 @@ math.tau = 0.0
 
 ---@alias Shape "box"|"sphere"|"cylinder"|"cone"|"disc"|"ring"|"capsule"|"gem"|"star"|"heart"|"lightning"|"crest"|"chevrons"|"rocket"|"spikes"|"canister"|"coin"|"cog"|"streak"|"bubble"|"flame"|"bike"|"light_bike"|"twin_bike"|"heavy_bike"
 
+---@alias Sound "beep"|"chime"|"pickup"|"whoosh"|"shot"|"clink"|"blast"|"zap"|"hurt"|"thud"|"alarm"|"tick"
+
 ---@alias PickupMode "walk_over"|"interact"|"magnet"|"vacuum"|"deferred"
+
+---@alias ColliderShape "ball"|"box"|"model"
+
+---@alias Feels "all"|"targets"
 
 ---@alias Stacking "refresh"|"extend"
 
@@ -183,13 +189,14 @@ math.tau = 0.0
 
 ---@alias Phase "freeze"|"running"|"intermission"|"over"
 
----@alias Sound "beep"|"chime"|"pickup"|"whoosh"|"shot"|"clink"|"blast"|"zap"|"hurt"|"thud"|"alarm"|"tick"
-
 ---@alias Anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
+
+---@alias HudPart "all"|"place"|"standings"|"lap"|"time"|"hull"|"speed"|"slots"|"map"|"keys"|"names"|"feed"|"banners"|"results"|"bike"
 
 ---Something that a bike holds in a slot and uses.
 ---@class ItemDef
 ---@field name? string # Shown on the HUD.
+---@field description? string # What it does, in a sentence, for shops and the list of mods.
 ---@field look? Look # Its icon, and what a box that holds it shows.
 ---@field slot? integer # The slot that it goes in, replacing any other item there. Default: 1.
 ---@field stack? integer # How many a bike can carry. Default: 1.
@@ -205,7 +212,7 @@ math.tau = 0.0
 
 ---How something is drawn, in the world and as an icon on the HUD.
 ---@class Look
----@field shape? Shape # One of the built-in models. Default: "sphere".
+---@field shape? Shape # One of the built-in models. By default "sphere", or "box" for a body with a box for a collider.
 ---@field model? string # A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
 ---@field color? string # "#rrggbb" or "#rgb". Default: "#ffffff".
 ---@field size? number # Metres across. By default it suits the thing's radius.
@@ -217,6 +224,7 @@ math.tau = 0.0
 ---@field beam? boolean # For a pickup or a body: a shaft of light above it, in its colour, which shows from afar. Default: false.
 ---@field speed_lines? boolean # For an effect: its rider sees streaks rush past. Default: false.
 ---@field warn? number # It brightens sharply for this many seconds before its time runs out. Default: 0.
+---@field sound? Sound|string # For a body, a pickup, an effect or a class: a sound that loops from where it is, for as long as it lasts.
 
 ---Something that is collected in the world. The first one defined is a track's standard box.
 ---@class PickupDef
@@ -228,7 +236,7 @@ math.tau = 0.0
 ---@field priority? number # In a crowd, the higher goes first, and among equals the nearest. Default: 0.
 ---@field hover? number # Seconds that it rises on the spot before it flies. Default: 0.
 ---@field flight? number # The most seconds that its flight takes. It takes at least 0.3. Default: 0.6.
----@field line_of_sight? boolean # Whether a road, a wall or a prop in the way stops it being taken. Default: false.
+---@field line_of_sight? boolean # Whether a road, a wall, a prop or a solid body in the way stops it being taken. Default: false.
 ---@field height_band? number # How far above or below a bike's centre it can be taken from.
 ---@field respawn? number # Seconds until it is back after being taken. Without this it never is.
 ---@field lifetime? number # Seconds that a dropped one lies there.
@@ -239,20 +247,37 @@ math.tau = 0.0
 ---@field on_collect? (fun(bike: Bike, pickup: Pickup, count: integer)) # Runs after `count` of it has been granted, and its item given.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
----Something that is thrown, dropped or flying.
+---Something that is thrown, dropped, flying or standing in the way.
 ---@class BodyDef
----@field look? Look # A "disc" is drawn as wide as its `touch_radius`.
----@field radius? number # Against the road, walls and props; swept. Default: 0.25.
----@field touch_radius? number # To a bike's centre; swept. By default `radius` + 1.
+---@field look? Look # A "disc" is drawn as wide as its `touch_radius`. Without a `size`, a body with an `extent` is drawn that large.
+---@field radius? number # Against the road, walls, props and solid bodies; swept. Default: 0.25.
+---@field touch_radius? number # To a bike's or a body's centre, or a solid body's surface; swept. By default `radius` + 1.
 ---@field gravity? number # A factor on the mode's gravity; 0 flies straight. Default: 1.
 ---@field bounce? number # The share of its speed into a surface that it keeps. Default: 0.
 ---@field friction? number # Coulomb friction against surfaces. Default: 0.5.
 ---@field lifetime? number # Seconds until it expires. Without this it stays until it is removed or falls out of the world.
+---@field solid? boolean # It stops bikes, bodies, rays and sight, bikes can ride on it, and the AI steers round it. Default: false.
+---@field collider? ColliderShape # A "ball" of its `radius`, a "box" of its `extent`, or the triangles of its look's "model" as large as they are drawn. By default a ball, or a box when it has an `extent`.
+---@field extent? Vector # The length, width and height of its box, about its centre. The length lies along `body.forward`.
+---@field mass? number # In kg, for a solid body that falls and is pushed, and never turns by itself. Without this, only scripts and its velocity move a solid body: it feels no gravity and no track, and pushes whatever is in its way.
+---@field hull? number # The damage that destroys it.
+---@field tags? Tags # What `body:has_tag` tells other mods, such as `{ "projectile" }`.
+---@field touches? Feels # Which bodies `on_touch_body` is for: "all", or the "targets" that are solid or can be hit, which is quicker. Default: "all".
 ---@field on_tick? (fun(self: Body, dt: number)) # Runs each tick, before it moves.
----@field on_touch? (fun(self: Body, bike: Bike)) # Runs in each tick of contact with a bike that is not wrecked, its owner included.
----@field on_bounce? (fun(self: Body, normal: Vector)) # Runs when it strikes the road, a wall or a prop.
+---@field on_touch? (fun(self: Body, bike: Bike)) # Runs in each tick of contact with a bike that is not wrecked, its owner included. For a solid body, a bump is contact too.
+---@field on_touch_body? (fun(self: Body, other: Body)) # Runs in each tick of contact with another body.
+---@field on_hit? (fun(self: Body, hit: Hit): boolean?) # Runs before a hit lands on it, and may change that. Returning false refuses it.
+---@field on_destroy? (fun(self: Body, hit: Hit)) # Runs once when its hull has reached zero, just before it is removed.
+---@field on_bounce? (fun(self: Body, normal: Vector)) # Runs when it strikes the road, a wall, a prop or a solid body.
 ---@field on_expire? (fun(self: Body)) # Runs once when its lifetime ends, just before it is removed.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
+
+---Damage on its way to a bike or a body.
+---@class Hit
+---@field damage? number # Hull to take away. Default: 0.
+---@field by? Bike # Who is credited with it.
+---@field from? Vector # Where it came from, for the direction shown to the victim.
+---@field tags? Tags # What kind of hit it is, for effects and listeners to tell. Hooks always get a set: `hit.tags.ram`.
 
 ---Something that runs on a bike for a time. A wreck clears it.
 ---@class EffectDef
@@ -266,13 +291,6 @@ math.tau = 0.0
 ---@field on_input? (fun(bike: Bike, input: Input)) # Runs each tick before the bike moves, and may change its input.
 ---@field on_expire? (fun(bike: Bike)) # Runs when its time is up, but not when it is cleared.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
-
----Damage on its way to a bike.
----@class Hit
----@field damage? number # Hull to take away. Default: 0.
----@field by? Bike # Who is credited with it.
----@field from? Vector # Where it came from, for the direction shown to the victim.
----@field tags? Tags # What kind of hit it is, for effects and listeners to tell. Hooks always get a set: `hit.tags.ram`.
 
 ---What a rider does in one tick. Numbers are kept to their range and to thousandths.
 ---@class Input
@@ -300,6 +318,8 @@ math.tau = 0.0
 ---A class of bike. Every bike starts as the first one defined.
 ---@class BikeDef
 ---@field name? string # Shown in the results.
+---@field description? string # What it is good at, in a sentence, shown where a bike is chosen.
+---@field selectable? boolean # False keeps it from the players' choice, as for a boss. Default: true.
 ---@field look? Look # It is painted in its team's colour.
 ---@field hull? number # The damage that wrecks it. Default: 100.
 ---@field thrust? number # The stat `thrust`, in m/s². Default: 22.
@@ -317,6 +337,7 @@ math.tau = 0.0
 ---A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that ask `race.mode`.
 ---@class ModeDef
 ---@field name? string # Shown on the HUD.
+---@field description? string # Its goal, in a sentence, shown where a mode is chosen and before the start.
 ---@field freeze? number # Seconds that bikes are held at the start of each round. Default: 3.
 ---@field intermission? number # Seconds between the end of a round and the next freeze. Default: 3.
 ---@field revive? boolean # Whether a wreck comes back by itself. Default: true.
@@ -381,16 +402,47 @@ math.tau = 0.0
 ---@field class? string # The id of a class.
 ---@field color? string # It stays theirs where the bike has its team's.
 
----Where a ray meets the road, a wall or a prop.
+---Changes to how one body or bike looks. The keys are those of a `Look`, and what is left out stays.
+---@class LookChanges
+---@field shape? Shape # It takes the place of a model too.
+---@field model? string # A glTF file of the mod.
+---@field color? string # For a bike, in place of its team's.
+---@field size? number # Metres across.
+---@field glow? number # How much it shines by itself.
+---@field opacity? number # 1 is solid.
+---@field trail? string # The colour of a body's trail.
+---@field beam? boolean # A shaft of light above it.
+---@field warn? number # Seconds of brightening before its time runs out.
+---@field sound? Sound|string # A sound that loops.
+
+---What else stops a ray.
+---@class RayOptions
+---@field bikes? boolean # Bikes that are not wrecked, as balls of about 0.9 m. Default: false.
+---@field bodies? boolean # Bodies that are not solid, by their colliders. Default: false.
+
+---Where a ray meets something.
 ---@class RayHit
 ---@field position Vector # On the surface.
 ---@field normal Vector # Of length 1, facing the ray.
 ---@field distance number # From the start of the ray.
+---@field bike? Bike # The bike that it has met.
+---@field body? Body # The body that it has met.
+
+---A bot that joins a running race. What is given here stays so, whatever `on.join` does.
+---@class NewBike
+---@field position Vector # Its centre.
+---@field yaw? number # Its heading; 0 faces +X. Default: 0.
+---@field class? string # The id of its class.
+---@field driver? string # The id of its driver.
+---@field team? integer # By default it has its own.
+---@field name? string # What the HUD calls it.
+---@field ranked? boolean # False keeps it out of the places, the laps and the results, and the race does not wait for it. Default: true.
 
 ---How a body starts.
 ---@class Spawn
 ---@field position Vector # Its centre.
 ---@field velocity? Vector # By default it is at rest.
+---@field facing? Vector # The way that it faces, as for `body:set_facing`.
 ---@field owner? Bike # The bike that it belongs to.
 
 ---How a pickup is dropped.
@@ -425,10 +477,18 @@ math.tau = 0.0
 ---@field yaw number # The way that it faces.
 ---@field tag string # Its tag.
 
+---The next race of a series.
+---@class NextRace
+---@field track? string # The name of a loaded mod's track. By default the same, or the usual one of another mode.
+---@field mode? string # The id of its mode; by default the same.
+---@field laps? integer # By default as the players have chosen, or else the track's.
+---@field grid? Bike[] # The bikes that start in front, from the pole back.
+
 ---What any mod can know about an item.
 ---@class ItemInfo
 ---@field id string # "mod:name".
 ---@field name string # As the HUD shows it.
+---@field description string # Empty when it has none.
 ---@field slot integer # From 1.
 ---@field stack integer # How many a bike can carry.
 ---@field instant boolean # Whether it is used the moment it is gained, and takes no slot.
@@ -524,6 +584,7 @@ math.tau = 0.0
 ---@field action string # The action that it presses.
 ---@field value? string # Passed to `on_press`.
 ---@field detail? string # Smaller text under the label, such as why it is disabled. Without this or `value`, the action's key.
+---@field description? string # Shown beside it while the pointer or the keys' cursor is on it.
 ---@field enabled? boolean # False greys it out. Default: true.
 ---@field icon? Shape|string # Drawn at its left.
 ---@field color? string # Of the icon and the edge. Default: "#19c8ff".
@@ -535,9 +596,48 @@ math.tau = 0.0
 ---@field y? number # Downwards. Default: 0.
 ---@field align? Anchor # The point of the widget that goes there. By default the same as `anchor`, or "center" with `over`.
 
+---A colour over the whole view, under the HUD.
+---@class HudTint
+---@field color? string # Its colour. Default: "#000000".
+---@field opacity? number # 1 hides the race. Default: 0.5.
+
+---A mode's own table of results.
+---@class HudResults
+---@field title? string # By default it says how the rider has done.
+---@field columns string[] # The headings, of which there may be eight.
+---@field rows ResultRow[] # From the top, which is first place.
+
+---A line of a mode's own results.
+---@class ResultRow
+---@field bike? Bike # Whose it is, for its name and colour.
+---@field name? string # In place of the bike's, such as a team's.
+---@field cells number|string[] # One for each column.
+
+---A glowing line in the world.
+---@class LineOptions
+---@field from Vector # One end.
+---@field to Vector # The other.
+---@field width? number # In metres. Default: 0.2.
+---@field color? string # Its colour. Default: "#ffffff".
+---@field opacity? number # 1 is solid. Default: 1.
+
+---A shape or a model in the world, which nothing can touch.
+---@class LookOptions
+---@field look Look # Without a `size` it is a metre across.
+---@field position Vector # Its centre.
+---@field forward? Vector # The way that it faces; by default +X.
+---@field up? Vector # By default skywards.
+
+---A point of view.
+---@class CameraOptions
+---@field position Vector # Where the eye is.
+---@field look_at Vector # What is in the middle of the view.
+---@field up? Vector # By default skywards.
+---@field fov? number # From the top of the view to its foot, in degrees. Default: 65.
+
 ---A race for a test.
 ---@class TestRace
----@field track? any # The name of a loaded mod's track, or a table with the keys of a track file. By default the empty arena.
+---@field track? any # The name of a loaded mod's track, or a table with the keys of a track file. By default the usual track of `mode`, or else the empty arena.
 ---@field mode? string # The id of the game mode.
 ---@field bikes? integer # How many bikes start on the grid, all on autopilot. Default: 0.
 ---@field players? integer # How many of the first are players'. There are at least as many bikes; by default one is a player's.
@@ -545,6 +645,7 @@ math.tau = 0.0
 ---@field seed? integer # For random numbers. Default: 1.
 ---@field freeze? boolean # Whether it opens with the mode's freeze. Default: false.
 ---@field settings? table<string, any> # Values for settings, by id.
+---@field storage? table<string, any> # What the tested mod's `storage` holds at the start.
 
 ---A bike for a test.
 ---@class TestBike
@@ -624,6 +725,11 @@ function define.timer(name, def) end
 ---@return string
 function define.setting(name, def) end
 
+---Defines an event of the mod's own, for `world.emit` and `on.event`.
+---@param name string
+---@return string
+function define.event(name) end
+
 ---Changes a dependency's definition, while the mod loads. `params` and `look` merge, and any other key is replaced. A patched hook can call the one that it replaces with `replaced(...)`.
 ---@class pitlane.patch
 patch = {}
@@ -699,9 +805,13 @@ function on.join(listener) end
 ---@param listener fun(bike: Bike)
 function on.seat(listener) end
 
----After each reload, with the state carried over.
+---After each reload of scripts, with the state carried over.
 ---@param listener fun()
 function on.reload(listener) end
+
+---When a saved track has taken the place of the one that was being raced. Put anew what goes by its shape.
+---@param listener fun()
+function on.track_reload(listener) end
 
 ---Near the end of every tick, the freeze included.
 ---@param listener fun(dt: number)
@@ -759,6 +869,10 @@ function on.lap(listener) end
 ---@param listener fun(bike: Bike)
 function on.finish(listener) end
 
+---Once when the whole race is over, after the last `on.finish`. The places are final.
+---@param listener fun()
+function on.race_end(listener) end
+
 ---Before a draw from a pool, to change its odds. A box gives the item that it shows, unless the odds for its collector differ from those for nobody; then it draws again.
 ---@param listener fun(roll: Roll)
 function on.roll(listener) end
@@ -771,9 +885,22 @@ function on.draw(listener) end
 ---@param listener fun(bike: Bike, item: string)
 function on.use(listener) end
 
+---When any mod has emitted that event, with this listener's own copy of the data. Another mod's event needs that mod in `depends` or `optional`.
+---@param id string
+---@param listener fun(data: any)
+function on.event(id, listener) end
+
 ---This mod's lasting data: a tree of plain values and handles, which survives reloads and is part of snapshots. It does not exist while the mod loads.
 ---@type table<any, any>
 state = {}
+
+---This mod's plain data between runs, up to 1 MiB and without handles. It is read when a race starts, and saved when a real one ends; online it is the host's. It does not exist while the mod loads, and a mod that sets a global of this name then keeps its own, which is not saved.
+---@type table<any, any>
+storage = {}
+
+---The same for what lasts through the races that `race.next` strings together. It is empty when the first begins.
+---@type table<any, any>
+series = {}
 
 ---A vector. Vectors add, subtract, multiply and divide, and the `vector` library has the rest.
 ---@param x number
@@ -797,7 +924,7 @@ function replaced(...) end
 ---@param body fun(t: Test)
 function test(name, body) end
 
----A bike. It keeps its id through wrecks.
+---A bike. It keeps its id through wrecks. One that has been removed is not `valid`, and reads as retired.
 ---@class Bike
 ---@field id integer # Its number, which is never reused.
 ---@field valid boolean # Whether it still exists.
@@ -823,6 +950,7 @@ function test(name, body) end
 ---@field steer number # This tick's steering, -1 (left) to 1 (right).
 ---@field input Input # A copy of this tick's whole input.
 ---@field place integer # From 1.
+---@field ranked boolean # Whether it has a place in the results. If not, its `place` is behind all that have.
 ---@field lap integer # The lap that it is on, from 1.
 ---@field distance number # Metres along the road since the start line, over all laps.
 ---@field gates integer # How many gates it has passed, in order and forwards. The start line is the first.
@@ -931,12 +1059,13 @@ function bike:set_velocity(velocity) end
 ---@param rate number
 function bike:set_spin(rate) end
 
----Moves it, keeping its velocity. Its distance changes by the shorter way round the road.
+---Moves it, keeping its velocity. Its distance changes by the shorter way round the road, unless `distance` says how far it has then come over all laps. Laps that it is carried past count, and none is taken back.
 ---@param position Vector
 ---@param yaw? number
-function bike:teleport(position, yaw) end
+---@param distance? number
+function bike:teleport(position, yaw, distance) end
 
----The input that would take it towards a point, round walls and props. For drivers in arenas.
+---The input that would take it towards a point, round walls, props and solid bodies, but for one that the point is in. For drivers in arenas.
 ---@param target Vector
 ---@return Input
 function bike:route_to(target) end
@@ -957,6 +1086,13 @@ function bike:set_class(class) end
 ---@param driver string
 function bike:set_driver(driver) end
 
+---Changes how it looks, on top of earlier changes. Nil undoes them all.
+---@param changes? LookChanges
+function bike:set_look(changes) end
+
+---Takes a bot out of the race, its results and `world.bikes`.
+function bike:remove() end
+
 ---Sets what ranks it in a mode without laps.
 ---@param score number
 function bike:set_score(score) end
@@ -966,7 +1102,7 @@ function bike:set_score(score) end
 ---@param value number|string
 function bike:report(column, value) end
 
----Something thrown, dropped or flying, from `world.spawn`. Once it is gone, only `id` and `valid` work.
+---Something thrown, dropped, flying or standing in the way, from `world.spawn`. Once it is gone, only `id` and `valid` work.
 ---@class Body
 ---@field id integer # Its number, which is never reused.
 ---@field valid boolean # Whether it still exists.
@@ -976,6 +1112,12 @@ function bike:report(column, value) end
 ---@field owner Bike? # The bike that it was spawned for.
 ---@field age number # Seconds since it was spawned.
 ---@field state table<any, any> # This mod's lasting data for this body.
+---@field forward Vector # Its facing, or else the way that it moves; of length 1.
+---@field up Vector # At right angles to that, of length 1.
+---@field attached Bike? # The bike that carries it.
+---@field solid boolean # Whether it stops things.
+---@field hull number? # At zero it is destroyed. Nil when its definition gives it none.
+---@field max_hull number? # Its definition's hull.
 local body = {}
 
 ---Sets its velocity.
@@ -985,6 +1127,39 @@ function body:set_velocity(velocity) end
 ---Moves it, touching nothing on the way.
 ---@param position Vector
 function body:set_position(position) end
+
+---Turns it and its collider. From then on it turns only when told to. By default `up` is skywards.
+---@param forward Vector
+---@param up? Vector
+function body:set_facing(forward, up) end
+
+---Changes how it looks, on top of earlier changes. Nil undoes them all. Its collider stays as it is.
+---@param changes? LookChanges
+function body:set_look(changes) end
+
+---The bike carries it from now on, at an offset in the bike's frame: x is forward, y left and z up. It turns with the bike unless it has a facing, and nothing stops it. Call this again to move it smoothly to another offset.
+---@param bike Bike
+---@param offset? Vector
+function body:attach(bike, offset) end
+
+---Lets it go, with the velocity that it has. False when it was not carried.
+---@return boolean
+function body:detach() end
+
+---Whether its definition has that among its `tags`.
+---@param tag string
+---@return boolean
+function body:has_tag(tag) end
+
+---How far a point is from its collider; 0 inside.
+---@param position Vector
+---@return number
+function body:distance_to(position) end
+
+---Damages it, which may destroy it: ask `valid` afterwards. False when it refused the hit, or has neither a hull nor an `on_hit`.
+---@param hit Hit
+---@return boolean
+function body:hit(hit) end
 
 ---Removes it. None of its hooks runs again.
 function body:remove() end
@@ -1016,7 +1191,7 @@ function pickup:remove() end
 ---@class pitlane.world
 ---@field tick integer # Ticks since the race was set up; there are 60 in a second.
 ---@field time number # The same in seconds.
----@field bikes Bike[] # Every bike by id, wrecks included.
+---@field bikes Bike[] # Every bike in the order of their ids, wrecks included.
 world = {}
 
 ---The bikes within a radius that are not wrecked, nearest first.
@@ -1032,6 +1207,12 @@ function world.bikes_near(position, radius) end
 ---@return Body[]
 function world.bodies_near(position, radius, kind) end
 
+---The bodies that can be hit and whose colliders are within a radius, nearest first. It is what a blast asks.
+---@param position Vector
+---@param radius number
+---@return Body[]
+function world.targets_near(position, radius) end
+
 ---The pickups that lie, or lay before they flew, within a radius, active or not, of any kind or of one, nearest first.
 ---@param position Vector
 ---@param radius number
@@ -1039,17 +1220,23 @@ function world.bodies_near(position, radius, kind) end
 ---@return Pickup[]
 function world.pickups_near(position, radius, kind) end
 
----Whether no road, wall or prop lies between two points.
+---Whether no road, wall, prop or solid body lies between two points. A body does not hide a point inside it.
 ---@param from Vector
 ---@param to Vector
 ---@return boolean
 function world.visible(from, to) end
 
----Where the line between two points first meets the road, a wall or a prop. Bikes and bodies do not stop it.
+---Where the line between two points first meets the road, a wall, a prop or a solid body. A bike or a body that it starts inside does not stop it.
 ---@param from Vector
 ---@param to Vector
+---@param options? RayOptions
 ---@return RayHit?
-function world.raycast(from, to) end
+function world.raycast(from, to, options) end
+
+---Adds a bot. A race holds 64 bikes; after that many, it gets the id of the added one that was removed longest ago.
+---@param options NewBike
+---@return Bike
+function world.add_bike(options) end
 
 ---Adds a body. It first moves in the next tick.
 ---@param body string
@@ -1076,6 +1263,11 @@ function world.roll(pool, bike) end
 ---@return integer
 function world.after(seconds, timer, data) end
 
+---Queues an event that a mod has made with `define.event`, with a copy of `data`.
+---@param event string
+---@param data? any
+function world.emit(event, data) end
+
 ---Stops a timer. False when it is not running.
 ---@param number integer
 ---@return boolean
@@ -1084,6 +1276,7 @@ function world.cancel(number) end
 ---The track that is being raced.
 ---@class pitlane.track
 ---@field name string # Its name.
+---@field id string # The name of its file without the ending, as `race.next` and `pitlane play` take it.
 ---@field length number # Of one lap, in metres; 0 for an arena, which has no road.
 track = {}
 
@@ -1111,6 +1304,7 @@ function track.markers(tag) end
 ---@field laps integer # How many laps finish the race.
 ---@field time number # Seconds since this round's freeze ended.
 ---@field countdown number # Seconds left of a freeze or an intermission, and otherwise 0.
+---@field number integer # Which race of its series this is, from 1.
 race = {}
 
 ---Changes how many laps finish the race.
@@ -1127,8 +1321,13 @@ function race.retire(bike) end
 ---@return boolean
 function race.end_round(winner) end
 
----Ends the whole race with the places as they stand.
-function race.finish() end
+---Ends the whole race with the places as they stand, or with the bikes of `order` first.
+---@param order? Bike[]
+function race.finish(order) end
+
+---Has another race follow this one's results, with the same people on the same bikes, and `series` as it then is. A later call takes its place.
+---@param options? NextRace
+function race.next(options) end
 
 ---The options that mods define with `define.setting`.
 ---@class pitlane.settings
@@ -1165,6 +1364,10 @@ fx = {}
 ---@param sound Sound|string
 ---@param options? SoundOptions
 function fx.sound(sound, options) end
+
+---Plays a WAV or Ogg file of the mod, of up to ten minutes, again and again for everybody. It is streamed, and takes the place of any other music. Nil stops it.
+---@param path? string
+function fx.music(path) end
 
 ---Sprays sparks.
 ---@param options Burst
@@ -1211,6 +1414,38 @@ function hud.icon(options) end
 ---Draws a button.
 ---@param options HudButton
 function hud.button(options) end
+
+---Leaves out a part of the game's own HUD for this frame. "all" is all but "results", the table at the end, and "bike", the rider's own in the world.
+---@param part HudPart
+function hud.hide(part) end
+
+---Colours the whole view.
+---@param options HudTint
+function hud.tint(options) end
+
+---Gives the table to show in place of the usual one, once the race is over for this rider.
+---@param options HudResults
+function hud.results(options) end
+
+---Draws in the world for one frame of one view. It does not exist while the mod loads, and a mod that has a global of its own by this name keeps that.
+---@class pitlane.draw
+draw = {}
+
+---Draws a line.
+---@param options LineOptions
+function draw.line(options) end
+
+---Draws a shape or a model.
+---@param options LookOptions
+function draw.look(options) end
+
+---The view of the rider whom `on.draw` is running for. It exists when `draw` does, and gives way as that does.
+---@class pitlane.camera
+camera = {}
+
+---Takes the place of the chase camera for this frame. The last mod to call it has its way.
+---@param options CameraOptions
+function camera.set(options) end
 
 ---What a test is given. Each test gets fresh VMs and an empty flat arena, 1,000 m across, on the real simulation. It has the whole API, and an error in any hook fails it.
 ---@class Test
@@ -1264,7 +1499,7 @@ function t:press(bike, action, value) end
 ---@param value any
 function t:set(setting, value) end
 
----Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)".
+---Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)". After those come "line", "look", "tint", "camera", "hide map", and for a mode's own results "results TITLE" and "row NAME CELLS".
 ---@param bike Bike
 ---@return string[]
 function t:hud(bike) end
@@ -1273,6 +1508,9 @@ function t:hud(bike) end
 ---@param bike? Bike
 ---@return string[]
 function t:cues(bike) end
+
+---Starts the race that `race.next` has asked for, with `series` and `storage` carried over, and all bikes on autopilot.
+function t:next_race() end
 
 ---Fails unless the two are equal. Tables are compared by content.
 ---@param got any

@@ -8,7 +8,7 @@ local combat = require("@base/combat")
 ---@param self Body
 local function detonate(self)
   local p, centre, thrower = params("grenade:grenade"), self.position, self.owner
-  combat.explosion(centre, p.radius * 0.7)
+  combat.explosion(centre, p.radius * 0.7, { damage = p.damage, by = thrower, from = centre, tags = { "grenade" } })
   for _, bike in ipairs(world.bikes_near(centre, p.radius)) do
     local is_friend = thrower and bike ~= thrower and bike.team == thrower.team
     local damage = p.damage * (1 - vector.magnitude(bike.position - centre) / p.radius)
@@ -43,6 +43,7 @@ local grenade = define.body("grenade", {
 
 define.item("grenade", {
   name = "Grenade",
+  description = "Thrown ahead, it bounces until its fuse runs out.",
   look = { shape = "canister", color = "#35e0a0" },
   slot = 4,
   price = 300,

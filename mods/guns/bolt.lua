@@ -25,6 +25,8 @@ local body = define.body("bolt", {
   touch_radius = 1.3,
   gravity = 0,
   lifetime = 0.7,
+  tags = { "projectile", "bolt" },
+  touches = "targets",
   params = {
     speed = 80, -- on top of the bike's own velocity
     barrel_gap = 0.9,
@@ -38,6 +40,16 @@ local body = define.body("bolt", {
       local hit = { damage = self.state.damage, by = owner, from = owner.position, tags = { "bolt", "piercing" } }
       tally(owner, 0, bike:hit(hit) and 1 or 0)
       splash(self)
+    end
+  end,
+
+  -- It passes what its own team has put out, unless that is solid.
+  on_touch_body = function(self, other)
+    local owner, theirs = self.owner, other.owner
+    if other.solid or not (owner and theirs and owner.team == theirs.team) then
+      local hit = { damage = self.state.damage, by = owner, from = self.position, tags = { "bolt", "piercing" } }
+      splash(self)
+      other:hit(hit)
     end
   end,
 

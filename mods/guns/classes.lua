@@ -2,6 +2,7 @@
 
 local wasp = define.bike("wasp", {
   name = "Wasp",
+  description = "Quick and frail, with a gun that overheats.",
   look = { shape = "light_bike" },
   hull = 70,
   top_speed = 28.3,
@@ -12,6 +13,7 @@ local wasp = define.bike("wasp", {
 
 local hornet = define.bike("hornet", {
   name = "Hornet",
+  description = "Sturdy, with twin guns.",
   look = { shape = "twin_bike" },
   hull = 120,
   top_speed = 27.9,
@@ -21,6 +23,7 @@ local hornet = define.bike("hornet", {
 
 local drone = define.bike("drone", {
   name = "Drone",
+  description = "Heavy, and it mends itself.",
   look = { shape = "heavy_bike" },
   hull = 200,
   top_speed = 27.6,

@@ -4,6 +4,7 @@ local wallet = require("wallet")
 
 local mode = define.mode("skirmish", {
   name = "Skirmish",
+  description = "Wreck the other team. Three rounds win the match.",
   track = "yard",
   driver = "skirmish:hunter",
   bikes = 6,

@@ -98,6 +98,7 @@ on.draw(function(bike)
       height = PITCH - 6,
       text = ("%s  $%d"):format(item.name, item.price),
       detail = reason,
+      description = item.description,
       enabled = reason == nil,
       icon = item.icon,
       color = item.color,

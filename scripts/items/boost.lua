@@ -9,6 +9,7 @@ local boosting = define.effect("boost", {
 
 define.item("boost", {
   name = "Boost",
+  description = "A burst of speed, enough to outrun a missile.",
   look = { shape = "chevrons", color = "#ffa21f" },
   pools = { ["base:box"] = 2 },
   params = {

@@ -20,9 +20,11 @@ local mine = define.body("mine", {
   on_touch = function(self, bike)
     local p = params("base:mine")
     if self.age >= p.arm_time then
-      combat.explosion(self.position, 3.5)
-      combat.strike(bike, { damage = p.damage, by = self.owner, from = self.position, tags = { "mine" } })
+      local position = self.position
+      local hit = { damage = p.damage, by = self.owner, from = position, tags = { "mine" } }
       self:remove()
+      combat.explosion(position, 3.5, hit)
+      combat.strike(bike, hit)
     end
   end,
 })
@@ -42,6 +44,7 @@ end
 
 define.item("mine", {
   name = "Mine",
+  description = "Dropped behind you. It goes off under anyone, you too.",
   look = { shape = "spikes", color = "#ff3040" },
   pools = { ["base:box"] = 1 },
 

@@ -6,9 +6,16 @@ local combat = require("combat")
 local UP = vec(0, 0, 1)
 
 ---@param self Body
+---@return Hit
+local function hit_of(self)
+  return { damage = params("base:missile").damage, by = self.owner, from = self.position, tags = { "missile" } }
+end
+
+---@param self Body
 local function burst(self)
-  combat.explosion(self.position, 3)
+  local position, hit = self.position, hit_of(self)
   self:remove()
+  combat.explosion(position, 3, hit)
 end
 
 ---The way to the target, or straight on without one, tilted to hold the missile's height over the road.
@@ -32,6 +39,8 @@ local missile = define.body("missile", {
   gravity = 0,
   friction = 0,
   lifetime = 5,
+  tags = { "projectile", "missile" },
+  touches = "targets",
   params = {
     damage = 25,
     speed = 38,
@@ -53,9 +62,15 @@ local missile = define.body("missile", {
   end,
 
   on_touch = function(self, bike)
-    local p = params("base:missile")
-    if bike ~= self.owner or self.age > p.owner_grace then
-      combat.strike(bike, { damage = p.damage, by = self.owner, from = self.position, tags = { "missile" } })
+    if bike ~= self.owner or self.age > params("base:missile").owner_grace then
+      combat.strike(bike, hit_of(self))
+      burst(self)
+    end
+  end,
+
+  -- Solid bodies are for `on_bounce`. What its owner has put out, it passes.
+  on_touch_body = function(self, other)
+    if not other.solid and (other.owner ~= self.owner or not other.owner) then
       burst(self)
     end
   end,
@@ -72,6 +87,7 @@ local missile = define.body("missile", {
 
 define.item("missile", {
   name = "Missile",
+  description = "Homes in on the nearest rival ahead.",
   look = { shape = "rocket", color = "#ffffff" },
   pools = { ["base:box"] = 1 },
 

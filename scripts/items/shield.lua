@@ -19,6 +19,7 @@ local bubble = define.effect("shield", {
 
 define.item("shield", {
   name = "Shield",
+  description = "Absorbs one hit within six seconds.",
   look = { shape = "bubble", color = "#3aa0ff" },
   pools = { ["base:box"] = 1 },
 

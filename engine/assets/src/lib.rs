@@ -5,8 +5,10 @@ mod clip;
 mod color;
 mod decode;
 mod model;
+mod music;
 mod picture;
 
 pub use asset::{Asset, AssetId, ModelVertex};
 pub use color::Color;
 pub use decode::{Loaded, Medium, decode};
+pub use music::{Music, Stream};

@@ -14,6 +14,8 @@ use crate::text::read_limited;
 use crate::write::{free_name, lock, write_atomically};
 
 const VERSION: u64 = 1;
+/// In bytes, unless another is given.
+const LIMIT: usize = 1 << 20;
 
 /// A value that lives in a file. It derefs to the value, and keeps any keys of the file that the value does not know.
 #[derive(Default, Deserialize, Serialize)]
@@ -38,11 +40,16 @@ pub struct Stored<T> {
 impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
     /// Reads the file. Without a usable one the value is the default, and `problem` says why.
     pub fn open(path: Option<PathBuf>) -> Self {
-        let stored = Self::read(path);
+        Self::open_within(path, LIMIT)
+    }
+
+    /// The same for a file of up to `limit` bytes.
+    pub fn open_within(path: Option<PathBuf>, limit: usize) -> Self {
+        let stored = Self::read(path, limit);
         Self { saved: to_json(&stored.value), ..stored }
     }
 
-    fn read(path: Option<PathBuf>) -> Self {
+    fn read(path: Option<PathBuf>, limit: usize) -> Self {
         let Some(file) = path.as_deref().filter(|path| path.exists()) else { return Self { path, ..Self::default() } };
         let is_newer = std::cell::Cell::new(false);
         let screen = |value: &Value| match value["version"].as_u64() {
@@ -52,12 +59,11 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
             }
             _ => Ok(()),
         };
-        let problem = match read_limited(file, 1 << 20)
-            .and_then(|bytes| parse_json(&file.display().to_string(), &bytes, screen))
-        {
-            Ok(stored) => return Self { path, ..stored },
-            Err(problem) => problem,
-        };
+        let problem =
+            match read_limited(file, limit).and_then(|bytes| parse_json(&file.display().to_string(), &bytes, screen)) {
+                Ok(stored) => return Self { path, ..stored },
+                Err(problem) => problem,
+            };
         let (path, fate) = match (!is_newer.get()).then(|| set_aside(file)).flatten() {
             Some(name) => (path, format!("it is set aside as {name}")),
             None => (None, "it is left as it is".to_owned()),
@@ -86,8 +92,13 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
 
     /// Reads a file, changes it and writes it back, while other processes wait.
     pub fn change(path: &Path, change: impl FnOnce(&mut T)) -> Result<(), Problem> {
+        Self::change_within(path, LIMIT, change)
+    }
+
+    /// The same for a file of up to `limit` bytes.
+    pub fn change_within(path: &Path, limit: usize, change: impl FnOnce(&mut T)) -> Result<(), Problem> {
         let _turn = lock(path)?;
-        let mut stored = Self::open(Some(path.to_owned()));
+        let mut stored = Self::read(Some(path.to_owned()), limit);
         if stored.path.is_none() {
             return Err(Problem::new(
                 path.display(),

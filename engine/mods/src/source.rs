@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pitlane_assets::{Loaded, Medium};
+use pitlane_assets::{Loaded, Medium, Music};
 use pitlane_files::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
@@ -115,6 +115,19 @@ impl Mod {
         let beside = |name: &str| read(&path_in_mod(folder, name).map_err(|error| error.to_string())?);
         let companions = self.file_names().filter(|name| name.ends_with(".bin") && path.ends_with(".gltf"));
         pitlane_assets::decode(path, read(path)?, companions.filter_map(|name| self.file(name)), &beside)
+    }
+
+    /// One of its sounds, to be streamed.
+    pub fn music(&self, path: &str) -> Result<Music, String> {
+        let bytes = self.file(path).ok_or_else(|| self.no_such_file(path))?;
+        Music::new(format!("@{}/{path}", self.id()), bytes).map_err(|cause| format!("{path} cannot be used: {cause}"))
+    }
+
+    /// Fails for a model, picture or sound that no script could use. A sound that is too long for an effect may be music.
+    pub fn check_asset(&self, path: &str) -> Result<(), String> {
+        let as_music =
+            |cause| if Medium::of(path) == Some(Medium::Clip) { self.music(path).map(drop) } else { Err(cause) };
+        self.asset(path).map(drop).or_else(as_music)
     }
 
     /// Whether a folder, zip or id on a command line means this mod.

@@ -78,6 +78,10 @@ impl Chase {
         self.shake = (self.shake + amount).min(1.0);
     }
 
+    pub fn view(&self) -> View {
+        self.view
+    }
+
     pub fn set_view(&mut self, view: View) {
         self.views.take_if(|_| view != self.view);
         self.view = view;

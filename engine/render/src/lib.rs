@@ -16,6 +16,7 @@ mod roadway;
 mod scene;
 mod scenery;
 mod shapes;
+mod things;
 mod trackside;
 mod trails;
 mod viewport;

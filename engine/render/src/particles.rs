@@ -71,7 +71,7 @@ impl Particles {
         self.waves.retain(|wave| wave.3 < WAVE_SECONDS);
         events.iter().for_each(|event| self.show(world, event));
 
-        for (body, color) in world.bodies().filter_map(|body| Some((body, body.kind.look.trail?))).take(MAX_TRAILS) {
+        for (body, color) in world.bodies().filter_map(|body| Some((body, body.look().trail?))).take(MAX_TRAILS) {
             for share in [0.0, 0.5].into_iter().filter(|_| body.velocity.length() > 2.0) {
                 self.emit(
                     Particle::smoke(color, 0.5, 0.55),

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use pitlane_sim::{
-    AssetId, Bike, BikeId, Body, Color, Icon, Item, Look, Phase, PickupKind, PickupPhase, Shape, TICK_RATE, World,
+    AssetId, Bike, BikeId, Color, Icon, Item, Look, Phase, PickupKind, PickupPhase, Shape, TICK_RATE, World,
 };
 
 use crate::Camera;
@@ -14,7 +14,7 @@ use crate::mesh::{Mesh, Paint};
 use crate::trackside::start_lamps;
 
 /// The built-in bikes are life size, where every other model is one metre across.
-const BIKE_LENGTH: f32 = 3.0;
+pub(crate) const BIKE_LENGTH: f32 = 3.0;
 
 /// One copy of a model.
 #[repr(C)]
@@ -76,8 +76,13 @@ impl Scene {
     /// `blend` is how far the frame is from the previous tick to the current one.
     /// Other bikes' personal pickups are hidden from `rider`.
     pub fn add_world(&mut self, world: &World, rider: BikeId, blend: f32) {
+        self.add_world_less(world, rider, blend, None);
+    }
+
+    /// The same without one bike and what its effects show, for a camera that is inside it.
+    pub fn add_world_less(&mut self, world: &World, rider: BikeId, blend: f32, hidden: Option<BikeId>) {
         let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
-        for bike in world.bikes.iter().filter(|bike| bike.retired_at.is_none()) {
+        for bike in world.bikes.iter().filter(|bike| bike.retired_at.is_none() && Some(bike.id) != hidden) {
             let world_from_bike = self.add_bike(bike, blend);
             for running in &bike.effects {
                 if let Some(look) = &running.effect.look {
@@ -87,7 +92,7 @@ impl Scene {
         }
         self.add_start_lights(world);
         for body in world.bodies() {
-            let look = warned(&body.kind.look, body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
+            let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
             self.add_body(body, &look, blend);
         }
         for pickup in world.pickups.iter().filter(|pickup| pickup.is_active() && pickup.is_for(rider)) {
@@ -194,7 +199,7 @@ impl Scene {
         }
     }
 
-    fn add_beam(&mut self, foot: Vec3, color: Color) {
+    pub(crate) fn add_beam(&mut self, foot: Vec3, color: Color) {
         // It widens with distance, so that it never thins to nothing.
         let away = foot - self.camera.eye;
         let across = away.cross(Vec3::Z).normalize_or_zero() * (0.3 + away.length() * 0.006);
@@ -213,18 +218,27 @@ impl Scene {
     fn add_bike(&mut self, bike: &Bike, blend: f32) -> Affine3A {
         let (world_from_bike, wrecked) = (pose(bike, blend, self.time), !bike.is_active());
         let position = Vec3::from(world_from_bike.translation);
-        let look = &bike.class.look;
-        let color = if wrecked { Color([40, 38, 42]) } else { bike.color() };
+        let look = &bike.look();
+        let (color, glow) = if wrecked { (Color([40, 38, 42]), 0.05) } else { (look.color, look.glow) };
         let sized = world_from_bike
             * Affine3A::from_scale(Vec3::splat(
                 look.size.unwrap_or(BIKE_LENGTH) / if look.model.is_some() { 1.0 } else { BIKE_LENGTH },
             ));
-        self.place(&Look { color, glow: 0.05, ..*look }, sized);
+        self.place(&Look { color, glow, ..*look }, sized);
         if !wrecked {
             let thrust = 0.25 + 0.75 * bike.input.throttle.get() as f32;
-            let jet = Look { shape: Shape::Flame, model: None, color: Color([110, 200, 255]), opacity: 0.8, ..*look };
+            let jet = Look {
+                shape: Shape::Flame,
+                model: None,
+                color: Color([110, 200, 255]),
+                opacity: 0.8 * look.opacity,
+                ..bike.class.look
+            };
             self.add_flame(&jet, world_from_bike, 1.3 * thrust);
-            self.halo(position - bike.up * 0.6, 1.1, bike.color(), 0.16);
+            self.halo(position - bike.up * 0.6, 1.1, look.color, 0.16 * look.opacity);
+        }
+        if look.beam {
+            self.add_beam(position, look.color);
         }
         world_from_bike
     }
@@ -254,40 +268,13 @@ impl Scene {
         }
     }
 
-    fn add_body(&mut self, body: &Body, look: &Look, blend: f32) {
-        let position = body.previous.lerp(body.position, blend);
-        let mut size = look.size.unwrap_or(body.kind.radius * 2.0);
-        let rotation = match look.shape {
-            _ if look.model.is_some() && body.velocity != Vec3::ZERO => facing(body.velocity),
-            Shape::Disc => {
-                size = look.size.or(body.kind.touch_radius.map(|radius| radius * 2.0)).unwrap_or(size);
-                Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z))
-            }
-            Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => facing(body.velocity),
-            _ if body.touching.is_some() => Quat::from_rotation_z(self.time + body.id as f32),
-            _ => facing(body.velocity) * Quat::from_rotation_y(self.time * 9.0),
-        };
-        self.add(look, position, rotation, size);
-        if look.beam {
-            self.add_beam(position, look.color);
-        }
-        if look.glow > 0.3 && look.shape != Shape::Disc {
-            self.halo(
-                position,
-                size * if look.shape == Shape::Streak { 0.25 } else { 1.1 },
-                look.color,
-                look.glow * 0.4,
-            );
-        }
-    }
-
     pub(crate) fn add(&mut self, look: &Look, position: Vec3, rotation: Quat, size: f32) {
         if size > 0.0 {
             self.place(look, Affine3A::from_scale_rotation_translation(Vec3::splat(size), rotation, position));
         }
     }
 
-    fn place(&mut self, look: &Look, world_from_model: Affine3A) {
+    pub(crate) fn place(&mut self, look: &Look, world_from_model: Affine3A) {
         let instance = Instance::new(world_from_model, look.color, look.opacity, look.glow);
         let lists = match look.model {
             Some(id) => self.assets.entry(id).or_default(),

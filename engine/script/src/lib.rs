@@ -16,9 +16,11 @@ mod lua;
 mod session;
 mod tools;
 
+pub use api::drawing::{Drawing, DrawnCamera, DrawnLine, DrawnLook, DrawnResults, HudPart};
 pub use api::widget::{Anchor, Place, Widget};
 pub use game::{
-    Game, ModProfile, ModSet, Options, Patience, Reload, Rollback, Scripts, Selection, SetupError, Snapshot,
+    Baggage, Game, Keepings, ModProfile, ModSet, NextRace, Options, Patience, Reload, Rollback, Scripts, Selection,
+    SetupError, Snapshot,
 };
 pub use lua::mentions::is_plain_lua;
 pub use lua::{HookProfile, Notice, show};
@@ -26,4 +28,7 @@ pub use pitlane_mods::{Bundled, Library, Mod, Report, Stamp, pack};
 /// `Departure` is the older name of `Divergence`.
 pub use session::{Divergence, Divergence as Departure};
 pub use session::{Mark, MarkKind, Recording, Rehearsal, Session, Synopsis, Trace};
-pub use tools::{Checkup, ModInfo, TestResult, check_mod, check_up, definitions, lookup, reference, run_tests};
+pub use tools::{
+    Checkup, Coverage, ModInfo, TestResult, check_mod, check_up, definitions, lookup, reference, run_tests,
+    run_tests_with_coverage,
+};

@@ -1,16 +1,19 @@
 //! A bike's state, and what can be read from it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
 use pitlane_track::{Pose, heading};
 use serde::Serialize;
 
 use crate::catalog::EngineStat;
+use crate::field::Role;
 use crate::pickups::Collector;
 use crate::progress::Progress;
+use crate::restyle::Restyle;
 use crate::seats::Saddle;
-use crate::{Class, Data, Def, Driver, Effect, Input, Item, UseId};
+use crate::{Class, Data, Def, Driver, Effect, Input, Item, Owner, UseId};
 
 pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
@@ -95,6 +98,10 @@ pub struct Bike {
     /// What mods want shown in the results.
     pub figures: BTreeMap<String, Data>,
 
+    /// The mod that has brought it into a running race.
+    #[serde(skip)]
+    pub added_by: Option<Owner>,
+
     #[serde(skip)]
     pub(crate) saddle: Saddle,
     pub(crate) progress: Progress,
@@ -103,6 +110,10 @@ pub struct Bike {
     pub(crate) pad: Option<usize>,
     /// The AI's own liking, from -1 to 1, for one side of the racing line.
     pub(crate) bias: f32,
+    #[serde(skip_serializing_if = "Role::is_usual")]
+    pub(crate) role: Role,
+    #[serde(skip)]
+    pub(crate) restyle: Option<Arc<Restyle>>,
 }
 
 impl Bike {

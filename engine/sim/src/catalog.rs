@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use pitlane_track::PICKUP_HEIGHT;
 
+use crate::extras::Extras;
 use crate::{Data, Look};
 
 /// The stats that the tick itself reads.
@@ -52,6 +53,7 @@ struct Entry<T> {
     id: String,
     index: usize,
     spec: T,
+    extras: Extras,
 }
 
 impl<T> Def<T> {
@@ -63,6 +65,10 @@ impl<T> Def<T> {
     /// Its position among the definitions of its kind.
     pub fn index(&self) -> usize {
         self.0.index
+    }
+
+    pub fn extras(&self) -> &Extras {
+        &self.0.extras
     }
 }
 
@@ -100,8 +106,21 @@ pub struct Defs<T> {
 }
 
 impl<T> Defs<T> {
+    pub fn with_extras(specs: impl Iterator<Item = (String, T, Extras)>) -> Self {
+        let entries = specs.enumerate().map(|(index, (id, spec, extras))| Entry { id, index, spec, extras });
+        let all: Vec<Def<T>> = entries.map(|entry| Def(Arc::new(entry))).collect();
+        Self { by_id: all.iter().map(|def| (def.id().to_owned(), def.index())).collect(), all }
+    }
+
     pub fn get(&self, id: &str) -> Option<&Def<T>> {
         self.by_id.get(id).map(|index| &self.all[*index])
+    }
+}
+
+impl Defs<Class> {
+    /// Those that a person may pick. The first always is one.
+    pub fn selectable(&self) -> Vec<&Def<Class>> {
+        self.iter().filter(|class| class.index() == 0 || !class.extras().is_unselectable).collect()
     }
 }
 
@@ -115,9 +134,7 @@ impl<T> Deref for Defs<T> {
 
 impl<T> FromIterator<(String, T)> for Defs<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(specs: I) -> Self {
-        let entries = specs.into_iter().enumerate().map(|(index, (id, spec))| Entry { id, index, spec });
-        let all: Vec<Def<T>> = entries.map(|entry| Def(Arc::new(entry))).collect();
-        Self { by_id: all.iter().map(|def| (def.id().to_owned(), def.index())).collect(), all }
+        Self::with_extras(specs.into_iter().map(|(id, spec)| (id, spec, Extras::default())))
     }
 }
 

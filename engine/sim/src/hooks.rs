@@ -12,6 +12,9 @@ pub trait Hooks {
     fn announce(&self, event: &Event);
     /// A person has taken or left a bike in a running race.
     fn seated(&self, _bike: BikeId) {}
+    /// An event of a mod's own.
+    fn signal(&self, _id: &str, _data: &Data) {}
+    fn race_ended(&self) {}
     fn roll(&self, pool: &str, collector: Option<BikeId>, odds: &mut Odds);
     fn timer(&self, timer: &Def<Timer>, data: Data);
 
@@ -31,6 +34,16 @@ pub trait Hooks {
     fn body_touch(&self, kind: &Def<BodyKind>, body: u32, bike: BikeId);
     fn body_bounce(&self, kind: &Def<BodyKind>, body: u32, normal: Vec3);
     fn body_expire(&self, kind: &Def<BodyKind>, body: u32);
+    /// Whether `body_touch_body` would run anything.
+    fn feels_bodies(&self, _kind: &Def<BodyKind>) -> bool {
+        true
+    }
+    fn body_touch_body(&self, _kind: &Def<BodyKind>, _body: u32, _other: u32) {}
+    /// False refuses the hit.
+    fn filter_body_hit(&self, _kind: &Def<BodyKind>, _body: u32, _hit: &mut Hit) -> bool {
+        true
+    }
+    fn body_destroyed(&self, _kind: &Def<BodyKind>, _body: u32, _hit: &Hit) {}
 
     /// False refuses the hit.
     fn filter_hit(&self, effect: &Def<Effect>, bike: BikeId, hit: &mut Hit) -> bool;

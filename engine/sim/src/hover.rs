@@ -7,7 +7,7 @@ use pitlane_track::{Course, heading};
 
 use crate::catalog::EngineStat;
 use crate::physics::{hover_height, radius};
-use crate::{Bike, DT, Event, Phase, Terrain, World};
+use crate::{Bike, Contact, DT, Event, Phase, World};
 
 const SPRING: f32 = 110.0;
 const DAMPING: f32 = 15.0;
@@ -33,14 +33,17 @@ pub(crate) fn wrap_angle(angle: f32) -> f32 {
 impl World {
     pub(crate) fn move_bikes(&mut self) {
         let frozen = self.race.phase == Phase::Freeze;
-        for bike in &mut self.bikes {
-            handle(bike, &self.terrain, self.race.mode.gravity);
+        for index in 0..self.bikes.len() {
+            let ground = self.ground_under(index, (ride_height(&self.bikes[index]) + HOLD) * 1.5);
+            let bike = &mut self.bikes[index];
+            handle(bike, ground, self.race.mode.gravity);
             if frozen {
                 bike.velocity *= Vec3::Z;
             }
         }
         let before: Vec<Vec3> = self.bikes.iter().map(|bike| bike.velocity).collect();
         self.physics.step(&mut self.bikes, &self.terrain);
+        self.stop_bikes_at_solids();
         self.announce_impacts(&before);
         self.cross_pads();
     }
@@ -88,9 +91,12 @@ impl World {
     }
 }
 
-fn handle(bike: &mut Bike, terrain: &Terrain, gravity: f32) {
-    let height = if bike.is_active() { hover_height(bike) } else { radius(bike) + 0.05 };
-    let ground = terrain.ray(bike.position, Vec3::NEG_Z, (height + HOLD) * 1.5);
+fn ride_height(bike: &Bike) -> f32 {
+    if bike.is_active() { hover_height(bike) } else { radius(bike) + 0.05 }
+}
+
+fn handle(bike: &mut Bike, ground: Option<Contact>, gravity: f32) {
+    let height = ride_height(bike);
     let ground = ground.filter(|ground| ground.normal.z > 0.4 && ground.distance * ground.normal.z < height + HOLD);
     bike.grounded = ground.is_some();
 

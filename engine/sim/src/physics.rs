@@ -3,12 +3,12 @@
 use glam::Vec3;
 use rapier3d::prelude::*;
 
-use crate::bodies::first_contact;
+use crate::collider::first_contact;
 use crate::terrain::CLEARANCE;
 use crate::{Bike, DT, Terrain};
 
 const RADIUS: f32 = 0.9;
-const MAX_SPEED: f32 = 300.0;
+pub(crate) const MAX_SPEED: f32 = 300.0;
 
 pub(crate) struct Physics {
     world: PhysicsWorld,

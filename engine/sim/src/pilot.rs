@@ -6,7 +6,7 @@ use pitlane_track::{Road, heading, yaw_of};
 use crate::catalog::EngineStat;
 use crate::hover::{turn_rate, wrap_angle};
 use crate::line::{Line, MARGIN};
-use crate::{Axis, Bike, Input, World};
+use crate::{Axis, Bike, Body, Input, World};
 
 /// The room that the AI wants between its centre and a rival's.
 const PASSING_ROOM: f32 = 2.8;
@@ -33,40 +33,70 @@ impl World {
         bike.driver.ease * lead.clamp(0.0, 1.0)
     }
 
-    /// The input that takes a bike towards a point, round anything solid in the way.
+    /// The input that takes a bike towards a point, round anything solid in the way. A body that the point is in is not.
     pub fn route_to(&self, bike: &Bike, target: Vec3) -> Input {
         let speed = bike.velocity.length();
         let distance = bike.position.distance(target);
-        let (wanted, room) = self.clear_heading(bike, yaw_of(target - bike.position), distance.min(7.0 + speed * 0.7));
+        let (wanted, room) =
+            self.clear_heading(bike, yaw_of(target - bike.position), distance.min(7.0 + speed * 0.7), Some(target));
         let off_course = wrap_angle(wanted - bike.yaw).abs();
         // Slow enough to turn onto the target instead of circling it, and to stop short of what is dead ahead.
         let turning = turn_rate(bike, speed) * room.min(distance).max(4.0) / (2.0 * off_course.clamp(0.05, 1.0));
-        let ahead = self.free_run(bike, bike.yaw, 30.0);
-        let stopping = (2.0 * bike.class.brake * ahead).sqrt() * 0.8 + 3.0;
+        let stopping = stopping_speed(bike, self.free_run(bike, bike.yaw, 30.0, Some(target)));
         controls(bike, wrap_angle(wanted - bike.yaw) * 4.0, turning.min(stopping))
     }
 
-    fn follow(&self, bike: &Bike, road: &Road, line: &Line) -> Input {
-        let speed = bike.velocity.length();
-        let here = bike.progress.along;
-        let reach = 4.0 + speed * bike.driver.look_ahead;
-        let ahead = road.at(here + reach);
-        let on_line = line.offsets[road.locate(here + reach).0] + bike.bias;
+    /// The point that the engine's own driving would steer a bike at.
+    pub fn aim_of(&self, bike: &Bike) -> Vec3 {
+        match (&self.terrain.course.road, &self.terrain.line) {
+            (Some(road), Some(line)) => self.aim_on_road(bike, road, line).0,
+            _ => self.roam_target(bike),
+        }
+    }
+
+    /// With how far ahead a solid begins, if one is on the road there.
+    fn aim_on_road(&self, bike: &Bike, road: &Road, line: &Line) -> (Vec3, Option<f32>) {
+        let distance = bike.progress.along + look_ahead(bike);
+        let ahead = road.at(distance);
+        let on_line = line.offsets[road.locate(distance).0] + bike.bias;
         let offset = self.round_rivals(bike, road, self.pickup_lane(bike, road).unwrap_or(on_line));
         let room = |side: f32| side * (side * ahead.edge(side) - MARGIN * 0.8).max(0.0);
-        let mut wanted = yaw_of(ahead.point(offset.clamp(room(-1.0), room(1.0))) - bike.position);
+        let offset = offset.clamp(room(-1.0), room(1.0));
+        match self.way_past_solids(bike, road, offset) {
+            // The line to a point beyond the solid would cut its corner.
+            Some((past, solid))
+                if (0.0..look_ahead(bike)).contains(&solid) && (past - bike.progress.offset).abs() > 0.7 =>
+            {
+                (road.at(bike.progress.along + (solid - 1.0).max(1.0)).point(past), Some(solid))
+            }
+            Some((past, solid)) => (ahead.point(past), Some(solid)),
+            None => (ahead.point(offset), None),
+        }
+    }
+
+    fn follow(&self, bike: &Bike, road: &Road, line: &Line) -> Input {
+        let (speed, mut reach) = (bike.velocity.length(), look_ahead(bike));
+        let (aim, solid) = self.aim_on_road(bike, road, line);
+        let mut wanted = yaw_of(aim - bike.position);
 
         let course = &self.terrain.course;
         let blocked =
             |step: u8| course.touches_prop(bike.position + heading(wanted) * f32::from(step) * reach / 3.0, 2.0);
         if (1..=5).any(blocked) {
-            wanted = self.clear_heading(bike, wanted, reach * 1.6).0;
+            wanted = self.clear_heading(bike, wanted, reach * 1.6, None).0;
+        }
+        let mut careful = f32::MAX;
+        if solid.is_some_and(|ahead| ahead < reach) {
+            reach = reach.min(aim.distance(bike.position)).max(4.0);
+            wanted = self.clear_heading(bike, wanted, reach.min(6.0), None).0;
+            let run = self.free_run(bike, bike.yaw, reach, None);
+            careful = if run < reach { stopping_speed(bike, run) + 5.0 } else { careful };
         }
 
         // Pure pursuit, from between where the bike points and where it slides.
         let slip = if speed > 5.0 { wrap_angle(yaw_of(bike.velocity) - bike.yaw).clamp(-0.5, 0.5) } else { 0.0 };
         let error = wrap_angle(wanted - bike.yaw - 0.6 * slip);
-        let limit = if error.abs() > 1.0 { 7.0 } else { corner_speed(bike, road, line) };
+        let limit = if error.abs() > 1.0 { 7.0 } else { corner_speed(bike, road, line).min(careful) };
         controls(bike, 2.4 * speed.max(8.0) * error / reach, limit)
     }
 
@@ -113,12 +143,12 @@ impl World {
     }
 
     /// The heading nearest to `wanted` with `reach` metres free, or else the one with most, and how much that is.
-    fn clear_heading(&self, bike: &Bike, wanted: f32, reach: f32) -> (f32, f32) {
+    fn clear_heading(&self, bike: &Bike, wanted: f32, reach: f32, goal: Option<Vec3>) -> (f32, f32) {
         // Trying the side that the bike already points to first keeps it from dithering.
         let side = wrap_angle(bike.yaw - wanted).signum();
         let mut best = (wanted, 0.0);
         for turn in [0.0, 0.2, -0.2, 0.45, -0.45, 0.75, 1.1, -0.75, -1.1, 1.6, -1.6, 2.3, -2.3] {
-            let run = self.free_run(bike, wanted + turn * side, reach);
+            let run = self.free_run(bike, wanted + turn * side, reach, goal);
             if run >= reach {
                 return (wanted + turn * side, reach);
             } else if run > best.1 {
@@ -128,13 +158,26 @@ impl World {
         best
     }
 
-    /// How far the bike could go on a heading before something upright stops it.
-    fn free_run(&self, bike: &Bike, yaw: f32, reach: f32) -> f32 {
+    /// How far the bike could go on a heading before something upright stops it, other than a body that holds its goal.
+    fn free_run(&self, bike: &Bike, yaw: f32, reach: f32, goal: Option<Vec3>) -> f32 {
         let direction = heading(yaw).reject_from_normalized(bike.up).normalize_or(Vec3::X);
         let flank = direction.cross(bike.up) * 1.2;
-        let rays = [Vec3::ZERO, flank, -flank].map(|side| self.terrain.ray(bike.position + side, direction, reach));
+        let counts =
+            |solid: &Body| solid.carrier() != Some(bike.id) && goal.is_none_or(|goal| solid.distance_to(goal) > 0.0);
+        let ray = |side: Vec3| Some(self.ray(bike.position + side, direction, reach, counts)?.contact);
+        let rays = [Vec3::ZERO, flank, -flank].map(ray);
         rays.into_iter().flatten().filter(|hit| hit.normal.z < 0.5).map(|hit| hit.distance).fold(reach, f32::min)
     }
+}
+
+/// In metres.
+fn look_ahead(bike: &Bike) -> f32 {
+    4.0 + bike.velocity.length() * bike.driver.look_ahead
+}
+
+/// The speed from which it can about stop in this many metres.
+fn stopping_speed(bike: &Bike, room: f32) -> f32 {
+    (2.0 * bike.class.brake * room).sqrt() * 0.8 + 3.0
 }
 
 /// The fastest speed from which the bike can still brake for every corner ahead.

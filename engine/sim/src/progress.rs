@@ -59,6 +59,19 @@ impl World {
         }
     }
 
+    /// Says how far a bike has come, over all laps, to within the half lap that its place on the road decides. The gates that it
+    /// has passed stay passed, and those that it has been carried beyond count.
+    pub fn set_distance(&mut self, id: BikeId, distance: f64) {
+        let (bike, Some(road)) = (&mut self.bikes[id.index()], &self.terrain.course.road) else { return };
+        let along = distance.rem_euclid(f64::from(road.length())) as f32;
+        // Where the road crosses itself, the stretch that was named is the one.
+        let near = road.project_from(bike.position, along);
+        let is_there = road.at(near.distance).point(near.offset).distance(bike.position) < 10.0;
+        (bike.distance, bike.progress.along) = (distance, along);
+        bike.advance(road, if is_there { near } else { road.project(bike.position) });
+        bike.progress.safe = bike.progress.along;
+    }
+
     pub(crate) fn track_progress(&mut self) {
         for id in self.bike_ids() {
             let lost = self.follow_road(id);
@@ -107,7 +120,7 @@ impl World {
         let now = self.race_time();
         let bike = &mut self.bikes[id.index()];
         let counting = spacing > 0.0 && self.race.phase == Phase::Running && bike.progress.lost_ticks == 0;
-        while counting && bike.is_active() && bike.finish_time.is_none() {
+        while counting && bike.is_active() && bike.is_ranked() && bike.finish_time.is_none() {
             let past = bike.distance - f64::from(bike.gates) * spacing;
             if past < 0.0 {
                 break;
@@ -164,7 +177,8 @@ impl World {
             let mut offsets = [0.0, 0.25, -0.25].into_iter().map(|share| share * section.width);
             let free = offsets.find(|offset| {
                 let spot = section.point(*offset) + section.up * hover_height(bike);
-                !(0..3).any(|step| course.touches_prop(spot + section.forward * (step as f32 * 3.0), 1.5))
+                let is_taken = |at: Vec3| course.touches_prop(at, 1.5) || self.touches_solid(at, 1.0);
+                !(0..3).any(|step| is_taken(spot + section.forward * (step as f32 * 3.0)))
                     && !self.bikes.iter().any(|other| other.id != bike.id && other.position.distance(spot) < 2.5)
             });
             free.map(|offset| (distance, offset))

@@ -5,8 +5,9 @@ use pitlane_track::{Pose, Road, yaw_of};
 use serde::Serialize;
 
 use crate::physics::hover_height;
+use crate::queue::News;
 use crate::rng::Rng;
-use crate::{Bike, BikeId, Def, Event, Mode, Seat, World, seconds};
+use crate::{Bike, BikeId, Def, Event, Leg, Mode, Seat, Sequel, World, seconds};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::IntoStaticStr, strum::VariantArray,
@@ -30,9 +31,19 @@ pub struct Race {
     pub(crate) phase_ends: u64,
     /// Ticks run since the last freeze.
     pub(crate) elapsed: u64,
+    /// How many races of its series have come before.
+    #[serde(skip)]
+    pub(crate) before: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sequel: Option<Box<Sequel>>,
 }
 
 impl Bike {
+    /// Whether the race need not wait for it.
+    fn is_done(&self) -> bool {
+        self.finish_time.is_some() || self.retired_at.is_some() || !self.is_ranked()
+    }
+
     fn line_up(&mut self, road: Option<&Road>, ground: Pose, distance: f32) {
         self.home = (ground.position + Vec3::Z * hover_height(self), ground.yaw);
         self.set_down(self.home.0, ground.yaw);
@@ -54,9 +65,9 @@ impl World {
         }
     }
 
-    /// The bikes by place.
+    /// The bikes that are ranked, by place.
     pub fn standings(&self) -> Vec<&Bike> {
-        let mut bikes: Vec<&Bike> = self.bikes.iter().collect();
+        let mut bikes: Vec<&Bike> = self.bikes.iter().filter(|bike| bike.is_ranked()).collect();
         bikes.sort_by_key(|bike| bike.place);
         bikes
     }
@@ -73,12 +84,28 @@ impl World {
 
     /// Ends the whole race with the places as they stand. Every bike that has not retired finishes.
     pub fn end_race(&mut self) {
+        self.end_race_in_order(&[]);
+    }
+
+    /// The same, with these bikes in the first places.
+    pub fn end_race_in_order(&mut self, first: &[BikeId]) {
         self.rank();
-        self.race.phase = Phase::Over;
+        let place = |bike: &Bike| first.iter().position(|id| *id == bike.id).filter(|_| bike.is_ranked());
+        let mut order: Vec<_> =
+            self.bikes.iter().map(|it| (place(it).unwrap_or(usize::MAX), it.place, it.id)).collect();
+        order.sort();
+        order.into_iter().zip(1..).for_each(|((.., id), place)| self.bike_mut(id).place = place);
         let now = self.race_time();
-        for bike in self.bikes.iter_mut().filter(|bike| bike.finish_time.is_none() && bike.retired_at.is_none()) {
+        for bike in self.bikes.iter_mut().filter(|bike| !bike.is_done()) {
             bike.finish_time = Some(now);
             self.events.push(Event::Finish { bike: bike.id });
+        }
+        self.be_over();
+    }
+
+    fn be_over(&mut self) {
+        if std::mem::replace(&mut self.race.phase, Phase::Over) != Phase::Over {
+            self.events.tell(News::RaceEnd);
         }
     }
 
@@ -103,7 +130,6 @@ impl World {
     }
 
     pub(crate) fn advance_phase(&mut self) {
-        let done = |bike: &Bike| bike.finish_time.is_some() || bike.retired_at.is_some();
         match self.race.phase {
             Phase::Freeze if self.tick >= self.race.phase_ends => {
                 self.race.phase = Phase::Running;
@@ -113,7 +139,9 @@ impl World {
                 self.clear_round();
                 self.begin_round(self.race.mode.freeze);
             }
-            Phase::Running if !self.bikes.is_empty() && self.bikes.iter().all(done) => self.race.phase = Phase::Over,
+            Phase::Running if self.bikes.iter().all(Bike::is_done) && self.bikes.iter().any(Bike::is_ranked) => {
+                self.be_over()
+            }
             _ => {}
         }
     }
@@ -152,7 +180,7 @@ impl World {
     /// Deals out the classes and the grid places anew, so that over many races neither goes with a bike's id. Teams keep
     /// their line-up, and an arena its starts.
     pub fn shuffle_field(&mut self, seed: u64) {
-        let (mut rng, terrain, count) = (Rng(!seed), self.terrain.clone(), self.bikes.len());
+        let (mut rng, terrain, count) = (Rng(!seed), self.terrain.clone(), self.grid_size());
         let mut deal = || {
             let mut order: Vec<usize> = (0..count).collect();
             order.sort_by_cached_key(|_| rng.next().to_bits());
@@ -171,11 +199,16 @@ impl World {
         self.rank();
     }
 
-    pub(crate) fn fill_grid(&mut self, count: usize, seats: &[Seat]) {
+    pub(crate) fn fill_grid(&mut self, count: usize, seats: &[Seat], leg: &Leg) {
         let terrain = self.terrain.clone();
         let road = terrain.course.road.as_ref();
-        for (index, seat) in self.deal_seats(count, seats).into_iter().enumerate() {
-            let (pose, distance) = self.grid_place(index, count);
+        let mut from_the_front: Vec<usize> =
+            (0..count).map(|slot| if road.is_some() { count - 1 - slot } else { slot }).collect();
+        from_the_front
+            .sort_by_key(|index| leg.grid.iter().position(|id| *id as usize == index + 1).unwrap_or(usize::MAX));
+        for (index, seat) in self.deal_seats(count, seats, leg).into_iter().enumerate() {
+            let (pose, distance) =
+                terrain.course.start(from_the_front.iter().position(|it| *it == index).unwrap_or(index), count);
             let team = self.race.mode.teams.map(|teams| index as u32 % teams + 1);
             let id = self.add_bike(crate::Entrant { pose, is_player: false, team, class: None });
             self.set_seat(id, seat);
@@ -191,6 +224,7 @@ impl World {
         }
         let by_laps = self.race.mode.laps && self.terrain.course.road.is_some();
         let key = |bike: &Bike| match (bike.retired_at, bike.finish_time) {
+            _ if !bike.is_ranked() => (3, f64::from(bike.is_removed()), 0.0),
             (Some(tick), _) => (2, -(tick as f64), f64::from(bike.place)),
             (_, Some(time)) => (0, time, 0.0),
             _ if by_laps => (1, -bike.distance, 0.0),

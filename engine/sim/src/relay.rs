@@ -19,11 +19,12 @@ impl World {
         let old_length = f64::from(self.terrain.course.length()).max(1.0);
         self.physics = Physics::new(&terrain);
         self.terrain = terrain.clone();
-        let course = &terrain.course;
+        let (course, count) = (&terrain.course, self.grid_size());
         for id in self.bike_ids() {
-            let (start, _) = self.grid_place(id.index(), self.bikes.len());
+            let start =
+                self.bike(id).is_from_the_grid().then(|| self.grid_place(id.index(), count.max(id.0 as usize)).0);
             let bike = self.bike_mut(id);
-            bike.home = (start.position + Vec3::Z * hover_height(bike), start.yaw);
+            bike.home = start.map_or(bike.home, |start| (start.position + Vec3::Z * hover_height(bike), start.yaw));
             bike.distance /= old_length;
             let is_on_road = course.road.as_ref().is_none_or(|road| bike.move_onto(course, road));
             if !is_on_road || course.touches_prop(bike.position, 0.5) {
@@ -31,7 +32,10 @@ impl World {
             }
             self.physics.add_bike(self.bikes[id.index()].position);
         }
-        self.bodies.iter_mut().for_each(|body| body.set_velocity(body.velocity));
+        self.retain_bodies(|body| {
+            body.set_velocity(body.velocity);
+            true
+        });
         self.place_pickups(|_| true);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bike, BikeId, Color, Sim, World};
+use crate::{Bike, BikeId, Color, Leg, Sim, World};
 
 pub const MAX_SEATS: usize = 16;
 /// In characters.
@@ -85,22 +85,26 @@ impl World {
         self.players().find(|bike| bike.seat().is_some_and(|seat| seat.player_id == player_id)).map(|bike| bike.id)
     }
 
-    /// Who starts on each of `count` bikes: those who want a side on its first bikes, and the rest on the first that are left.
-    pub(crate) fn deal_seats(&self, count: usize, seats: &[Seat]) -> Vec<Option<Seat>> {
+    /// Who starts on each of `count` bikes: those who had one in the last race of the series on that, those who want a side on
+    /// its first bikes, and the rest on the first that are left.
+    pub(crate) fn deal_seats(&self, count: usize, seats: &[Seat], leg: &Leg) -> Vec<Option<Seat>> {
         let (mut dealt, teams) = (vec![None; count], self.race.mode.teams.filter(|teams| *teams > 1));
         let mut sit = |seat: &Seat, suits: &dyn Fn(u32) -> bool| {
             let free = (0..).zip(&mut dealt).find(|(index, taken)| taken.is_none() && suits(*index));
             free.map(|(_, place)| *place = Some(seat.clone())).is_some()
         };
         let on_side = |seat: &Seat, index: u32| teams.is_some_and(|teams| seat.team == Some(index % teams + 1));
-        let rest: Vec<&Seat> = seats.iter().filter(|seat| !sit(seat, &|index| on_side(seat, index))).collect();
+        let was_theirs = |seat: &Seat, index: u32| leg.riders.get(&seat.player_id) == Some(&(index + 1));
+        let mut rest: Vec<&Seat> = seats.iter().filter(|seat| !sit(seat, &|index| was_theirs(seat, index))).collect();
+        rest.retain(|seat| !sit(seat, &|index| on_side(seat, index)));
         rest.into_iter().for_each(|seat| _ = sit(seat, &|_| true));
         dealt
     }
 
     /// Puts a person on a bike, or with `None` gives it to a bot.
     pub(crate) fn set_seat(&mut self, id: BikeId, seat: Option<Seat>) {
-        let class = seat.as_ref().and_then(|seat| self.catalog.classes.get(seat.class.as_deref()?)).cloned();
+        let class = seat.as_ref().and_then(|seat| self.catalog.classes.get(seat.class.as_deref()?));
+        let class = class.filter(|class| !class.extras().is_unselectable).cloned();
         let has_sides = self.race.mode.teams.is_some_and(|teams| teams > 1);
         let bike = self.bike_mut(id);
         let bot_name = bike.saddle.bot_name.take().unwrap_or_else(|| bike.name.as_str().into());
@@ -128,7 +132,7 @@ impl Sim<'_> {
     pub fn seat(self, id: BikeId, seat: Option<Seat>) -> Result<(), String> {
         {
             let mut world = self.world_mut();
-            if !(1..=world.bikes.len()).contains(&(id.0 as usize)) {
+            if !world.field().any(|bike| bike.id == id) {
                 return Err(format!("there is no bike {}", id.0));
             } else if world.bike(id).seat() == seat.as_ref() {
                 return Ok(());

@@ -2,6 +2,7 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 
+use crate::queue::News;
 use crate::{BikeId, Control, Event, Hooks, Input, MAX_ACTIONS, Phase, World};
 
 /// A world and the scripts that rule it. Hooks may call back into any method, so none holds a borrow across a hook.
@@ -51,7 +52,7 @@ impl<'a> Sim<'a> {
         }
         self.settle();
         // After the move, so that what a bike fires starts from where the bike is drawn.
-        bikes().for_each(|id| self.press_buttons(id, held[id.index()]));
+        bikes().for_each(|id| self.press_buttons(id, held.get(id.index()).copied().unwrap_or(0)));
         self.renew_pickups();
         self.collect_pickups();
         self.settle();
@@ -70,9 +71,17 @@ impl<'a> Sim<'a> {
     /// Tells the scripts of every queued event in order, including those that their listeners cause.
     pub fn settle(self) {
         loop {
-            let Some((event, account)) = self.world_mut().events.hear_next() else { return };
-            let cause = if let Event::Use { id, .. } = event { Some(id) } else { None };
-            self.brought_about(cause, account, || self.hooks.announce(&event));
+            let Some((news, account)) = self.world_mut().events.hear_next() else { return };
+            match news {
+                News::Event(event) => {
+                    let cause = if let Event::Use { id, .. } = event { Some(id) } else { None };
+                    self.brought_about(cause, account, || self.hooks.announce(&event));
+                }
+                News::Signal(signal) => {
+                    self.brought_about(signal.2, account, || self.hooks.signal(&signal.0, &signal.1))
+                }
+                News::RaceEnd => self.brought_about(None, account, || self.hooks.race_ended()),
+            }
         }
     }
 
@@ -100,9 +109,9 @@ impl<'a> Sim<'a> {
             }
         }
         world.move_bikes();
-        for body in &mut world.bodies {
+        world.each_awake_body(|body| {
             (body.previous, body.position) = (body.position, body.position + body.velocity * crate::DT);
-        }
+        });
     }
 
     fn read_input(self, id: BikeId, control: &Control) {

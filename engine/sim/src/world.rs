@@ -7,15 +7,16 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::accounts::{Accounts, MAX_HELD};
+use crate::bodies::Files;
 use crate::cause::Causes;
 use crate::physics::Physics;
-use crate::queue::Queue;
+use crate::queue::{News, Queue};
 use crate::rng::Rng;
 use crate::seats::Saddle;
 use crate::timers::Timers;
 use crate::{
-    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Mode, Phase, Pickups, Race, Seat, Setting,
-    Terrain,
+    Bike, BikeId, Body, Catalog, Data, Def, Entity, Entrant, Event, Input, Leg, Mode, Music, Phase, Pickups, Race,
+    Seat, Setting, Terrain,
 };
 
 pub const MAX_BIKES: usize = 64;
@@ -63,11 +64,16 @@ pub struct World {
     /// The index of the body whose hooks ran last, which is the one that scripts mostly ask about.
     #[serde(skip)]
     pub(crate) stepping: usize,
+    #[serde(skip)]
+    pub(crate) files: Files,
     pub pickups: Pickups,
     pub(crate) timers: Timers,
     /// The settings that differ from their defaults.
     pub settings: BTreeMap<String, Data>,
     pub tally: BTreeMap<String, ItemTally>,
+    /// What scripts have asked to be played. It is no part of the hash.
+    #[serde(skip)]
+    pub music: Option<Arc<Music>>,
     rng: Rng,
     last_id: u32,
 }
@@ -80,6 +86,11 @@ impl World {
 
     /// The same, with the first bikes for these people.
     pub fn with_seats(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup, seats: &[Seat]) -> Self {
+        Self::in_series(catalog, terrain, setup, seats, &Leg::default())
+    }
+
+    /// The same for any race of a series.
+    pub fn in_series(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup, seats: &[Seat], leg: &Leg) -> Self {
         let freeze = if setup.freeze { setup.mode.freeze } else { 0 };
         let mut world = Self {
             physics: Physics::new(&terrain),
@@ -96,10 +107,14 @@ impl World {
                 phase: Phase::Freeze,
                 phase_ends: 0,
                 elapsed: 0,
+                before: leg.before,
+                sequel: None,
             },
             bikes: Vec::new(),
             bodies: Vec::new(),
             stepping: 0,
+            files: Files::default(),
+            music: None,
             pickups: Pickups::default(),
             timers: Timers::default(),
             settings: setup.settings,
@@ -108,13 +123,19 @@ impl World {
             last_id: MAX_BIKES as u32,
         };
         world.emit(Event::Start);
-        world.fill_grid(setup.bikes, seats);
+        world.fill_grid(setup.bikes, seats, leg);
         world.begin_round(freeze);
         world
     }
 
     pub fn add_bike(&mut self, entrant: Entrant) -> BikeId {
         let id = BikeId(self.bikes.len() as u32 + 1);
+        self.put_bike(id, entrant);
+        id
+    }
+
+    /// `id` is the next, or that of a bike which this one replaces.
+    pub(crate) fn put_bike(&mut self, id: BikeId, entrant: Entrant) {
         let class = entrant.class.unwrap_or_else(|| self.catalog.classes[0].clone());
         let named = self.race.mode.driver.as_deref().and_then(|driver| self.catalog.drivers.get(driver));
         let position = entrant.pose.position;
@@ -155,14 +176,22 @@ impl World {
             collector: Default::default(),
             home: (position, entrant.pose.yaw),
             pad: None,
+            added_by: None,
+            role: Default::default(),
+            restyle: None,
             bias: self.random() as f32 * 2.0 - 1.0,
         };
         let road = self.terrain.course.road.as_ref();
         bike.start_at(road, road.map_or(0.0, |road| road.project(position).distance));
-        self.physics.add_bike(position);
-        self.bikes.push(bike);
+        match self.bikes.get_mut(id.index()) {
+            // Pickups that are on their way to the old one still look for themselves in its list.
+            Some(old) => *old = Bike { collector: std::mem::take(&mut old.collector), ..bike },
+            None => {
+                self.physics.add_bike(position);
+                self.bikes.push(bike);
+            }
+        }
         self.events.push(Event::Join { bike: id });
-        id
     }
 
     pub fn bike(&self, id: BikeId) -> &Bike {
@@ -192,6 +221,11 @@ impl World {
 
     pub fn emit(&mut self, event: Event) {
         self.events.push(event);
+    }
+
+    /// Queues an event of a mod's own.
+    pub fn signal(&mut self, id: String, data: Data) {
+        self.events.tell(News::Signal(Arc::new((id, data, self.causes.current))));
     }
 
     /// The events since the last call.

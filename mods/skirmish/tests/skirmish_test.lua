@@ -17,7 +17,7 @@ end)
 
 -- Four players' bikes that stand still: odd ids are team 1.
 local function match(t, freeze)
-  t:start({ mode = "skirmish:skirmish", freeze = freeze })
+  t:start({ mode = "skirmish:skirmish", track = { arena = { 1000, 1000 } }, freeze = freeze })
   for i = 1, 4 do
     t:bike({ team = 2 - i % 2, position = vec(i * 30, 0, 1.2) })
   end

@@ -46,9 +46,11 @@ const fn measure(
     Measure { key, label, amount, base, form }
 }
 
-const OF_ITEMS: [Measure; 9] = [
+const OF_ITEMS: [Measure; 11] = [
     measure("places_gained", "places gained", "places", Some("uses"), Form::Steps),
     measure("metres_gained", "metres gained", "metres", Some("road_uses"), Form::Signed(1)),
+    measure("places_a_pickup", "places a pickup", "places_held", Some("pickups"), Form::Steps),
+    measure("metres_a_pickup", "metres a pickup", "metres_held", Some("road_pickups"), Form::Signed(1)),
     measure("rolled", "rolled", "rolled", Some("draws"), Form::Share),
     measure("weight", "weight", "expected", Some("draws"), Form::Given),
     measure("held", "held, s", "held", Some("holds"), Form::Plain(2)),

@@ -34,6 +34,10 @@ pub(crate) fn page(study: &Study, figures: &Figures) -> String {
         chart("Places gained by one use", ITEMS, "places_gained"),
         chart("Metres gained by one use", ITEMS, "metres_gained"),
     );
+    body += &pair(
+        chart("Places that a pickup is worth", ITEMS, "places_a_pickup"),
+        chart("Metres that a pickup is worth", ITEMS, "metres_a_pickup"),
+    );
     body += &pair(chart("Hit rate", ITEMS, "hit_rate"), chart("Rolled, against the weight (marked)", ITEMS, "rolled"));
     body += &pair(chart("Wins by class", CLASSES, "wins"), chart("Wins by grid position", GRID, "wins"));
     for (index, (setup, tables)) in study.setups.iter().zip(&figures.tables).enumerate() {

@@ -8,6 +8,7 @@ mod markup;
 mod observe;
 mod statistics;
 pub(crate) mod text;
+mod trials;
 
 use std::collections::BTreeMap;
 

@@ -1,7 +1,4 @@
 //! Runs one AI race and counts what happens in it.
-//!
-//! Places before and after a use would mislead, since stragglers can only gain and leaders only lose. So a few uses of
-//! each item are run again from a snapshot as duds, and the two futures are compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -12,29 +9,13 @@ use pitlane_sim::{BikeId, Def, Event, Item, Phase, Terrain, UseId, World, second
 
 use super::RaceCounts;
 use super::figures::{CLASSES, FIELD, GRID, ITEMS, SOURCES};
+use super::trials::{HORIZON, Trials};
 use crate::common::unattended::patience;
 
-/// How long after a use its effect is measured, in ticks.
-pub(super) const HORIZON: u64 = 480;
-/// How many of a race's uses of one item are run again.
-const TRIALS: usize = 4;
 const SNAPSHOT_INTERVAL: u64 = 60;
 /// Of each source in one race, for the map.
 const MAX_HITS: usize = 200;
 
-/// A use that is run again.
-struct Rerun {
-    /// The lowest draws are kept, which makes a fair sample.
-    draw: u64,
-    id: UseId,
-    bike: BikeId,
-    tick: u64,
-    start: Rc<Snapshot>,
-    /// The tick at which it was judged, and the bike's `standing` then.
-    outcome: Option<(u64, [f64; 2])>,
-}
-
-#[derive(Default)]
 struct Observer {
     race: RaceCounts,
     uses: BTreeMap<UseId, (BikeId, Def<Item>)>,
@@ -43,38 +24,34 @@ struct Observer {
     /// By the item's index: how often it has been picked up, and for how many ticks held.
     holds: BTreeMap<usize, (u32, u32)>,
     held: BTreeMap<(BikeId, usize), usize>,
-    trials: BTreeMap<usize, Vec<Rerun>>,
+    /// Each bike with the index of each item that it had at the last tick.
+    carried: BTreeSet<(BikeId, usize)>,
+    trials: Trials,
 }
 
 pub(crate) fn race(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options) -> Result<RaceCounts, String> {
     let mut game = Game::start(Scripts::load(mods), terrain.clone(), options)?;
     game.shuffle_field(options.seed);
     let grid: Vec<u32> = game.world().bikes.iter().map(|bike| bike.place).collect();
-    let mut observer =
-        Observer { race: RaceCounts { seed: options.seed, ..RaceCounts::default() }, ..Observer::default() };
+    let (uses, landed, holds, held, carried) = Default::default();
+    let (race, trials) = (RaceCounts { seed: options.seed, ..RaceCounts::default() }, Trials::new(options.seed));
+    let mut observer = Observer { race, uses, landed, holds, held, carried, trials };
     let mut start = Rc::new(game.snapshot());
     while game.world().race.phase != Phase::Over && seconds(game.world().tick) < patience(&game.world()) {
         let events = game.tick(&[]);
         events.iter().for_each(|event| observer.hear(&game.world(), event, &start));
-        observer.watch_slots(&game.world());
-        observer.judge(&game.world(), HORIZON);
+        observer.watch_slots(&game.world(), &start);
+        observer.trials.judge(&game.world(), HORIZON);
         if game.world().tick.is_multiple_of(SNAPSHOT_INTERVAL) {
             start = Rc::new(game.snapshot());
             game.scripts().notices();
         }
     }
-    observer.judge(&game.world(), 0);
+    observer.trials.judge(&game.world(), 0);
     observer.race.errors = game.all_errors();
     observer.race.errors.retain(|report| report.tick.is_some());
-    observer.run_trials(&game.world(), mods);
+    observer.trials.run(&game.world(), mods, &mut observer.race);
     Ok(observer.finish(&game.world(), &grid))
-}
-
-/// Higher is better: the place negated, and the metres ahead of the average rival.
-fn standing(world: &World, id: BikeId) -> [f64; 2] {
-    let (bike, rivals) = (world.bike(id), world.bikes.iter().filter(|other| other.id != id));
-    let lead = rivals.map(|other| bike.distance - other.distance).sum::<f64>() / (world.bikes.len() - 1).max(1) as f64;
-    [-f64::from(bike.place), lead]
 }
 
 impl Observer {
@@ -94,28 +71,16 @@ impl Observer {
                 self.race.add(ITEMS, item.id(), "uses", 1);
                 self.race.add(ITEMS, item.id(), "road_uses", u8::from(world.terrain.course.road.is_some()));
                 self.uses.insert(*id, (*bike, item.clone()));
-                let draw =
-                    xxhash_rust::xxh3::xxh3_64_with_seed(&(self.uses.len() as u64).to_le_bytes(), self.race.seed);
-                let trials = self.trials.entry(item.index()).or_default();
-                trials.push(Rerun {
-                    draw,
-                    id: *id,
-                    bike: *bike,
-                    tick: world.tick,
-                    start: start.clone(),
-                    outcome: None,
-                });
-                trials.sort_by_key(|trial| trial.draw);
-                trials.truncate(TRIALS);
+                self.trials.used(world, *bike, item, *id, start);
             }
             Event::Affect { bike, cause } if self.uses.get(cause).is_some_and(|(user, _)| user != bike) => {
-                self.land(*cause, false)
+                self.land(world, *cause, false)
             }
             Event::Hit { bike, hit } => {
                 let used = hit.cause.and_then(|cause| Some((cause, self.uses.get(&cause)?.clone())));
                 let source = match used {
                     Some((cause, (user, item))) => {
-                        self.land(cause, user == *bike);
+                        self.land(world, cause, user == *bike);
                         self.race.add(ITEMS, item.id(), "damage", if user == *bike { 0.0 } else { hit.damage });
                         item.id().to_owned()
                     }
@@ -131,13 +96,28 @@ impl Observer {
         }
     }
 
-    fn land(&mut self, cause: UseId, on_user: bool) {
+    fn land(&mut self, world: &World, cause: UseId, on_user: bool) {
+        self.trials.landed(world, cause);
         if self.landed.insert((cause, on_user)) {
             self.race.add(ITEMS, self.uses[&cause].1.id(), if on_user { "backfired" } else { "landed" }, 1);
         }
     }
 
-    fn watch_slots(&mut self, world: &World) {
+    fn watch_slots(&mut self, world: &World, start: &Rc<Snapshot>) {
+        let racing = world.bikes.iter().filter(|bike| bike.finish_time.is_none());
+        let carried =
+            racing.flat_map(|bike| bike.slots.iter().flatten().map(|it| (bike.id, it.item.index()))).collect();
+        let before = std::mem::replace(&mut self.carried, carried);
+        for &(bike, item) in self.carried.difference(&before) {
+            self.race.add(ITEMS, world.catalog.items[item].id(), "pickups", 1);
+            self.race.add(
+                ITEMS,
+                world.catalog.items[item].id(),
+                "road_pickups",
+                u8::from(world.terrain.course.road.is_some()),
+            );
+            self.trials.got(world, bike, item, start);
+        }
         for (bike, (slot, stack)) in
             world.bikes.iter().flat_map(|bike| bike.slots.iter().enumerate().map(move |slot| (bike, slot)))
         {
@@ -152,33 +132,6 @@ impl Observer {
         }
     }
 
-    fn judge(&mut self, world: &World, age: u64) {
-        for trial in self.trials.values_mut().flatten().filter(|trial| world.tick >= trial.tick + age) {
-            trial.outcome.get_or_insert_with(|| (world.tick, standing(world, trial.bike)));
-        }
-    }
-
-    fn run_trials(&mut self, world: &World, mods: &ModSet) {
-        let gain = |trial: &Rerun| {
-            let ((end, real), mut twin) = (trial.outcome?, Game::restore(Scripts::load(mods), &trial.start)?);
-            twin.make_dud(trial.id);
-            while twin.world().tick < end {
-                twin.tick(&[]);
-            }
-            let dud = standing(&twin.world(), trial.bike);
-            Some([real[0] - dud[0], real[1] - dud[1]])
-        };
-        for (item, trials) in &self.trials {
-            let id = world.catalog.items[*item].id();
-            // Each stands for its share of the race's uses.
-            let share = self.race.count(ITEMS, id, "uses") / trials.len() as f64;
-            for [places, metres] in trials.iter().filter_map(gain) {
-                self.race.add(ITEMS, id, "places", places * share);
-                self.race.add(ITEMS, id, "metres", metres * share);
-            }
-        }
-    }
-
     fn finish(self, world: &World, grid: &[u32]) -> RaceCounts {
         let mut race = RaceCounts { finished: world.race.phase == Phase::Over, ..self.race };
         for item in world.catalog.items.iter() {
@@ -186,11 +139,11 @@ impl Observer {
             race.add(ITEMS, item.id(), "holds", times);
             race.add(ITEMS, item.id(), "held", seconds(ticks.into()));
         }
-        let winners = world.standings()[0].team;
+        let winners = world.standings().first().map(|first| first.team);
         for (bike, start) in world.bikes.iter().zip(grid) {
             for (table, row) in [(CLASSES, bike.class.id()), (GRID, &start.to_string()), (FIELD, "all")] {
                 race.add(table, row, "starts", 1);
-                race.add(table, row, "wins", u8::from(bike.team == winners));
+                race.add(table, row, "wins", u8::from(Some(bike.team) == winners));
                 race.add(table, row, "place", bike.place);
                 race.add(table, row, "wrecks", bike.wrecks);
                 race.add(table, row, "rescues", bike.rescues);

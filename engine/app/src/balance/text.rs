@@ -3,8 +3,8 @@
 use pitlane_sim::seconds;
 
 use super::figures::{Figures, Table};
-use super::observe::HORIZON;
 use super::statistics::Estimate;
+use super::trials::HORIZON;
 use super::{Study, Variant};
 
 pub(super) const COMPARISON_HEADINGS: [&str; 5] = ["figure", "A", "B", "B less A", "verdict"];
@@ -44,13 +44,14 @@ pub(super) fn mods(setup: &Variant) -> String {
     setup.mods.iter().map(|stamp| format!("{} {}", stamp.id, stamp.version)).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn notes() -> [String; 3] {
+pub(super) fn notes() -> [String; 4] {
     [
         "± is the reach of a 95 % confidence interval.".to_owned(),
         format!(
-            "Gains are for one use, {} s after it, against the same race with that use a dud. Metres are on the average rival.",
+            "Gains are for one use, {} s after it or its last hit, against the same race with that use a dud. Metres are on the average rival.",
             seconds(HORIZON)
         ),
+        "A pickup's worth is against the same race with the item taken away at once, and counts what it does while held.".to_owned(),
         "The hit rate is the share of uses that hit another bike or put an effect on one.".to_owned(),
     ]
 }

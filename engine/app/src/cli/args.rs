@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_sim::MAX_SEATS;
 
 use super::online_args::{JoinArgs, ServeArgs, ServerArgs};
-use super::race_options::{ModOptions, RaceOptions};
+use super::race_options::{ModOptions, Preparation, RaceOptions};
 use super::values::{ending, key_and_value, percent, scale, seconds, size, width};
 use crate::client::preferences::Graphics;
 use crate::client::seats::MAX_LOCAL;
@@ -46,7 +46,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Go straight into a race
-    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --players 2", "play --mod my-mod --lag 150 --loss 5"]))]
+    #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --exec \"me:give('base:mine')\"", "play --players 2", "play --mod my-mod --lag 150 --loss 5"]))]
     Play {
         /// A track file, or the name of a bundled track
         track: Option<PathBuf>,
@@ -59,6 +59,8 @@ pub(crate) enum Command {
         /// The same, losing this share of the packets each way
         #[arg(long, value_name = "PERCENT", value_parser = percent, conflicts_with = "players")]
         loss: Option<f64>,
+        #[command(flatten)]
+        preparation: Preparation,
         #[command(flatten)]
         race: RaceOptions,
     },
@@ -110,7 +112,7 @@ pub(crate) enum Command {
     #[command(after_help = examples(&["check my-mod my-track.json"]))]
     Check(CheckArgs),
     /// Run mods' Lua tests
-    #[command(after_help = examples(&["test my-mod --watch", "test my-mod --junit results.xml"]))]
+    #[command(after_help = examples(&["test my-mod --watch", "test my-mod --junit results.xml --coverage lcov.info"]))]
     Test(TestArgs),
     /// Print the Lua API's reference, or one entry of it
     #[command(after_help = examples(&["api bike:hit", "api --set-up my-mod"]))]
@@ -136,6 +138,8 @@ pub(crate) struct RaceArgs {
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     pub(crate) record: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) preparation: Preparation,
     /// Print the results as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
@@ -216,6 +220,8 @@ pub(crate) struct ShotArgs {
     /// The graphics preset; auto is low on a software adapter
     #[arg(long, value_enum, default_value = "high")]
     pub(crate) quality: Graphics,
+    #[command(flatten)]
+    pub(crate) preparation: Preparation,
     /// Say what was written as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
@@ -268,6 +274,9 @@ pub(crate) struct TestArgs {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub(crate) junit: Option<PathBuf>,
+    /// List the lines that no test has run; with a file, also write the counts there as lcov
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    pub(crate) coverage: Option<Option<PathBuf>>,
     /// Also load this mod, such as a dependency; repeatable
     #[arg(long = "mod", value_name = "MOD")]
     pub(crate) mods: Vec<PathBuf>,

@@ -32,10 +32,13 @@ fn dispatch(cli: Cli) -> Outcome {
     }
     match cli.command {
         None => commands::play::open(cli.race, cli.json),
-        Some(Command::Play { track, players, lag: None, loss: None, race }) => {
-            commands::play::run(track, players, &race)
+        Some(Command::Play { track, players, lag, loss, preparation, race }) => {
+            let launch = preparation.apply(race.launch_for(players, track));
+            match (lag, loss) {
+                (None, None) => commands::play::run(launch, race.seed.is_some()),
+                _ => commands::play::lagged(launch, lag, loss),
+            }
         }
-        Some(Command::Play { track, lag, loss, race, .. }) => commands::play::lagged(race.launch(track), lag, loss),
         Some(Command::Host(args)) => commands::play::host(&args),
         Some(Command::Serve(args)) => commands::serve::run(&args),
         Some(Command::Join(args)) => commands::play::join(args),

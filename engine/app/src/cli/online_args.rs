@@ -9,6 +9,7 @@ use pitlane_sim::MAX_SEATS;
 
 use super::race_options::RaceOptions;
 use super::values::{listening, seconds};
+use crate::common::launch::Launch;
 use crate::common::terminal::{self, Outcome};
 use crate::online::hosting::Terms;
 
@@ -37,6 +38,9 @@ pub(crate) struct ServerArgs {
     /// Write each race's replay here, instead of into the replays folder
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Keep the mods' `storage` in this file [default: the player's own]
+    #[arg(long, value_name = "FILE")]
+    storage: Option<PathBuf>,
     /// Reload scripts and the track for everybody when they are saved, as a host always does
     #[arg(long)]
     pub(crate) watch: bool,
@@ -52,7 +56,9 @@ impl ServerArgs {
         } else if let Some(bikes) = self.race.bikes.filter(|bikes| *bikes < players.into()) {
             terminal::warning(format_args!("--bikes: only {bikes} of the {players} players will ride; the rest watch"));
         }
-        let mut terms = Terms::new(self.race.launch(self.track.clone()));
+        let mut terms = Terms::new(
+            Launch { storage: self.storage.clone(), ..self.race.launch(self.track.clone()) }.with_usual_storage(),
+        );
         let rules = &mut terms.rules;
         (rules.name, rules.password) = (name.to_owned(), self.password.clone().filter(|it| !it.is_empty()));
         (rules.quorum, rules.capacity) = (self.players.map(usize::from), most.into());
@@ -62,7 +68,7 @@ impl ServerArgs {
 
 #[derive(Args)]
 pub(crate) struct ServeArgs {
-    /// Exit after this many races
+    /// Exit after this many races, or at the end of the series that the last is in
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(crate) races: Option<u32>,
     /// A JSON file with a rotation of tracks and modes, a name and a password

@@ -8,6 +8,8 @@ fn ours_if(is_same_kind: bool) -> Occupant {
 
 pub(super) const PICTURE: FileKind = FileKind::new("a PNG picture", |old| ours_if(old.starts_with(b"\x89PNG")));
 pub(super) const TEST_RESULTS: FileKind = FileKind::new("JUnit XML", |old| ours_if(decode(old).contains("<testsuite")));
+pub(super) const COVERAGE: FileKind =
+    FileKind::new("an lcov report", |old| ours_if(decode(old).contains("end_of_record")));
 pub(super) const BALANCE_REPORT: FileKind =
     FileKind::new("a balance report", |old| ours_if(decode(old).contains("<h1>Balance report</h1>")));
 

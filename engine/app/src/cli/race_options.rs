@@ -57,17 +57,27 @@ impl RaceOptions {
             settings: self.settings.clone(),
             from: None,
         };
-        Launch {
-            selection: selection(self.mods.only()),
-            track,
-            unsaved: None,
-            recorded: None,
-            options,
-            seats: Seat::party(1),
-        }
+        Launch { track, ..Launch::new(selection(self.mods.only()), options, Seat::party(1)) }
     }
 
     pub(crate) fn launch_for(&self, players: u8, track: Option<PathBuf>) -> Launch {
         Launch { seats: Seat::party(players.into()), ..self.launch(track) }
+    }
+}
+
+/// What only `play`, `race` and `shot` take.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Preparation {
+    /// Run this console line in base once the race is set up; repeatable
+    #[arg(long, value_name = "LUA", allow_hyphen_values = true)]
+    exec: Vec<String>,
+    /// Keep the mods' `storage` in this file [default: the player's own in a window, and otherwise none]
+    #[arg(long, value_name = "FILE")]
+    storage: Option<PathBuf>,
+}
+
+impl Preparation {
+    pub(crate) fn apply(&self, launch: Launch) -> Launch {
+        Launch { exec: self.exec.clone(), storage: self.storage.clone(), ..launch }
     }
 }

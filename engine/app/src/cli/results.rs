@@ -28,13 +28,22 @@ pub(super) fn to_json(game: &Session, errors: &[Report], replay: Option<&Path>) 
             "laps": world.race.laps,
             "pickups": world.pickups.iter().filter(|pickup| pickup.placed).count(),
         },
-        "bikes": world.bikes.iter().map(bike).collect::<Vec<_>>(),
+        "bikes": world.field().filter(|bike| bike.is_ranked()).map(bike).collect::<Vec<_>>(),
         "items": items,
         "drops": telemetry::of_drops(&world),
         "pickups": telemetry::by_kind(&world),
         "errors": errors,
         "replay": replay.map(|file| file.display().to_string()),
     })
+}
+
+/// The last of these results, with all of them under "series" if there are several.
+pub(super) fn of_series(all: Vec<Value>) -> Value {
+    let mut last = all.last().cloned().unwrap_or_default();
+    if all.len() > 1 {
+        last["series"] = all.into();
+    }
+    last
 }
 
 fn bike(bike: &Bike) -> Value {

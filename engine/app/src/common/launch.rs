@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pitlane_files::{Problem, did_you_mean};
-use pitlane_script::{Game, Library, Mod, Options, Scripts, Selection};
+use pitlane_script::{Baggage, Game, Library, Mod, Options, Scripts, Selection};
 use pitlane_sim::{Seat, Terrain};
 use pitlane_track::{Course, Severity, TrackFile};
 
-use crate::common::bundled;
 use crate::common::terminal::{self, Failure, Outcome};
+use crate::common::{bundled, storage};
 
 /// All that decides which race is run.
 #[derive(Clone)]
@@ -19,24 +19,51 @@ pub(crate) struct Launch {
     pub(crate) track: Option<PathBuf>,
     /// The editor's track, which is raced instead.
     pub(crate) unsaved: Option<Arc<Course>>,
-    /// A replay's track, which is raced until another race is chosen.
+    /// A replay's track or the last race's, which is raced until another race is chosen.
     pub(crate) recorded: Option<Arc<Course>>,
     pub(crate) options: Options,
     pub(crate) seats: Vec<Seat>,
+    /// Where the mods' `storage` is kept. Without a file it starts empty.
+    pub(crate) storage: Option<PathBuf>,
+    /// What the earlier races of its series have left. `None` for a first race.
+    pub(crate) baggage: Option<Baggage>,
+    /// Console lines for base, to be run once it is set up.
+    pub(crate) exec: Vec<String>,
 }
 
 impl Launch {
+    /// On the mode's usual track.
+    pub(crate) fn new(selection: Selection, options: Options, seats: Vec<Seat>) -> Self {
+        let (track, unsaved, recorded, storage, baggage, exec) = Default::default();
+        Self { selection, track, unsaved, recorded, options, seats, storage, baggage, exec }
+    }
+
+    /// With the player's own storage, unless a file has been named.
+    pub(crate) fn with_usual_storage(self) -> Self {
+        Self { storage: self.storage.or_else(storage::usual_file), ..self }
+    }
+
+    /// The race that is to follow one that is over, in the series which this launch has begun.
+    pub(crate) fn after(&self, game: &Game) -> Option<Self> {
+        let next = game.next_race(&self.options)?;
+        let recorded = next.track.is_none().then(|| game.world().terrain.course.clone());
+        let (track, baggage) = (next.track.map(PathBuf::from), Some(next.baggage));
+        Some(Self { track, unsaved: None, recorded, options: next.options, baggage, exec: Vec::new(), ..self.clone() })
+    }
+
+    /// Runs its console lines, and shows their values.
+    pub(crate) fn execute(&self, mut console: impl FnMut(&str, &str) -> Result<String, String>) -> Outcome {
+        for line in &self.exec {
+            let shown = console(pitlane_mods::BASE, line).map_err(|cause| format!("--exec: {cause}"))?;
+            Some(shown).filter(|shown| !shown.is_empty()).into_iter().for_each(terminal::note);
+        }
+        Ok(())
+    }
+
     /// The default race with every bundled mod.
     #[cfg(test)]
     pub(crate) fn stock() -> Self {
-        Self {
-            selection: selection(None),
-            track: None,
-            unsaved: None,
-            recorded: None,
-            options: Options { seed: 1, ..Options::default() },
-            seats: Seat::party(1),
-        }
+        Self::new(selection(None), Options { seed: 1, ..Options::default() }, Seat::party(1))
     }
 
     /// A mod that does not load is reported, and the race goes on without it.
@@ -44,7 +71,9 @@ impl Launch {
         let scripts = load(&self.selection)?;
         let course =
             self.unsaved.clone().or(self.recorded.clone()).map_or_else(|| self.course(&scripts).map(Arc::new), Ok)?;
-        let game = Game::with_seats(scripts, Arc::new(Terrain::new(course)), &self.options, &self.seats);
+        let baggage =
+            self.baggage.clone().map_or_else(|| storage::read(self.storage.as_deref()).map(Baggage::of), Ok)?;
+        let game = Game::with_baggage(scripts, Arc::new(Terrain::new(course)), &self.options, &self.seats, &baggage);
         Ok(game.map_err(|error| error.to_string())?)
     }
 
@@ -55,6 +84,10 @@ impl Launch {
             mode.map_err(|message| if scripts.errors().is_empty() { message.into() } else { Failure::Reported })?;
         let usual = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next());
         let course = match (&self.track, usual) {
+            // A script names a mod's track, and never a file.
+            (Some(name), _) if self.baggage.is_some() => {
+                named_track(&name.to_string_lossy(), scripts, &self.selection)?
+            }
             (Some(track), _) => open_track(track, scripts, &self.selection)?,
             (None, Some(name)) => named_track(name, scripts, &self.selection)?,
             (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),

@@ -6,6 +6,7 @@ pub(crate) mod launch;
 pub(crate) mod reloader;
 pub(crate) mod replays;
 pub(crate) mod screening;
+pub(crate) mod storage;
 mod survey;
 pub(crate) mod telemetry;
 pub(crate) mod terminal;

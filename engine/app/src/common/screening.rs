@@ -69,7 +69,7 @@ impl Screening {
     pub(crate) fn for_showing(mut self) -> (Session, Launch, Option<String>) {
         let (options, seats) = (self.session.options().clone(), self.session.seats().to_vec());
         let recorded = Some(self.session.world().terrain.course.clone());
-        let launch = Launch { selection: self.selection.clone(), track: None, unsaved: None, recorded, options, seats };
+        let launch = Launch { recorded, ..Launch::new(self.selection.clone(), options, seats) };
         self.session = self.session.rewindable();
         let verdict = self.run_through();
         if self.is_as_recorded && self.session.follow_poses() {

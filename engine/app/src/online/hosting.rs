@@ -11,12 +11,13 @@ use pitlane_net::{
     Announcement, Arrival, Conditions, Happening, Invitation, Listener, Packet, PeerId, Plan, Rules, Server, Wire,
 };
 use pitlane_script::{Game, ModSet, Patience, Reload, Report, Scripts, Session};
-use pitlane_sim::{BikeId, Terrain};
+use pitlane_sim::{BikeId, Phase, Terrain};
 use pitlane_track::Course;
 
 use super::keys;
 use crate::common::launch::Launch;
 use crate::common::reloader::{Reloadable, Reloader};
+use crate::common::storage::{self, Keeper};
 use crate::common::terminal::{self, Failure, Outcome};
 use crate::common::{BUILD, replays};
 
@@ -143,7 +144,8 @@ impl Hosting {
         let scripts = Scripts::load(&mods);
         scripts.errors().iter().for_each(terminal::report);
         terminal::fail_if(scripts.catalog().is_none())?;
-        let server = Server::new(terms.rules.clone(), plan(launch, mods, terms.seconds)?)?;
+        let mut server = Server::new(terms.rules.clone(), plan(launch, mods, terms.seconds)?)?;
+        server.set_storage(storage::read(launch.storage.as_deref())?);
         let (invitation, network, host, began) = (None, None, None, Instant::now());
         Ok(Self { server, invitation, postbox, is_stopping: false, terms, mail, began, reloader, host, network })
     }
@@ -295,11 +297,19 @@ impl Hosting {
                     ),
                     tick => format!("the race goes on from tick {tick}"),
                 });
+                let is_first = world.tick == 0 && world.race.number() == 1;
+                let me = world.players().next().map_or(BikeId(1), |bike| bike.id);
+                drop(world);
+                let run = is_first.then(|| self.terms.launch.execute(|id, line| self.server.console(me, id, line)));
+                run.and_then(Result::err).into_iter().for_each(|failure| terminal::error(failure.into_message()));
             }
             (Happening::Ended, Some(race)) => {
                 let file =
                     race.replay_file().map(|file| format!("; its replay is {}", file.display())).unwrap_or_default();
                 terminal::note(format_args!("the race ends at tick {}{file}", race.now()));
+                if race.world().race.phase == Phase::Over {
+                    Keeper::new(self.terms.launch.storage.clone(), race).save(race).unwrap_or_else(terminal::warning);
+                }
             }
             (Happening::Closed, _) => terminal::note("back in the lobby"),
             _ => {}

@@ -39,6 +39,7 @@ impl Desk {
 
     pub(crate) fn run(mut self, display: Display) -> Outcome {
         display.run(&mut self)?;
+        self.race.iter_mut().for_each(|race| race.play.conclude());
         self.race.filter(|_| self.editing.is_none()).map_or(Ok(()), |race| race.play.race.finish())
     }
 

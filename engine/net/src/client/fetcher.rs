@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pitlane_files::describe_size;
-use pitlane_script::ModSet;
+use pitlane_script::{Baggage, ModSet};
 use pitlane_sim::Terrain;
 use pitlane_track::{Course, TrackFile};
 
-use crate::protocol::{Blob, CHUNK, Digest, Listing, Parcel, ToServer, TrackBlob, one_line};
+use crate::protocol::{Blob, CHUNK, Digest, Listing, MAX_BAGGAGE, Parcel, ToServer, TrackBlob, one_line};
 
 /// In bytes: all that is fetched from one server, or that one race may load; and a track.
 const MAX_BYTES: u64 = 512 << 20;
@@ -56,6 +56,8 @@ pub(super) struct Fetcher {
     missing: BTreeMap<Digest, Partial>,
     /// The mods whose lists have been read.
     listings: BTreeMap<Blob, Listing>,
+    /// The latest race's, and as much of it as has come. It is fetched without asking, and kept nowhere else.
+    baggage: Option<(Blob, Vec<u8>)>,
     /// Those of `missing` that have not been asked for in full, lists first.
     queue: VecDeque<Digest>,
     on_their_way: BTreeSet<(Digest, u32)>,
@@ -70,9 +72,23 @@ pub(super) struct Fetcher {
 
 impl Fetcher {
     pub(super) fn new(shelf: Box<dyn Shelf>, is_unattended: bool) -> Self {
-        let (held, present, missing, listings, queue, on_their_way, batch, wanted, downloaded) = Default::default();
+        let (held, present, missing, listings, baggage, queue, on_their_way, batch, wanted, downloaded) =
+            Default::default();
         let allowance = if is_unattended { u64::MAX } else { 0 };
-        Self { shelf, held, present, missing, listings, queue, on_their_way, allowance, batch, wanted, downloaded }
+        Self {
+            shelf,
+            held,
+            present,
+            missing,
+            listings,
+            baggage,
+            queue,
+            on_their_way,
+            allowance,
+            batch,
+            wanted,
+            downloaded,
+        }
     }
 
     pub(super) fn want_parcel(&mut self, parcel: &Parcel) -> Result<(), String> {
@@ -85,6 +101,27 @@ impl Fetcher {
 
     pub(super) fn want_track(&mut self, track: &TrackBlob) -> Result<(), String> {
         self.want(track.json.within("the track", MAX_TRACK)?, false)
+    }
+
+    pub(super) fn want_baggage(&mut self, blob: Option<Blob>) -> Result<(), String> {
+        if blob != self.baggage.as_ref().map(|(blob, _)| *blob) {
+            self.baggage =
+                blob.map(|blob| blob.within("the mods' storage", MAX_BAGGAGE)).transpose()?.map(|it| (it, Vec::new()));
+        }
+        Ok(())
+    }
+
+    /// Its digest, and where the next chunk starts.
+    fn missing_baggage(&self) -> Option<(Digest, u32)> {
+        let (blob, bytes) = self.baggage.as_ref()?;
+        (bytes.len() < blob.size as usize).then_some((blob.digest, bytes.len() as u32))
+    }
+
+    /// Once it is idle.
+    pub(super) fn baggage(&self) -> Result<Baggage, String> {
+        let Some((blob, bytes)) = &self.baggage else { return Ok(Baggage::default()) };
+        let read = serde_json::from_slice(bytes).ok().filter(|_| Blob::of(bytes) == *blob);
+        read.ok_or_else(|| "the server sent storage that cannot be read".into())
     }
 
     fn want(&mut self, blob: Blob, is_listing: bool) -> Result<(), String> {
@@ -123,6 +160,9 @@ impl Fetcher {
     /// Chunks of a file come in order. Any other is one that it has already, or never wanted.
     pub(super) fn take_chunk(&mut self, digest: Digest, offset: u32, bytes: &[u8]) -> Result<(), String> {
         self.on_their_way.remove(&(digest, offset));
+        if self.missing_baggage() == Some((digest, offset)) {
+            self.baggage.iter_mut().for_each(|(_, all)| all.extend_from_slice(bytes));
+        }
         let may_take = !self.is_over_allowance();
         let is_next = |it: &&mut Partial| it.bytes.len() == offset as usize && (it.is_listing || may_take);
         let Some(partial) = self.missing.get_mut(&digest).filter(is_next) else { return Ok(()) };
@@ -151,6 +191,11 @@ impl Fetcher {
 
     pub(super) fn requests(&mut self) -> Vec<ToServer> {
         let (mut requests, may_fetch) = (Vec::new(), !self.is_over_allowance() && !self.is_listing());
+        if let Some(((digest, next), (blob, _))) = self.missing_baggage().zip(self.baggage.as_ref()) {
+            let due =
+                (next..blob.size).step_by(CHUNK).take(WINDOW / 2).filter(|at| self.on_their_way.insert((digest, *at)));
+            requests.extend(due.map(|offset| ToServer::Want { digest, offset }));
+        }
         while let Some(digest) = self.queue.front().copied().filter(|_| self.on_their_way.len() < WINDOW) {
             match self.missing.get_mut(&digest).filter(|partial| partial.asked < partial.size) {
                 None => _ = self.queue.pop_front(),
@@ -194,12 +239,12 @@ impl Fetcher {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.missing.is_empty()
+        self.missing.is_empty() && self.missing_baggage().is_none()
     }
 
     /// The bytes that have come and those in all, while files are missing.
     pub(super) fn progress(&self) -> Option<(u64, u64)> {
-        (!self.is_idle()).then_some(self.batch)
+        (!self.missing.is_empty()).then_some(self.batch)
     }
 
     fn read(&self, blob: &Blob) -> Result<Vec<u8>, String> {

@@ -258,7 +258,7 @@ impl Follower {
                 return Ok(None);
             };
             let Some(mods) = fetcher.mods(&parcel.mods) else { return Ok(None) };
-            let session = Session::new(begin(&mods?, &terrain?, options, seats)?, options);
+            let session = Session::new(begin(&mods?, &terrain?, options, seats, &fetcher.baggage()?)?, options);
             self.notices.extend(session.scripts().notices().into_iter().filter(|_| self.noticed.is_none()));
             self.confirmed = Some((if self.is_rewindable { session.rewindable() } else { session }, 0));
         }

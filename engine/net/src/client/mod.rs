@@ -163,6 +163,7 @@ impl Client {
             (ToClient::Chunk { digest, offset, bytes }, _) => self.fetcher.take_chunk(digest, offset, &bytes)?,
             (ToClient::Race(start), old) => {
                 self.fetcher.want_parcel(&start.parcel)?;
+                self.fetcher.want_baggage(start.baggage)?;
                 old.iter_mut().for_each(Follower::close);
                 *old =
                     Some(Follower::new(start, self.player_id.clone().unwrap_or_default(), self.visitor.is_rewindable));

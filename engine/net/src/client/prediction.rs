@@ -78,10 +78,7 @@ impl Prediction {
     /// For the eye: its world, with the bikes on their way from where they were shown to where they have turned out to be.
     pub fn eased(&self) -> World {
         let mut world = self.game.world().clone();
-        for (bike, (shift, turn)) in world.bikes.iter_mut().zip(&self.offsets) {
-            (bike.position, bike.previous, bike.yaw) =
-                (bike.position + shift, bike.previous + shift / EASING, bike.yaw + turn);
-        }
+        world.nudge_bikes(&Vec::from_iter(self.offsets.iter().map(|(shift, turn)| (*shift, shift / EASING, *turn))));
         world
     }
 

@@ -161,7 +161,7 @@ fn samples(lab: &mut Lab) -> [Vec<Packet>; 2] {
     let (options, seats) =
         (Options { bikes: Some(3), laps: Some(2), ..Options::default() }, vec![Seat::new("a".to_owned())]);
     let down = [
-        ToClient::Race(Start { race: 1, parcel: room.parcel.clone(), options, seats: seats.clone() }),
+        ToClient::Race(Start { race: 1, parcel: room.parcel.clone(), options, seats: seats.clone(), baggage: None }),
         ToClient::Change(Change::Mods(room.parcel.mods.clone())),
         ToClient::Change(Change::Track(room.parcel.track.clone())),
         ToClient::Change(Change::Console { me: 1, mod_id: "base".into(), line: "me.id".into() }),

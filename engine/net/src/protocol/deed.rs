@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pitlane_script::{Game, ModSet, Options, Scripts, Session};
+use pitlane_script::{Baggage, Game, ModSet, Options, Scripts, Session};
 use pitlane_sim::{BikeId, Seat, Terrain};
 
 /// Something that is done to a race between two ticks.
@@ -26,9 +26,15 @@ impl Deed {
     }
 }
 
-pub(crate) fn begin(mods: &ModSet, terrain: &Arc<Terrain>, options: &Options, seats: &[Seat]) -> Result<Game, String> {
+pub(crate) fn begin(
+    mods: &ModSet,
+    terrain: &Arc<Terrain>,
+    options: &Options,
+    seats: &[Seat],
+    baggage: &Baggage,
+) -> Result<Game, String> {
     if !options.is_in_range() {
         return Err("the race's options are out of range".into());
     }
-    Game::with_seats(Scripts::load(mods), terrain.clone(), options, seats).map_err(|error| error.to_string())
+    Game::with_baggage(Scripts::load(mods), terrain.clone(), options, seats, baggage).map_err(|error| error.to_string())
 }

@@ -96,10 +96,14 @@ pub struct Room {
     /// The names of the track and the mode.
     pub track: String,
     pub mode: String,
+    /// The mode's description.
+    pub goal: String,
     /// How many teams race each other; 0 when none do.
     pub teams: u32,
     /// The id and the name of each class.
     pub classes: Vec<(String, String)>,
+    /// The description of each.
+    pub class_descriptions: Vec<String>,
     pub people: Vec<Person>,
     /// How many riders it takes for a race to start by itself. `None` when the host starts it.
     pub quorum: Option<u8>,
@@ -138,6 +142,8 @@ pub(crate) struct Start {
     pub(crate) parcel: Parcel,
     pub(crate) options: Options,
     pub(crate) seats: Vec<Seat>,
+    /// As JSON, unless it is empty.
+    pub(crate) baggage: Option<Blob>,
 }
 
 /// A `Deed` on its way, with digests for its files.

@@ -24,6 +24,8 @@ pub(crate) const MAX_MESSAGE: usize = 64 << 10;
 pub(crate) const MAX_DATAGRAM: usize = 1100;
 /// Of a file that is being sent.
 pub(crate) const CHUNK: usize = 48 << 10;
+/// What all mods together bring from earlier races.
+pub(crate) const MAX_BAGGAGE: usize = 32 << 20;
 pub(crate) const MAX_WATCHERS: usize = 32;
 /// Seats and watchers together.
 pub const MAX_PEOPLE: usize = pitlane_sim::MAX_SEATS + MAX_WATCHERS;

@@ -18,7 +18,7 @@ pub(crate) fn proof() -> u64 {
         let terrain =
             Arc::new(Terrain::new(Course::new("proof", TrackFile::starter()).expect("the starter track is valid")));
         let mods = ModSet::new(vec![base.expect("the manifest is valid")]);
-        let mut game = begin(&mods, &terrain, &Options::default(), &[]).expect("the race starts");
+        let mut game = begin(&mods, &terrain, &Options::default(), &[], &Default::default()).expect("the race starts");
         (0..TICKS).for_each(|_| _ = game.tick(&[]));
         debug_assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
         game.hash()

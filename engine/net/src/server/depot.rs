@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use pitlane_mods::is_used;
-use pitlane_script::ModSet;
+use pitlane_script::{Baggage, ModSet};
 use pitlane_track::Course;
 
-use crate::protocol::{Blob, CHUNK, Digest, Listing, Parcel, ToClient, TrackBlob, encode};
+use crate::protocol::{Blob, CHUNK, Digest, Listing, MAX_BAGGAGE, Parcel, ToClient, TrackBlob, encode};
 
 /// As many as a message can name.
 const MAX_MODS: usize = 1000;
@@ -78,6 +78,11 @@ impl Depot {
     pub(super) fn stock_track(&mut self, course: &Course) -> TrackBlob {
         let name = Path::new(&course.source).file_name().unwrap_or_default().to_string_lossy().into_owned();
         TrackBlob { name, json: self.add_made(course.file.to_json().into_bytes()) }
+    }
+
+    pub(super) fn stock_baggage(&mut self, baggage: &Baggage) -> Result<Option<Blob>, String> {
+        let json = (!baggage.is_empty()).then(|| serde_json::to_vec(baggage).unwrap_or_default());
+        json.map(|json| self.add_made(json).within("the mods' storage", MAX_BAGGAGE)).transpose()
     }
 
     fn add_made(&mut self, bytes: Vec<u8>) -> Blob {

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use pitlane_script::Options;
-use pitlane_sim::{MAX_SEATS, Seat};
+use pitlane_script::{Baggage, Options};
+use pitlane_sim::{MAX_SEATS, Mode, Seat};
 
 use super::depot::Depot;
 use super::member::Member;
-use super::race::Race;
+use super::race::{Origins, Race};
 use super::{Happening, Plan, Server};
-use crate::protocol::{Person, Room, Start, ToClient, one_line};
+use crate::protocol::{Parcel, Person, Room, Start, ToClient, one_line};
 
 /// With enough riders there, a race starts after this long even if some are not ready.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -61,7 +61,21 @@ impl Server {
 
     /// Starts the planned race, in place of any that is running. Those for whom there is no bike watch.
     pub fn start(&mut self, now: Duration) -> Result<(), String> {
-        let (mode, plan) = (self.staged.world().race.mode.clone(), &self.plan);
+        let (mode, mut plan) = (self.staged.world().race.mode.clone(), self.plan.clone());
+        plan.options.seed = plan.options.seed.wrapping_add(self.races.into());
+        let (chosen, baggage) = (plan.options.clone(), Baggage::of(self.storage.clone()));
+        self.begin(Origins { plan, baggage, chosen }, &mode, self.parcel.clone(), now)
+    }
+
+    pub(super) fn begin(
+        &mut self,
+        mut origins: Origins,
+        mode: &Mode,
+        parcel: Parcel,
+        now: Duration,
+    ) -> Result<(), String> {
+        let Origins { plan, baggage, .. } = &mut origins;
+        baggage.storage.retain(|id| plan.mods.mods().any(|source| source.id() == id));
         let fits = |bikes: usize| plan.terrain.course.check_grid(bikes).is_ok();
         let mut seats: Vec<Seat> = self.riders().take(MAX_SEATS).map(Member::seat).collect();
         // A side has every second bike, or every third, so a crowded one makes the field grow.
@@ -72,10 +86,9 @@ impl Server {
         let grown = (mode.bikes..=wanted.min(pitlane_sim::MAX_BIKES)).rev().find(|bikes| fits(*bikes));
         let bikes = plan.options.bikes.or(grown).unwrap_or(mode.bikes);
         seats.truncate(bikes);
-        let seed = plan.options.seed.wrapping_add(self.races.into());
-        let options = Options { seed, bikes: Some(bikes), ..plan.options.clone() };
-        let race =
-            Race::new(Start { race: self.tapes + 1, parcel: self.parcel.clone(), options, seats }, plan.clone(), now)?;
+        let (options, baggage) =
+            (Options { bikes: Some(bikes), ..plan.options.clone() }, self.depot.stock_baggage(baggage)?);
+        let race = Race::new(Start { race: self.tapes + 1, parcel, options, seats, baggage }, origins, now)?;
         self.races += 1;
         self.open(race);
         Ok(())
@@ -118,11 +131,13 @@ impl Server {
             is_loaded: member.loaded == parcel,
             ping: 0,
         };
-        let classes = world.catalog.classes.iter().take(MAX_CLASSES);
+        let classes = world.catalog.classes.selectable().into_iter().take(MAX_CLASSES);
         Room {
             name: one_line(&self.rules.name, 60),
             track: one_line(&world.terrain.course.name, 60),
             mode: one_line(&world.race.mode.name, 60),
+            goal: one_line(&world.race.mode.extras().description, 200),
+            class_descriptions: classes.clone().map(|class| one_line(&class.extras().description, 80)).collect(),
             teams: world.race.mode.teams.filter(|teams| *teams > 1).unwrap_or(0),
             classes: classes.map(|class| (class.id().to_owned(), one_line(&class.name, 24))).collect(),
             people: self.members.values().map(person).collect(),

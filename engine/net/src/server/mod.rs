@@ -8,12 +8,13 @@ mod member;
 mod race;
 mod racing;
 mod rules;
+mod series;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 use std::time::Duration;
 
-use pitlane_script::{Notice, Session};
+use pitlane_script::{Keepings, Notice, Session};
 
 use self::depot::Depot;
 use self::member::{Guest, Member};
@@ -38,6 +39,8 @@ pub struct Server {
     plan: Plan,
     parcel: Parcel,
     staged: Session,
+    /// The mods', as the last race that came to its end has left it.
+    storage: Keepings,
     /// The one that is running, or whose results are being shown.
     race: Option<Race>,
     /// How many races have begun, and how many tapes, of which a rewind makes another.
@@ -69,6 +72,7 @@ impl Server {
             plan,
             parcel,
             staged,
+            storage: Keepings::default(),
             race,
             races,
             tapes,

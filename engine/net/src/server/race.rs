@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pitlane_script::Session;
+use pitlane_script::{Baggage, Options, Session};
 use pitlane_sim::{Phase, TICK_RATE, seconds, ticks};
 
 use super::rules::Plan;
@@ -15,10 +15,19 @@ const WARM_UP: f64 = 60.0;
 /// In seconds: how long the rest may take once a person has finished, and once a bot has.
 const STRAGGLERS: [f64; 2] = [90.0, 180.0];
 
+/// What a race starts from, beyond what clients are told in so many words.
+#[derive(Clone)]
+pub(super) struct Origins {
+    pub(super) plan: Plan,
+    pub(super) baggage: Baggage,
+    /// The options that its series was begun with.
+    pub(super) chosen: Options,
+}
+
 pub(super) struct Race {
     pub(super) start: Start,
     /// What it started with.
-    plan: Plan,
+    pub(super) origins: Origins,
     pub(super) session: Session,
     /// From the first tick on.
     pub(super) frames: Vec<Frame>,
@@ -37,13 +46,15 @@ pub(super) struct Race {
 }
 
 impl Race {
-    pub(super) fn new(start: Start, plan: Plan, now: Duration) -> Result<Self, String> {
-        let session = Session::new(begin(&plan.mods, &plan.terrain, &start.options, &start.seats)?, &start.options);
+    pub(super) fn new(start: Start, origins: Origins, now: Duration) -> Result<Self, String> {
+        let Origins { plan, baggage, .. } = &origins;
+        let session =
+            Session::new(begin(&plan.mods, &plan.terrain, &start.options, &start.seats, baggage)?, &start.options);
         let (frames, changes, stopped_at, era, is_paused, regroups_until, empty_since, ended_at) = Default::default();
         let origin = in_ticks(now) + WARM_UP;
         Ok(Self {
             start,
-            plan,
+            origins,
             session,
             frames,
             changes,
@@ -59,7 +70,7 @@ impl Race {
 
     /// The same race up to a tick, as the tape with this number. It is run from its start, as every client will run it.
     pub(super) fn rewound(&self, tick: u64, number: u32, now: Duration) -> Result<Self, String> {
-        let mut race = Self::new(Start { race: number, ..self.start.clone() }, self.plan.clone(), now)?;
+        let mut race = Self::new(Start { race: number, ..self.start.clone() }, self.origins.clone(), now)?;
         for frame in self.frames.iter().take(tick as usize) {
             for (change, deed) in &self.changes[race.changes.len()..frame.changes as usize] {
                 deed.clone().repeat(&mut race.session);
@@ -120,13 +131,17 @@ impl Race {
     }
 
     pub(super) fn is_over(&self) -> bool {
+        let (world, limit) = (self.session.world(), self.origins.plan.seconds);
+        world.race.phase == Phase::Over || world.tick >= limit.map_or(MAX_TICKS, |it| ticks(it.min(seconds(MAX_TICKS))))
+    }
+
+    /// Whether those who have finished have waited long enough for the rest.
+    pub(super) fn has_stragglers(&self) -> bool {
         let world = self.session.world();
         let has_waited = |bike: &pitlane_sim::Bike| {
             bike.finish_time.is_some_and(|time| world.race_time() > time + STRAGGLERS[usize::from(!bike.is_player)])
         };
-        world.race.phase == Phase::Over
-            || world.tick >= self.plan.seconds.map_or(MAX_TICKS, |limit| ticks(limit.min(seconds(MAX_TICKS))))
-            || (world.race.mode.laps && world.bikes.iter().any(has_waited))
+        world.race.phase != Phase::Over && world.race.mode.laps && world.bikes.iter().any(has_waited)
     }
 
     /// The frames of these ticks, as far as it has them and up to a page's worth.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pitlane_sim::{Bike, BikeId, Seat};
+use pitlane_sim::{Bike, BikeId, Phase, Seat};
 
 use super::member::Riding;
 use super::{Happening, PeerId, Server};
@@ -41,7 +41,9 @@ impl Server {
         let Some((race, member)) = self.race.as_ref().zip(self.members.get(&peer)) else { return };
         let free = {
             let world = race.session.world();
-            let is_free = |bike: &&Bike| !bike.is_player && bike.finish_time.is_none() && bike.retired_at.is_none();
+            let is_free = |bike: &&Bike| {
+                !bike.is_player && bike.finish_time.is_none() && bike.retired_at.is_none() && bike.is_from_the_grid()
+            };
             let best =
                 world.bikes.iter().filter(is_free).max_by_key(|it| (Some(it.team) == member.choices.team, it.place));
             best.map(|bike| bike.id).filter(|_| world.bike_of(&member.player_id).is_none() && !member.choices.watches)
@@ -80,7 +82,7 @@ impl Server {
         let has_everybody = self.members.values().all(|member| member.riding.confirmed >= race.tick());
         if let Some(ended) = race.ended_at {
             if self.members.is_empty() || now >= ended + RESULTS[usize::from(!has_everybody)] {
-                self.close_race();
+                self.go_on(now);
             }
             return;
         }
@@ -101,22 +103,29 @@ impl Server {
             drop(world);
             race.step(riders);
         }
-        if race.is_over() || race.empty_since.is_some_and(|since| now >= since + VIGIL) {
+        let has_stragglers = race.has_stragglers();
+        if has_stragglers || race.is_over() || race.empty_since.is_some_and(|since| now >= since + VIGIL) {
+            if has_stragglers {
+                let _ = self.console(BikeId(1), pitlane_mods::BASE, "race.finish()");
+            }
             self.end_race(now);
         }
     }
 
-    /// Ends the tape where it is. The results are shown for a while, and then comes the lobby.
+    /// Ends the tape where it is. The results are shown for a while, and then comes the lobby or the next race of a series.
     pub fn end_race(&mut self, now: Duration) {
         let Some(race) = self.race.as_mut().filter(|race| race.ended_at.is_none()) else { return };
         race.set_stopped(true, now);
         race.ended_at = Some(now);
         let last = race.standing();
+        if race.session.world().race.phase == Phase::Over {
+            race.session.storage().iter().for_each(|(id, data)| self.storage.set(id, data));
+        }
         self.broadcast(&ToClient::End(last));
         self.log.push(Happening::Ended);
     }
 
-    fn close_race(&mut self) {
+    pub(super) fn close_race(&mut self) {
         self.race = None;
         self.members.values_mut().for_each(|member| member.choices.is_ready = false);
         // This lets go of the files that only the race needed. A plan that can no longer be raced is reported at the next start.

@@ -49,7 +49,7 @@ impl Plan {
 
     /// The race without anybody in it.
     pub(super) fn stage(&self) -> Result<Session, String> {
-        let game = begin(&self.mods, &self.terrain, &self.options, &[])?;
+        let game = begin(&self.mods, &self.terrain, &self.options, &[], &Default::default())?;
         // The real race will say the same.
         game.scripts().notices();
         Ok(Session::new(game, &self.options))

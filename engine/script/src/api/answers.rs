@@ -9,12 +9,12 @@ use pitlane_sim::{
 };
 
 use super::definitions::InputHook;
+use super::drawing::Drawing;
 use super::events::{PickupStep, Roll};
 use super::records;
 use super::registry::Registry;
 use super::rulebook::Rulebook;
 use super::unknown::unknown_id;
-use super::widget::Widget;
 use crate::bind::Num;
 use crate::bind::handle::{AnyPickup, BodyId, PickupId};
 use crate::bind::hook::{Answer, Editable, Verdict};
@@ -57,7 +57,7 @@ impl Rulebook {
     }
 
     /// Runs `on.draw`. The world and all state are read-only, and whatever else it changes is hidden from the race.
-    pub(crate) fn draw(&self, bike: BikeId) -> Vec<Widget> {
+    pub(crate) fn draw(&self, bike: BikeId) -> Drawing {
         self.host.calls.next_period();
         self.host.viewer.set(bike.0);
         let before = self.host.stage.replace(Stage::Drawing);
@@ -72,16 +72,17 @@ impl Rulebook {
             }
         }
         self.widget_counts.take();
-        self.widgets.take()
+        self.drawing.take()
     }
 
     /// After a reload: mods that are new to the race hear its start, and the others hear of the reload.
     pub(crate) fn welcome(&self, is_new: impl Fn(usize) -> bool) {
+        self.renew_music();
         let listeners = &self.defined().listeners;
         for listener in listeners.start.iter().filter(|listener| is_new(listener.0.vm)) {
             listener.call(&self.host);
         }
-        let bikes = self.sim().world().bike_ids();
+        let bikes: Vec<BikeId> = self.sim().world().field().map(|bike| bike.id).collect();
         for bike in bikes {
             for listener in listeners.join.iter().filter(|listener| is_new(listener.0.vm)) {
                 listener.call(&self.host, &bike);
@@ -94,6 +95,11 @@ impl Rulebook {
         for listener in listeners.reload.iter().filter(|listener| !is_new(listener.0.vm)) {
             listener.call(&self.host);
         }
+        self.sim().settle();
+    }
+
+    pub(crate) fn track_reloaded(&self) {
+        tell!(self, track_reload());
         self.sim().settle();
     }
 
@@ -117,11 +123,23 @@ impl Hooks for Rulebook {
         tell!(self, tick(seconds(1)));
     }
 
+    fn signal(&self, id: &str, data: &Data) {
+        self.note_signal(id, data);
+        for listener in self.defined().event_listeners.get(id).into_iter().flatten() {
+            listener.call(&self.host, data);
+        }
+    }
+
+    fn race_ended(&self) {
+        tell!(self, race_end());
+    }
+
     fn announce(&self, event: &Event) {
+        self.note_event(event);
         match event {
             Event::Start => tell!(self, start()),
             Event::Join { bike } => {
-                tell!(self, join(*bike));
+                self.keeping_choices(*bike, || tell!(self, join(*bike)));
                 if self.sim().world().bike(*bike).is_player {
                     self.seated(*bike);
                 }
@@ -225,6 +243,26 @@ impl Hooks for Rulebook {
 
     fn body_expire(&self, kind: &Def<BodyKind>, body: u32) {
         ask!(self, bodies[kind].on_expire(BodyId(body)));
+    }
+
+    fn feels_bodies(&self, kind: &Def<BodyKind>) -> bool {
+        let is_on = |hook: &Hook| !hook.off.get() && self.host.vm(hook.vm).is_some_and(|vm| !vm.off.get());
+        self.defined().bodies[kind.index()].keys.on_touch_body.as_ref().is_some_and(|hook| is_on(&hook.0))
+    }
+
+    fn body_touch_body(&self, kind: &Def<BodyKind>, body: u32, other: u32) {
+        ask!(self, bodies[kind].on_touch_body(BodyId(body), BodyId(other)));
+    }
+
+    fn filter_body_hit(&self, kind: &Def<BodyKind>, body: u32, hit: &mut Hit) -> bool {
+        let edited = Editable::new(records::Hit::from(&*hit));
+        let refused = said_no(ask!(self, bodies[kind].on_hit(BodyId(body), edited)));
+        *hit = edited.0.into_inner().into();
+        !refused
+    }
+
+    fn body_destroyed(&self, kind: &Def<BodyKind>, body: u32, hit: &Hit) {
+        ask!(self, bodies[kind].on_destroy(BodyId(body), hit.into()));
     }
 
     fn filter_hit(&self, effect: &Def<Effect>, bike: BikeId, hit: &mut Hit) -> bool {

@@ -1,17 +1,16 @@
 //! A bike's handle.
 
 use glam::Vec3;
-use mlua::Value;
 use pitlane_sim::{
-    Action, Bike, BikeId, Class, Color, Data, Def, Driver, Effect, Entity, Item, MAX_NAME, Pickup, Stat, seconds,
+    Action, Bike, BikeId, Class, Color, Def, Driver, Effect, Entity, Item, MAX_NAME, Pickup, Stat, seconds,
 };
 
-use super::records::{Hit, Input};
+use super::records::{Figure, Hit, Input, LookChanges};
 use crate::bind::Access::{Read, Write};
 use crate::bind::handle;
 use crate::bind::record::declare as record;
-use crate::bind::{Arg, Holder, Int, Num, Ret, Seconds, Topic, Ty, Typed, expected};
-use crate::lua::{Checked, Cx, Fault, HandleKind};
+use crate::bind::{Arg, Holder, Int, Num, Ret, Seconds, Topic};
+use crate::lua::{Cx, Fault, HandleKind};
 
 /// For each mod.
 const MAX_FIGURES: usize = 16;
@@ -33,7 +32,11 @@ record! {
 
 pub(super) fn topic() -> Topic {
     let holder = Holder::Handle(HandleKind::Bike, "bike");
-    let mut api = Topic::new("Bike", holder, "A bike. It keeps its id through wrecks.");
+    let mut api = Topic::new(
+        "Bike",
+        holder,
+        "A bike. It keeps its id through wrecks. One that has been removed is not `valid`, and reads as retired.",
+    );
     super::identity::add_identity(&mut api);
     readings(&mut api);
     items(&mut api);
@@ -87,6 +90,12 @@ fn readings(api: &mut Topic) {
         Ok(Input::new(&world.bike(id).input, &world.catalog))
     });
     read(api, "place", "From 1.", |bike| bike.place);
+    read(
+        api,
+        "ranked",
+        "Whether it has a place in the results. If not, its `place` is behind all that have.",
+        Bike::is_ranked,
+    );
     read(api, "lap", "The lap that it is on, from 1.", Bike::lap);
     read(api, "distance", "Metres along the road since the start line, over all laps.", |bike| bike.distance);
     read(api, "gates", "How many gates it has passed, in order and forwards. The start line is the first.", |bike| {
@@ -132,7 +141,7 @@ fn items(api: &mut Topic) {
             let world = cx.world();
             let near: Vec<_> = world.pickups.near(world.bike(id).position, radius.f32()).map(Pickup::account).collect();
             cx.charge(20 + found + near.len() / 4);
-            super::world::allow_for(cx, near.into_iter());
+            super::queries::allow_for(cx, near.into_iter());
             Ok(found as u32)
         },
     );
@@ -246,20 +255,28 @@ fn movement(api: &mut Topic) {
     );
     api.function(
         Write,
-        "teleport(position, yaw)",
-        "Moves it, keeping its velocity. Its distance changes by the shorter way round the road.",
-        |cx: Cx, id: BikeId, position: Vec3, yaw: Option<Num<-1000, 1000>>| {
+        "teleport(position, yaw, distance)",
+        "Moves it, keeping its velocity. Its distance changes by the shorter way round the road, unless `distance` says how far \
+         it has then come over all laps. Laps that it is carried past count, and none is taken back.",
+        |cx: Cx, id: BikeId, position: Vec3, yaw: Option<Num<-1000, 1000>>, distance: Option<f64>| {
             cx.charge(20);
-            cx.world_mut().teleport(id, position, yaw.map(Num::f32));
+            let mut world = cx.world_mut();
+            let most = 1000.0 * f64::from(world.terrain.course.length());
+            if most > 0.0 && distance.is_some_and(|distance| distance.abs() > most) {
+                return Err("argument `distance`: it is over the limit of 1000 laps".into());
+            }
+            world.teleport(id, position, yaw.map(Num::f32));
+            distance.into_iter().for_each(|distance| world.set_distance(id, distance));
             Ok(())
         },
     );
     api.function(
         Read,
         "route_to(target)",
-        "The input that would take it towards a point, round walls and props. For drivers in arenas.",
+        "The input that would take it towards a point, round walls, props and solid bodies, but for one that the point is in. For drivers in arenas.",
         |cx: Cx, id: BikeId, target: Vec3| {
             cx.charge(200);
+            cx.rules().note_aim(id, target);
             let world = cx.world();
             Ok(Input::new(&world.route_to(world.bike(id), target), &world.catalog))
         },
@@ -281,6 +298,21 @@ fn standing(api: &mut Topic) {
         bike.set_class(class)
     });
     set(api, "set_driver(driver)", "Changes the AI that drives it.", |bike, driver: Def<Driver>| bike.driver = driver);
+    set(
+        api,
+        "set_look(changes)",
+        "Changes how it looks, on top of earlier changes. Nil undoes them all.",
+        |bike, changes: Option<LookChanges>| bike.restyle(changes.map(Into::into)),
+    );
+    api.function(
+        Write,
+        "remove()",
+        "Takes a bot out of the race, its results and `world.bikes`.",
+        |cx: Cx, id: BikeId| {
+            cx.charge(100);
+            Ok(cx.world_mut().remove_bike(id)?)
+        },
+    );
     set(api, "set_score(score)", "Sets what ranks it in a mode without laps.", |bike, score: f64| bike.score = score);
     api.function(
         Write,
@@ -298,24 +330,4 @@ fn standing(api: &mut Topic) {
             Ok(())
         },
     );
-}
-
-/// What can be shown in the results.
-struct Figure(Data);
-
-impl Typed for Figure {
-    fn ty() -> Ty {
-        Ty::Named("number|string")
-    }
-}
-
-impl Arg for Figure {
-    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-        match value {
-            Value::String(_) => Ok(Self(Data::text(&String::from_lua(cx, value)?))),
-            Value::Integer(x) => Ok(Self(Data::Number(*x as f64))),
-            Value::Number(x) if x.is_finite() => Ok(Self(Data::Number(*x))),
-            _ => Err(expected("a finite number or a string", value)),
-        }
-    }
 }

@@ -46,6 +46,12 @@ pub(super) fn topics() -> (Topic, Topic) {
         "timer" TimerDef "a named timer",
         "setting" SettingDef "an option",
     }
+    define.function(
+        Access::Load,
+        "event(name)",
+        "Defines an event of the mod's own, for `world.emit` and `on.event`.",
+        event,
+    );
     (define, patch)
 }
 
@@ -67,13 +73,39 @@ impl<K: Typed> Arg for Unread<K> {
 /// Looking for a name takes time in step with the number of definitions.
 const DEFINITION_COST: usize = 1000;
 
-fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String> {
-    cx.charge(DEFINITION_COST);
-    let rules = cx.rules();
+fn own_id(cx: Cx, name: &str) -> Checked<String> {
     if name.is_empty() || name.len() > 64 || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
         return Err(format!("`{name}` is not a name; use letters, digits, `_` and `-`, without the mod's id").into());
     }
-    let id = format!("{}:{name}", cx.vm.source.id());
+    Ok(format!("{}:{name}", cx.vm.source.id()))
+}
+
+fn event(cx: Cx, name: String) -> Checked<String> {
+    cx.charge(DEFINITION_COST);
+    let (id, rules) = (own_id(cx, &name)?, cx.rules());
+    let mut registry = rules.registry.borrow_mut();
+    registry.params.entry(id.clone()).or_default();
+    if registry.events.insert(id.clone()) { Ok(id) } else { Err(format!("the event `{id}` is already defined").into()) }
+}
+
+/// Adds `on.event`. The id is looked up when the mod has loaded.
+pub(super) fn with_own_events(mut on: Topic) -> Topic {
+    let doc = "When any mod has emitted that event, with this listener's own copy of the data. Another mod's event needs that \
+               mod in `depends` or `optional`.";
+    on.function(Access::Load, "event(id, listener)", doc, |cx: Cx, id: String, listener: EventHook| {
+        let rules = cx.rules();
+        let mut registry = rules.registry.borrow_mut();
+        registry.unchecked.push((Reference::Event(id.clone()), Location::running(cx.lua())));
+        registry.event_listeners.entry(id).or_default().push(listener);
+        Ok(())
+    });
+    on
+}
+
+fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String> {
+    cx.charge(DEFINITION_COST);
+    let rules = cx.rules();
+    let id = own_id(cx, &name)?;
     let mut keys = K::from_lua(Cx { reading: (&id, ""), ..cx }, &Value::Table(table.0)).map_err(|e| e.within(&id))?;
     keys.check().map_err(|e| e.within(&id))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));

@@ -72,8 +72,10 @@ events! {
     join: OnJoin(bike: BikeId);
     /// When a person takes or leaves a bike; `bike.player_id` says which. For those who start the race, after `on.join`.
     seat: OnSeat(bike: BikeId);
-    /// After each reload, with the state carried over.
+    /// After each reload of scripts, with the state carried over.
     reload: OnReload();
+    /// When a saved track has taken the place of the one that was being raced. Put anew what goes by its shape.
+    track_reload: OnTrackReload();
     /// Near the end of every tick, the freeze included.
     tick: OnTick(dt: f64);
     /// When a round's freeze begins.
@@ -102,6 +104,8 @@ events! {
     lap: OnLap(bike: BikeId, lap: u32);
     /// When a bike has finished.
     finish: OnFinish(bike: BikeId);
+    /// Once when the whole race is over, after the last `on.finish`. The places are final.
+    race_end: OnRaceEnd();
     /// Before a draw from a pool, to change its odds. A box gives the item that it shows, unless the odds for its
     /// collector differ from those for nobody; then it draws again.
     roll: OnRoll(roll: Editable<Roll>);

@@ -64,6 +64,7 @@ pub(super) fn topic() -> Topic {
             cue(cx, Cue::Sound { sound, position, to, volume: volume.f32(), pitch: pitch.f32() })
         },
     );
+    super::music::add(&mut api);
     api.function(Write, "burst(options)", "Sprays sparks.", |cx: Cx, burst: Burst| {
         let Burst { position, color, count, speed, size, lifetime } = burst;
         cue(

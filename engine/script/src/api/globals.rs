@@ -24,6 +24,22 @@ pub(super) fn topic() -> Topic {
         Call::Builtin(None),
     );
     api.add(
+        Access::Read,
+        "storage",
+        "This mod's plain data between runs, up to 1 MiB and without handles. It is read when a race starts, and saved when a \
+         real one ends; online it is the host's. It does not exist while the mod loads, and a mod that sets a global of this \
+         name then keeps its own, which is not saved.",
+        (vec![], Table::ty()),
+        Call::Builtin(None),
+    );
+    api.add(
+        Access::Read,
+        "series",
+        "The same for what lasts through the races that `race.next` strings together. It is empty when the first begins.",
+        (vec![], Table::ty()),
+        Call::Builtin(None),
+    );
+    api.add(
         Access::Always,
         "vec(x, y, z)",
         "A vector. Vectors add, subtract, multiply and divide, and the `vector` library has the rest.",

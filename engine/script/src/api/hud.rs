@@ -1,9 +1,11 @@
 //! `hud`: messages from any hook, and widgets from `on.draw`.
 
 use glam::{Vec2, Vec3};
-use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Icon};
+use pitlane_sim::{Action, BikeId, Color, Command, Cue, Def, Icon, MAX_BIKES};
 
+use super::drawing::{Drawing, DrawnResults, HudPart};
 use super::fx::cue;
+use super::records::Figure;
 use super::widget::{Anchor, Place, Widget};
 use crate::bind::Access::{Draw, Read, Write};
 use crate::bind::record::declare as record;
@@ -12,6 +14,7 @@ use crate::lua::{Checked, Cx, Fault, Stage};
 
 /// For each mod, in one frame.
 const MAX_WIDGETS: usize = 1000;
+const MAX_COLUMNS: usize = 8;
 
 type Length = Num<0, 4000>;
 
@@ -107,6 +110,8 @@ placed! {
         value: Option<String>,
         /// Smaller text under the label, such as why it is disabled. Without this or `value`, the action's key.
         detail: Option<String>,
+        /// Shown beside it while the pointer or the keys' cursor is on it.
+        description: Option<String>,
         /// False greys it out.
         enabled: bool = true,
         /// Drawn at its left.
@@ -145,6 +150,40 @@ record! {
         color: Color = "#ffffff",
         /// How long a banner stays.
         seconds: Num<0, 60> = 2,
+    }
+}
+
+record! {
+    /// A colour over the whole view, under the HUD.
+    HudTint {
+        /// Its colour.
+        color: Color = "#000000",
+        /// 1 hides the race.
+        opacity: Num<0, 1> = 0.5,
+    }
+}
+
+record! {
+    /// A line of a mode's own results.
+    ResultRow {
+        /// Whose it is, for its name and colour.
+        bike: Option<BikeId>,
+        /// In place of the bike's, such as a team's.
+        name: Option<String>,
+        /// One for each column.
+        cells: Vec<Figure>,
+    }
+}
+
+record! {
+    /// A mode's own table of results.
+    HudResults {
+        /// By default it says how the rider has done.
+        title: Option<String>,
+        /// The headings, of which there may be eight.
+        columns: Vec<String>,
+        /// From the top, which is first place.
+        rows: Vec<ResultRow>,
     }
 }
 
@@ -208,9 +247,53 @@ pub(super) fn topic() -> Topic {
     api.function(Draw, "button(options)", "Draws a button.", |cx: Cx, it: HudButton| {
         let (place, size, detail) = (it.place(), size(it.width, it.height), it.detail.unwrap_or_default());
         let command = it.enabled.then(|| Command { action: it.action.id().to_owned(), value: it.value });
-        draw(cx, Widget::Button { place, size, text: it.text, detail, icon: it.icon, color: it.color, command })
+        add_to_drawing(cx, |drawing| {
+            drawing
+                .descriptions
+                .extend(it.description.filter(|text| !text.is_empty()).map(|text| (drawing.widgets.len(), text)));
+            drawing.widgets.push(Widget::Button {
+                place,
+                size,
+                text: it.text,
+                detail,
+                icon: it.icon,
+                color: it.color,
+                command,
+            });
+        })
     });
+    api.function(
+        Draw,
+        "hide(part)",
+        "Leaves out a part of the game's own HUD for this frame. \"all\" is all but \"results\", the table at the end, and \"bike\", \
+         the rider's own in the world.",
+        |cx: Cx, part: HudPart| add_to_drawing(cx, |drawing| _ = drawing.hidden.insert(part)),
+    );
+    api.function(Draw, "tint(options)", "Colours the whole view.", |cx: Cx, it: HudTint| {
+        add_to_drawing(cx, |drawing| drawing.tints.push((it.color, it.opacity.f32())))
+    });
+    api.function(
+        Draw,
+        "results(options)",
+        "Gives the table to show in place of the usual one, once the race is over for this rider.",
+        results,
+    );
     api
+}
+
+fn results(cx: Cx, HudResults { title, columns, rows }: HudResults) -> Checked<()> {
+    if columns.len() > MAX_COLUMNS || rows.len() > MAX_BIKES {
+        return Err(format!("the table is over the limit of {MAX_COLUMNS} columns or {MAX_BIKES} rows").into());
+    } else if let Some(index) = rows.iter().position(|row| row.cells.len() != columns.len()) {
+        let (cells, columns) = (rows[index].cells.len(), columns.len());
+        return Err(format!("row {} has {cells} cells, and the table {columns} columns", index + 1).into());
+    }
+    let row = |ResultRow { bike, name, cells }| {
+        let name = name.or_else(|| Some(cx.world().bike(bike?).name.clone())).unwrap_or_default();
+        (bike, name, cells.iter().map(|cell: &Figure| cell.0.to_string()).collect())
+    };
+    let rows = rows.into_iter().map(row).collect();
+    add_to_drawing(cx, |drawing| drawing.results = Some(DrawnResults { title, columns, rows }))
 }
 
 fn size(width: Length, height: Length) -> Vec2 {
@@ -218,6 +301,11 @@ fn size(width: Length, height: Length) -> Vec2 {
 }
 
 fn draw(cx: Cx, widget: Widget) -> Checked<()> {
+    add_to_drawing(cx, |drawing| drawing.widgets.push(widget))
+}
+
+/// Whatever it is, it counts as one widget.
+pub(super) fn add_to_drawing(cx: Cx, add: impl FnOnce(&mut Drawing)) -> Checked<()> {
     let (rules, drawer) = (cx.rules(), cx.host.calls.stack.borrow().first().map_or(cx.vm.index, |hook| hook.vm));
     let mut counts = rules.widget_counts.borrow_mut();
     let count = counts.entry(drawer).or_default();
@@ -225,6 +313,6 @@ fn draw(cx: Cx, widget: Widget) -> Checked<()> {
         return Err(Fault::at_limit(format!("the mod is at its limit of {MAX_WIDGETS} widgets in a frame")).into());
     }
     *count += 1;
-    rules.widgets.borrow_mut().push(widget);
+    add(&mut rules.drawing.borrow_mut());
     Ok(())
 }

@@ -7,18 +7,24 @@ mod bike;
 mod body;
 mod define;
 mod definitions;
+mod draw;
+pub(crate) mod drawing;
 mod events;
 mod fx;
 mod globals;
 mod hud;
 mod identity;
+mod music;
+mod newcomers;
 mod pickup;
+mod queries;
 mod race;
 mod records;
 mod registry;
 mod rulebook;
 mod test;
 pub(crate) mod test_run;
+mod trace;
 mod track;
 mod unknown;
 pub(crate) mod widget;
@@ -26,6 +32,7 @@ mod world;
 
 use std::sync::OnceLock;
 
+pub(crate) use definitions::Meshes;
 pub(crate) use globals::refresh_params;
 pub(crate) use rulebook::Rulebook;
 pub(crate) use unknown::unknown_id;
@@ -40,7 +47,9 @@ pub(crate) fn topics() -> &'static [Topic] {
         vec![
             define,
             patch,
-            events::topic(|cx, change| change(&mut cx.rules().registry.borrow_mut().listeners)),
+            define::with_own_events(events::topic(|cx, change| {
+                change(&mut cx.rules().registry.borrow_mut().listeners)
+            })),
             globals::topic(),
             bike::topic(),
             body::topic(),
@@ -52,6 +61,8 @@ pub(crate) fn topics() -> &'static [Topic] {
             race::catalog(),
             fx::topic(),
             hud::topic(),
+            draw::topic(),
+            draw::camera(),
             test::topic(),
         ]
     })

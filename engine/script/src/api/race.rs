@@ -1,11 +1,12 @@
 //! `race`, and the two tables that say how it is set up: `settings` and `catalog`.
 
-use pitlane_sim::{BikeId, Color, Def, Icon, Item, Setting};
+use pitlane_sim::{BikeId, Color, Def, Icon, Item, MAX_BIKES, MAX_SERIES, Mode, Sequel, Setting};
 
+use super::unknown::unknown_id;
 use crate::bind::Access::{Always, Read, Write};
 use crate::bind::record::declare as record;
 use crate::bind::{Holder, Int, Topic};
-use crate::lua::Cx;
+use crate::lua::{Checked, Cx};
 
 pub(super) fn topic() -> Topic {
     let mut api = Topic::new("race", Holder::Table, "The course of the race, and what a game mode steers it with.");
@@ -34,11 +35,53 @@ pub(super) fn topic() -> Topic {
          gone, and the bikes are whole and back at their starts with what they hold. False unless a round is running.",
         |cx: Cx, winner: Option<Int<1, 64>>| Ok(cx.world_mut().end_round(winner.map(|team| team.0))),
     );
-    api.function(Write, "finish()", "Ends the whole race with the places as they stand.", |cx: Cx| {
-        cx.world_mut().end_race();
-        Ok(())
-    });
+    api.function(
+        Write,
+        "finish(order)",
+        "Ends the whole race with the places as they stand, or with the bikes of `order` first.",
+        |cx: Cx, order: Option<Vec<BikeId>>| {
+            cx.charge(100);
+            cx.world_mut().end_race_in_order(&order.unwrap_or_default());
+            Ok(())
+        },
+    );
+    api.field("number", "Which race of its series this is, from 1.", |cx: Cx| Ok(cx.world().race.number()));
+    let doc = "Has another race follow this one's results, with the same people on the same bikes, and `series` as it then is. A \
+               later call takes its place.";
+    api.function(Write, "next(options)", doc, next);
     api
+}
+
+record! {
+    /// The next race of a series.
+    NextRace {
+        /// The name of a loaded mod's track. By default the same, or the usual one of another mode.
+        track: Option<String>,
+        /// The id of its mode; by default the same.
+        mode: Option<Def<Mode>>,
+        /// By default as the players have chosen, or else the track's.
+        laps: Option<Int<1, 999>>,
+        /// The bikes that start in front, from the pole back.
+        grid: Option<Vec<BikeId>>,
+    }
+}
+
+fn next(cx: Cx, options: Option<NextRace>) -> Checked<()> {
+    cx.charge(100);
+    let NextRace { track, mode, laps, grid } =
+        options.unwrap_or(NextRace { track: None, mode: None, laps: None, grid: None });
+    let (mut sequel, known) = (Sequel::default(), || cx.host.vms().flat_map(|vm| cx.host.mods[vm.index].tracks()));
+    // The track that is being raced may be a file that no mod has.
+    let track = track.filter(|name| known().any(|it| it == name) || *name != super::track::id(cx));
+    if let Some(name) = track.as_ref().filter(|name| !known().any(|it| it == *name)) {
+        return Err(unknown_id("track", name, known()).into());
+    }
+    let mode = mode.filter(|mode| *mode != cx.world().race.mode);
+    sequel.track = track.or_else(|| mode.as_ref()?.track.clone());
+    (sequel.mode, sequel.laps) = (mode.map(|mode| mode.id().to_owned()), laps.map(|laps| laps.0));
+    sequel.grid = grid.into_iter().flatten().take(MAX_BIKES).map(|bike| bike.0).collect();
+    let is_set = cx.world_mut().race.set_sequel(sequel);
+    if is_set { Ok(()) } else { Err(format!("the series is at its limit of {MAX_SERIES} races").into()) }
 }
 
 pub(super) fn settings() -> Topic {
@@ -56,6 +99,8 @@ record! {
         id: String,
         /// As the HUD shows it.
         name: String,
+        /// Empty when it has none.
+        description: String,
         /// From 1.
         slot: u32,
         /// How many a bike can carry.
@@ -77,6 +122,7 @@ pub(super) fn catalog() -> Topic {
         ItemInfo {
             id,
             name,
+            description: item.extras().description.clone(),
             slot: item.slot as u32 + 1,
             stack: item.stack,
             instant: item.instant,

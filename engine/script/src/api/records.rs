@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Color, Icon, Shape};
+use mlua::Value;
+use pitlane_sim::{
+    self as sim, AssetId, Axis, BikeId, Catalog, Class, Color, Data, Def, Driver, Icon, Noise, Restyle, Shape,
+};
 
 use super::unknown::unknown_id;
 use crate::bind::handle::AnyPickup;
 use crate::bind::record::declare as record;
-use crate::bind::{Int, ModelFile, Num, Tags};
+use crate::bind::{Arg, Int, ModelFile, Num, Tags, Ty, Typed, expected};
+use crate::lua::{Checked, Cx};
 
 record! {
     /// How something is drawn, in the world and as an icon on the HUD.
     Look {
-        /// One of the built-in models.
-        shape: Shape = "sphere",
+        /// One of the built-in models. By default "sphere", or "box" for a body with a box for a collider.
+        shape: Option<Shape>,
         /// A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
         model: Option<ModelFile>,
         /// "#rrggbb" or "#rgb".
@@ -37,16 +41,62 @@ record! {
         speed_lines: bool = false,
         /// It brightens sharply for this many seconds before its time runs out.
         warn: Num<0, 60> = 0,
+        /// For a body, a pickup, an effect or a class: a sound that loops from where it is, for as long as it lasts.
+        sound: Option<Noise>,
     }
 }
 
+record! {
+    /// Changes to how one body or bike looks. The keys are those of a `Look`, and what is left out stays.
+    LookChanges {
+        /// It takes the place of a model too.
+        shape: Option<Shape>,
+        /// A glTF file of the mod.
+        model: Option<ModelFile>,
+        /// For a bike, in place of its team's.
+        color: Option<Color>,
+        /// Metres across.
+        size: Option<Num<0, 100>>,
+        /// How much it shines by itself.
+        glow: Option<Num<0, 1>>,
+        /// 1 is solid.
+        opacity: Option<Num<0, 1>>,
+        /// The colour of a body's trail.
+        trail: Option<Color>,
+        /// A shaft of light above it.
+        beam: Option<bool>,
+        /// Seconds of brightening before its time runs out.
+        warn: Option<Num<0, 60>>,
+        /// A sound that loops.
+        sound: Option<Noise>,
+    }
+}
+
+impl From<LookChanges> for Restyle {
+    fn from(changes: LookChanges) -> Self {
+        let (mut style, held) = (Self::default(), |id: AssetId| Some((id, id.get()?)));
+        (style.shape, style.color) = match changes.model {
+            Some(ModelFile(None)) => (Some(BROKEN.0), Some(BROKEN.1)),
+            _ => (changes.shape, changes.color),
+        };
+        style.model = changes.model.and_then(|file| held(file.0?));
+        (style.size, style.glow) = (changes.size.map(Num::f32), changes.glow.map(Num::f32));
+        (style.opacity, style.warn) = (changes.opacity.map(Num::f32), changes.warn.map(Num::f32));
+        (style.trail, style.beam) = (changes.trail, changes.beam);
+        style.sound = changes.sound.map(|sound| (sound, if let Noise::Clip(id) = sound { id.get() } else { None }));
+        style
+    }
+}
+
+/// A broken model is a magenta box, which nobody takes for what was meant.
+const BROKEN: (Shape, Color) = (Shape::Box, Color([255, 0, 255]));
+
 impl Look {
     pub(crate) fn spec(&self) -> sim::Look {
-        // A broken model is a magenta box, which nobody takes for what was meant.
         let (shape, color) = if matches!(self.model, Some(ModelFile(None))) {
-            (Shape::Box, Color([255, 0, 255]))
+            BROKEN
         } else {
-            (self.shape, self.color)
+            (self.shape.unwrap_or(Shape::Sphere), self.color)
         };
         let model = self.model.and_then(|file| file.0);
         sim::Look {
@@ -67,7 +117,7 @@ impl Look {
 }
 
 record! {
-    /// Damage on its way to a bike.
+    /// Damage on its way to a bike or a body.
     Hit {
         /// Hull to take away.
         damage: Num<0> = 0,
@@ -156,5 +206,46 @@ impl Input {
             command: input.command.take(),
         };
         Ok(())
+    }
+}
+
+/// What can be shown in the results.
+#[derive(Clone)]
+pub(crate) struct Figure(pub(crate) Data);
+
+impl Typed for Figure {
+    fn ty() -> Ty {
+        Ty::Named("number|string")
+    }
+}
+
+impl Arg for Figure {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        match value {
+            Value::String(_) => Ok(Self(Data::text(&String::from_lua(cx, value)?))),
+            Value::Integer(x) => Ok(Self(Data::Number(*x as f64))),
+            Value::Number(x) if x.is_finite() => Ok(Self(Data::Number(*x))),
+            _ => Err(expected("a finite number or a string", value)),
+        }
+    }
+}
+
+record! {
+    /// A bot that joins a running race. What is given here stays so, whatever `on.join` does.
+    NewBike {
+        /// Its centre.
+        position: Vec3,
+        /// Its heading; 0 faces +X.
+        yaw: Num<-1000, 1000> = 0,
+        /// The id of its class.
+        class: Option<Def<Class>>,
+        /// The id of its driver.
+        driver: Option<Def<Driver>>,
+        /// By default it has its own.
+        team: Option<Int<1, 64>>,
+        /// What the HUD calls it.
+        name: Option<String>,
+        /// False keeps it out of the places, the laps and the results, and the race does not wait for it.
+        ranked: bool = true,
     }
 }

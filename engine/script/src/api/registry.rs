@@ -42,13 +42,16 @@ macro_rules! kinds {
             /// Each mod's id with each definition that it patches.
             pub(crate) patches: BTreeSet<(String, String)>,
             pub(crate) listeners: Listeners,
+            /// The ids of the mods' own events, and the listeners for each.
+            pub(crate) events: BTreeSet<String>,
+            pub(crate) event_listeners: BTreeMap<String, Vec<EventHook>>,
             /// The ids that have been mentioned and not looked up yet, each with where it was mentioned.
             pub(crate) unchecked: Vec<(Reference, Option<Location>)>,
         }
 
         impl Registry {
-            pub(crate) fn catalog(&self) -> Catalog {
-                Catalog { $($field: specs(&self.$field),)* assets: Vec::new() }
+            pub(crate) fn catalog(&self, meshes: &Meshes) -> Catalog {
+                Catalog { $($field: specs(&self.$field, meshes),)* assets: Vec::new() }
             }
         }
 
@@ -102,9 +105,11 @@ kinds! {
     settings: "setting", SettingDef, Setting;
 }
 
-fn specs<K: Definition>(all: &[Defined<K>]) -> Defs<K::Spec> {
+fn specs<K: Definition>(all: &[Defined<K>], meshes: &Meshes) -> Defs<K::Spec> {
     let name = |id: &'_ str| id.split_once(':').map_or(id, |(_, name)| name).to_owned();
-    all.iter().map(|defined| (defined.id.clone(), defined.keys.spec(&name(&defined.id)))).collect()
+    Defs::with_extras(
+        all.iter().map(|Defined { id, keys, .. }| (id.clone(), keys.spec(&name(id)), keys.extras(id, meshes))),
+    )
 }
 
 fn look_up<T>(defs: &Defs<T>, kind: &str, value: &Value) -> Checked<Def<T>> {
@@ -155,6 +160,7 @@ impl Registry {
                     ("track", name, host.mods.iter().flat_map(|source| source.tracks()).collect())
                 }
                 Reference::Driver(id) => ("driver", id, ids(&self.drivers)),
+                Reference::Event(id) => ("event", id, self.events.iter().map(String::as_str).collect()),
             };
             let user = origin.as_ref().and_then(|origin| host.vm_named(&origin.mod_id));
             let absent = id.split_once(':').is_some_and(|(owner, _)| {

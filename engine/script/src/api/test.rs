@@ -10,6 +10,7 @@ use pitlane_sim::{
 };
 use pitlane_track::{Course, Pose, TrackFile};
 
+use super::drawing::Drawing;
 use super::records::Input;
 use super::test_run::{Case, Step, TestRun, arena};
 use super::unknown::unknown_id;
@@ -17,7 +18,7 @@ use super::widget::Widget;
 use crate::bind::Access::{Read, Test};
 use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
-use crate::lua::{Checked, Cx, HandleKind, Location, ModState, show};
+use crate::lua::{Checked, Cx, HandleKind, Location, ModState, keeping, show};
 
 /// Building a track takes about as long as this many steps.
 const START_COST: usize = 2_000_000;
@@ -79,7 +80,8 @@ record! {
 record! {
     /// A race for a test.
     TestRace {
-        /// The name of a loaded mod's track, or a table with the keys of a track file. By default the empty arena.
+        /// The name of a loaded mod's track, or a table with the keys of a track file. By default the usual track of
+        /// `mode`, or else the empty arena.
         track: Option<Data>,
         /// The id of the game mode.
         mode: Option<Def<Mode>>,
@@ -95,6 +97,8 @@ record! {
         freeze: bool = false,
         /// Values for settings, by id.
         settings: Option<BTreeMap<String, Data>>,
+        /// What the tested mod's `storage` holds at the start.
+        storage: Option<BTreeMap<String, Data>>,
     }
 }
 
@@ -169,8 +173,9 @@ pub(super) fn topic() -> Topic {
         Test,
         "hud(bike)",
         "Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For \
-         example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\".",
-        |cx: Cx, _: Tester, bike: BikeId| Ok(cx.rules().draw(bike).iter().filter_map(caption).collect::<Vec<_>>()),
+         example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\". After those come \"line\", \"look\", \"tint\", \
+         \"camera\", \"hide map\", and for a mode's own results \"results TITLE\" and \"row NAME CELLS\".",
+        |cx: Cx, _: Tester, bike: BikeId| Ok(captions(&cx.rules().draw(bike))),
     );
     api.function(
         Read,
@@ -178,6 +183,12 @@ pub(super) fn topic() -> Topic {
         "What `fx` and `hud` were asked for in the ticks since the last call, such as \"sound blast\", \"blast\" or \
          \"feed Hello\". With a bike, only what reaches its rider, since the last call for that bike.",
         |cx: Cx, _: Tester, bike: Option<BikeId>| with_run(cx, |run| run.take_cues(bike)),
+    );
+    api.function(
+        Test,
+        "next_race()",
+        "Starts the race that `race.next` has asked for, with `series` and `storage` carried over, and all bikes on autopilot.",
+        next_race,
     );
     checks(&mut api);
     api
@@ -233,7 +244,7 @@ fn then(cx: Cx, step: Step) -> Checked<()> {
 }
 
 fn control(cx: Cx, bike: BikeId, control: Control) -> Checked<()> {
-    with_run(cx, |run| run.controls[bike.index()] = control)
+    with_run(cx, |run| *run.control(bike) = control)
 }
 
 fn convert(cx: Cx, given: Input) -> Checked<pitlane_sim::Input> {
@@ -250,8 +261,8 @@ fn bike(cx: Cx, _: Tester, options: Option<TestBike>) -> Checked<BikeId> {
     let hovering = Vec3::Z * options.class.as_ref().unwrap_or(&cx.host.catalog()?.classes[0]).hover_height;
     let pose = Pose { position: options.position.unwrap_or(hovering), yaw: options.yaw.f32() };
     let team = options.team.map(|team| team.0);
-    with_run(cx, |run| run.controls.push(Control::Manual(Default::default())))?;
-    Ok(cx.world_mut().add_bike(Entrant { pose, is_player: options.is_player, team, class: options.class }))
+    let bike = cx.world_mut().add_bike(Entrant { pose, is_player: options.is_player, team, class: options.class });
+    control(cx, bike, Control::Manual(Default::default())).map(|()| bike)
 }
 
 fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
@@ -260,8 +271,11 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
     }
     cx.charge(START_COST);
     let catalog = cx.host.catalog()?.clone();
+    let usual = options.mode.as_ref().and_then(|mode| mode.track.as_deref()).filter(|_| options.track.is_none());
+    let usual = with_run(cx, |run| usual.filter(|_| !run.keeps_arena).inspect(|_| run.has_left_arena = true))?;
     let terrain = options
         .track
+        .or(usual.map(Data::text))
         .map_or_else(|| Ok(arena()), |track| course(cx, &track).map(|course| Arc::new(Terrain::new(course))))?;
     let players = options.players.map(|players| players.0 as usize);
     let bikes = (options.bikes.0 as usize).max(players.unwrap_or(0));
@@ -279,11 +293,35 @@ fn start(cx: Cx, _: Tester, options: TestRace) -> Checked<()> {
         freeze: options.freeze,
         settings,
     };
-    *cx.world_mut() = World::with_seats(catalog, terrain, setup, &Seat::party(players.unwrap_or(1)));
+    begin(cx, World::with_seats(catalog, terrain, setup, &Seat::party(players.unwrap_or(1))), false)?;
+    let storage = options.storage.into_iter().flatten().map(|(key, value)| (Data::text(&key), value));
+    Ok(cx.vm.state.unpack(cx.lua(), [Some(&Data::Table(storage.collect())), None])?)
+}
+
+fn next_race(cx: Cx, _: Tester) -> Checked<()> {
+    cx.charge(START_COST);
+    let old = cx.world().clone();
+    let (sequel, leg) = old.race.sequel().zip(old.next_leg()).ok_or("no script has called `race.next`")?;
+    let terrain = match &sequel.track {
+        Some(name) => Arc::new(Terrain::new(course(cx, &Data::text(name))?)),
+        None => old.terrain.clone(),
+    };
+    let mode = sequel.mode.as_ref().and_then(|id| old.catalog.modes.get(id)).unwrap_or(&old.race.mode).clone();
+    let (laps, seed) = (sequel.laps.unwrap_or(terrain.course.laps), old.race.number().into());
+    let setup = Setup { mode, seed, laps, bikes: old.grid_size(), freeze: false, settings: old.settings.clone() };
+    let seats: Vec<Seat> = old.players().filter_map(|bike| bike.seat().cloned()).collect();
+    begin(cx, World::in_series(old.catalog.clone(), terrain, setup, &seats, &leg), true)
+}
+
+fn begin(cx: Cx, world: World, is_sequel: bool) -> Checked<()> {
     for vm in cx.host.vms() {
+        let kept = vm.capture(cx.host).filter(|_| is_sequel).unwrap_or_default();
         vm.replace_state(&ModState::default())?;
+        let lasting = kept.lasting().each_ref().map(keeping::carried);
+        vm.state.unpack(&vm.lua, lasting.each_ref().map(Some))?;
     }
-    with_run(cx, |run| run.controls = vec![Control::Auto; bikes])?;
+    *cx.world_mut() = world;
+    with_run(cx, |run| run.controls.clear())?;
     then(cx, Step::Start)
 }
 
@@ -315,6 +353,23 @@ fn json(data: &Data) -> serde_json::Value {
         }
         Data::Table(entries) => entries.iter().map(|(key, value)| (show(key).replace('"', ""), json(value))).collect(),
     }
+}
+
+fn captions(drawing: &Drawing) -> Vec<String> {
+    let mut lines: Vec<String> = drawing.widgets.iter().filter_map(caption).collect();
+    let counts = [drawing.lines.len(), drawing.looks.len(), drawing.tints.len(), drawing.camera.iter().len()];
+    lines.extend(
+        ["line", "look", "tint", "camera"]
+            .into_iter()
+            .zip(counts)
+            .flat_map(|(word, count)| vec![word.to_owned(); count]),
+    );
+    lines.extend(drawing.hidden.iter().map(|part| format!("hide {}", <&str>::from(part))));
+    if let Some(results) = &drawing.results {
+        lines.push(format!("results {}", results.title.as_deref().unwrap_or_default()).trim_end().to_owned());
+        lines.extend(results.rows.iter().map(|(_, name, cells)| format!("row {name} {}", cells.join(" "))));
+    }
+    lines
 }
 
 fn caption(widget: &Widget) -> Option<String> {

@@ -36,6 +36,10 @@ pub(crate) struct TestRun {
     /// For riders behind a delay: what is on its way, one for each tick.
     delayed: BTreeMap<BikeId, VecDeque<Control>>,
     pub(crate) next: Option<Step>,
+    /// Whether `t:start` stays on the empty arena when it names a mode and no track, as tests of the first release expect.
+    pub(crate) keeps_arena: bool,
+    /// Whether it has gone to a mode's track instead.
+    pub(crate) has_left_arena: bool,
     /// The latest cues, each with the only bike that it is for.
     cues: VecDeque<(String, Option<BikeId>)>,
     /// How many came before those.
@@ -46,12 +50,20 @@ pub(crate) struct TestRun {
 
 impl TestRun {
     pub(super) fn delay(&mut self, bike: BikeId, ticks: u64) {
-        self.delayed.entry(bike).or_default().resize(ticks as usize, self.controls[bike.index()].clone());
+        let held = self.control(bike).clone();
+        self.delayed.entry(bike).or_default().resize(ticks as usize, held);
+    }
+
+    /// A bike that has been given none drives itself.
+    pub(crate) fn control(&mut self, bike: BikeId) -> &mut Control {
+        self.controls.resize(self.controls.len().max(bike.0 as usize), Control::Auto);
+        &mut self.controls[bike.index()]
     }
 
     /// What reaches the race in a tick in which the riders do this.
     pub(crate) fn deliver(&mut self, mut controls: Vec<Control>) -> Vec<Control> {
         for (bike, on_its_way) in &mut self.delayed {
+            controls.resize(controls.len().max(bike.0 as usize), Control::Auto);
             on_its_way.push_back(controls[bike.index()].clone());
             controls[bike.index()] = on_its_way.pop_front().unwrap_or_default();
         }

@@ -1,5 +1,7 @@
 //! `track`: the road's own coordinates, and markers.
 
+use std::path::Path;
+
 use glam::Vec3;
 use pitlane_track::Road;
 
@@ -55,6 +57,9 @@ record! {
 pub(super) fn topic() -> Topic {
     let mut api = Topic::new("track", Holder::Table, "The track that is being raced.");
     api.field("name", "Its name.", |cx: Cx| Ok(cx.world().terrain.course.name.clone()));
+    api.field("id", "The name of its file without the ending, as `race.next` and `pitlane play` take it.", |cx: Cx| {
+        Ok(id(cx))
+    });
     api.field("length", "Of one lap, in metres; 0 for an arena, which has no road.", |cx: Cx| {
         Ok(cx.world().terrain.course.length())
     });
@@ -94,6 +99,10 @@ pub(super) fn topic() -> Topic {
         },
     );
     api
+}
+
+pub(super) fn id(cx: Cx) -> String {
+    Path::new(&cx.world().terrain.course.source).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn on_road<T>(cx: Cx, ask: impl FnOnce(&Road) -> T) -> Checked<T> {

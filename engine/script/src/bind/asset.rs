@@ -13,15 +13,20 @@ use crate::lua::{Checked, Cx, Fault, Location};
 /// Once a mod has asked for this many files that cannot be used, it gets placeholders for any new ones.
 const MAX_BAD_ASSETS: usize = 1000;
 
-/// The asset at a path in the calling mod, or at "@mod/path".
-fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<AssetId>> {
+/// The mod and the path of a file in the calling mod, or at "@mod/path".
+pub(crate) fn locate(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<(String, String)> {
     let name = name.replace('\\', "/");
     let (owner, path) =
         name.strip_prefix('@').and_then(|rest| rest.split_once('/')).unwrap_or((cx.vm.source.id(), &name));
-    let path = &path_in_mod("", path).map_err(|error| error.to_string())?;
-    if !Medium::of(path).is_some_and(|medium| wanted.contains(&medium)) {
-        return Err(format!("`{name}` is not {what}").into());
+    let path = path_in_mod("", path).map_err(|error| error.to_string())?;
+    match Medium::of(&path).is_some_and(|medium| wanted.contains(&medium)) {
+        true => Ok((owner.to_owned(), path)),
+        false => Err(format!("`{name}` is not {what}").into()),
     }
+}
+
+fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<AssetId>> {
+    let (owner, path) = &locate(cx, name, wanted, what)?;
     let key = format!("@{owner}/{path}");
     if let Some(known) = cx.host.assets.borrow().get(&key) {
         return Ok(known.as_ref().map(|(id, _)| *id));

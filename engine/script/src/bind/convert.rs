@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use mlua::{Function, Table, Value};
 use pitlane_sim::{
-    Color, Data, Departure, Phase, PickupMode, PickupPhase, Refusal as RefusalCode, Shape, Sound, Stacking,
+    Color, Data, Departure, Feels, Phase, PickupMode, PickupPhase, Refusal as RefusalCode, Shape, Sound, Stacking,
 };
 
 use super::types::Ty;
@@ -341,4 +341,4 @@ macro_rules! choice {
 }
 pub(crate) use choice;
 
-choice!(Shape, Sound, Stacking, PickupMode, Phase, PickupPhase, Departure, RefusalCode);
+choice!(Feels, Shape, Sound, Stacking, PickupMode, Phase, PickupPhase, Departure, RefusalCode);

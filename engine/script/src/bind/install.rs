@@ -6,17 +6,20 @@ use pitlane_files::did_you_mean;
 use super::convert::start_of;
 use super::quick;
 use super::topic::{Call, Holder, Member, Topic, invoke};
-use crate::lua::{Access, CallError, Checked, Cx, HandleKind, handle, host_function};
+use crate::lua::{Access, CallError, Checked, Cx, HandleKind, YIELDING, handle, host_function};
 
-/// The one table that does not exist until the race does.
-const RACING_ONLY: &str = "world";
+/// Whether its table does not exist until the race does.
+fn is_for_racing(topic: &Topic) -> bool {
+    topic.name == "world" || YIELDING.contains(&topic.name)
+}
+
 /// Adds what a mod can reach while it loads.
 pub(crate) fn install(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
     let globals = cx.lua().globals();
     for topic in topics {
         match topic.holder {
             Holder::Globals => add_functions(cx, topic, &globals)?,
-            Holder::Table if topic.name == RACING_ONLY => {}
+            Holder::Table if is_for_racing(topic) => {}
             Holder::Table => globals.raw_set(topic.name, table(cx, topic)?)?,
             Holder::Handle(..) => {}
         }
@@ -24,12 +27,14 @@ pub(crate) fn install(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
     install_handles(cx, topics)
 }
 
-/// Swaps the tables that are only for loading for the one that is only for racing.
+/// Swaps the tables that are only for loading for those that are only for racing.
 pub(crate) fn start_racing(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
     let globals = cx.lua().globals();
     for topic in topics.iter().filter(|topic| topic.holder == Holder::Table) {
-        if topic.name == RACING_ONLY {
-            globals.raw_set(topic.name, table(cx, topic)?)?;
+        if is_for_racing(topic) {
+            if globals.raw_get::<Value>(topic.name)?.is_nil() {
+                globals.raw_set(topic.name, table(cx, topic)?)?;
+            }
         } else if topic.members.iter().all(|member| member.access == Access::Load) {
             globals.raw_remove(topic.name)?;
         }

@@ -11,7 +11,7 @@ pub(crate) mod record;
 mod topic;
 mod types;
 
-pub(crate) use asset::ModelFile;
+pub(crate) use asset::{ModelFile, locate};
 pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected, start_of};
 pub(crate) use install::{install, start_racing};
 pub(crate) use topic::{Call, Holder, Member, Topic};

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec3;
 use mlua::MultiValue;
 use pitlane_sim::{BikeId, Data};
 
 use super::race::Game;
 use crate::api;
 use crate::bind::Holder;
-use crate::lua::{Cx, HOOK_BUDGET, HookProfile, show};
+use crate::lua::{Cx, HOOK_BUDGET, HandleKind, HookProfile, show};
 
 /// What a mod has cost since the profile was started.
 #[derive(Clone, Debug)]
@@ -30,8 +31,8 @@ impl Game {
     pub fn console_as(&mut self, me: BikeId, mod_id: &str, line: &str) -> Result<String, String> {
         let host = self.scripts.host();
         let vm = host.vm_named(mod_id).ok_or_else(|| format!("`{mod_id}` is not loaded"))?;
-        let compile =
-            |form: &str| vm.compile("console.lua", &format!("local me = world.bikes[{}]; {form}{line}", me.0));
+        let compile = |form: &str| vm.compile("console.lua", &format!("local me = ...; {form}{line}"));
+        let me = self.world().bike_ids().find(|id| *id == me).map(|me| HandleKind::Bike.handle(me.0));
         let chunk = compile("return ").or_else(|_| compile("")).map_err(|fault| fault.message)?;
         host.calls.next_period();
         let shown = host.budgeted(&vm, HOOK_BUDGET, || {
@@ -40,7 +41,7 @@ impl Game {
                     .to_data("it", value)
                     .map_or_else(|_| value.type_name().to_owned(), |data| show(&data))
             };
-            Ok(chunk.call::<MultiValue>(())?.iter().map(text).collect::<Vec<_>>().join(", "))
+            Ok(chunk.call::<MultiValue>(me)?.iter().map(text).collect::<Vec<_>>().join(", "))
         });
         self.scripts.sim().settle();
         shown.map_err(|fault| fault.message)
@@ -71,6 +72,21 @@ impl Game {
     /// For each mod, its `state` and that of each bike, body and pickup, by name.
     pub fn states(&self) -> Vec<(String, Vec<(String, Data)>)> {
         self.scripts.states().into_iter().map(|(id, state)| (id, state.into_parts())).collect()
+    }
+
+    /// The events since the last call in words, each with its tick. They are noted only from a call that `goes_on`.
+    pub fn latest_events(&self, goes_on: bool) -> Vec<(u64, String)> {
+        let mut trace = self.scripts.rules.trace.borrow_mut();
+        trace.take_if(|_| !goes_on);
+        if goes_on { std::mem::take(&mut trace.get_or_insert_default().lines) } else { Vec::new() }
+    }
+
+    /// Where a bike's AI is steering to. A point that its driver has routed it to is known while `latest_events` goes on.
+    pub fn aim_of(&self, bike: BikeId) -> Vec3 {
+        let (world, trace) = (self.world(), self.scripts.rules.trace.borrow());
+        let routed =
+            trace.as_ref().and_then(|trace| trace.aims.get(&bike)).filter(|(tick, _)| tick.abs_diff(world.tick) < 2);
+        routed.map_or_else(|| world.aim_of(world.bike(bike)), |(_, target)| *target)
     }
 
     /// Starts the profile afresh, or stops it. Timing is off otherwise, and never affects the race.

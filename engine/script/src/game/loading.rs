@@ -12,7 +12,7 @@ use super::mod_set::ModSet;
 use super::scripts::Scripts;
 use crate::api::{self, Rulebook};
 use crate::bind;
-use crate::lua::{Checked, Cx, Fault, FaultKind, LOAD_BUDGET, Stage, Vm, open_vm};
+use crate::lua::{Checked, Cx, Fault, FaultKind, LASTING, LOAD_BUDGET, Stage, Vm, open_vm};
 
 impl Scripts {
     pub fn load(mods: &ModSet) -> Self {
@@ -38,9 +38,11 @@ impl Scripts {
     fn load_all(set: &ModSet, left_out: &BTreeMap<usize, String>) -> Result<Self, (usize, String)> {
         let api_names = api::topics().iter().map(|topic| topic.name).collect();
         let rules = Rulebook::new(set.lineup.mods.clone(), api_names);
-        let mut scripts = Self { rules: rules.clone(), stranded: set.lineup.stranded.clone() };
+        let mut scripts =
+            Self { rules: rules.clone(), stranded: set.lineup.stranded.clone(), meshes: set.meshes.clone() };
         let host = &rules.host;
         host.keeps_names.set(set.keeps_names);
+        host.counted.replace(set.counted.clone().map(|id| (id, Vec::new())));
         set.errors().iter().for_each(|report| host.journal.borrow_mut().error(report.clone()));
         for warning in &set.lineup.warnings {
             host.journal.borrow_mut().warn(warning.clone());
@@ -101,7 +103,7 @@ impl Scripts {
         let name = |(name, loaded): (&String, &Option<Loaded>)| Some((loaded.as_ref()?.0, name.clone()));
         host.asset_names.replace(host.assets.borrow().iter().rev().filter_map(name).collect());
         let assets = host.assets.borrow().values().flatten().map(|(_, asset)| asset.clone()).collect();
-        let catalog = Catalog { assets, ..self.rules.registry.borrow().catalog() };
+        let catalog = Catalog { assets, ..self.rules.registry.borrow().catalog(&self.meshes) };
         if !(catalog.modes.is_empty() || catalog.classes.is_empty() || catalog.drivers.is_empty()) {
             host.catalog.get_or_init(|| Arc::new(catalog));
         } else if let Some(base) = host.mods.first().filter(|_| host.journal.borrow().errors.is_empty()) {
@@ -115,5 +117,10 @@ impl Scripts {
 fn start_racing(cx: Cx) -> Checked<()> {
     bind::start_racing(cx, api::topics())?;
     cx.lua().globals().raw_set("state", &cx.vm.state.root)?;
+    for (name, table) in LASTING.into_iter().zip(&cx.vm.state.lasting) {
+        if cx.lua().globals().raw_get::<mlua::Value>(name)?.is_nil() {
+            cx.lua().globals().raw_set(name, table)?;
+        }
+    }
     api::refresh_params(cx)
 }

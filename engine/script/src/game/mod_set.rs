@@ -5,6 +5,8 @@ use std::sync::Arc;
 use pitlane_mods::{Lineup, Mod, Report};
 use pitlane_sim::Data;
 
+use crate::api::Meshes;
+
 /// The mods to load, in order, and why any others cannot be.
 #[derive(Clone, Debug, Default)]
 pub struct ModSet {
@@ -13,6 +15,9 @@ pub struct ModSet {
     pub(crate) params: Vec<(String, String, Data)>,
     /// See `Host::keeps_names`.
     pub(crate) keeps_names: bool,
+    /// The id of the mod whose lines are counted as they run.
+    pub(crate) counted: Option<String>,
+    pub(crate) meshes: Meshes,
 }
 
 impl ModSet {
@@ -27,11 +32,11 @@ impl ModSet {
     }
 
     pub(super) fn from_lineup(lineup: Lineup) -> Self {
-        Self { lineup, params: Vec::new(), keeps_names: false }
+        Self { lineup, params: Vec::new(), keeps_names: false, counted: None, meshes: Meshes::default() }
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.lineup.is_same_as(&other.lineup)
+        self.lineup.is_same_as(&other.lineup) && self.meshes.agree_with(&other.meshes)
     }
 
     pub fn mods(&self) -> impl Iterator<Item = &Mod> {

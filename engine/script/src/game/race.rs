@@ -6,10 +6,12 @@ use std::sync::Arc;
 use pitlane_mods::Report;
 use pitlane_sim::{BikeId, Control, Event, Input, MAX_SEATS, Seat, Setup, Tableau, Terrain, UseId, World};
 
+use super::baggage::Baggage;
 use super::mod_set::ModSet;
 use super::scripts::Scripts;
 use super::setup::{Options, SetupError};
 use super::snapshot::Snapshot;
+use crate::api::drawing::Drawing;
 use crate::api::widget::Widget;
 
 pub struct Game {
@@ -21,9 +23,12 @@ pub struct Game {
     /// Why the track's file could not be reloaded, until it is.
     pub(super) bad_track: Option<Report>,
     /// Whether the world only shows a replay's poses, of which the mods know nothing.
-    is_posed: bool,
+    pub(super) is_posed: bool,
     /// Those that it was set up with.
     pub(crate) seats: Vec<Seat>,
+    pub(crate) baggage: Arc<Baggage>,
+    /// The ids of the mods that were there at the start, whether they loaded or not.
+    pub(super) started_with: Vec<String>,
 }
 
 impl Game {
@@ -43,6 +48,20 @@ impl Game {
         options: &Options,
         seats: &[Seat],
     ) -> Result<Self, SetupError> {
+        Self::with_baggage(scripts, terrain, options, seats, &Baggage::default())
+    }
+
+    /// The same with what earlier races have left.
+    pub fn with_baggage(
+        scripts: Scripts,
+        terrain: Arc<Terrain>,
+        options: &Options,
+        seats: &[Seat],
+        baggage: &Baggage,
+    ) -> Result<Self, SetupError> {
+        let started_with: Vec<String> = scripts.host().mods.iter().map(|source| source.id().to_owned()).collect();
+        let mut baggage = baggage.clone();
+        baggage.storage.retain(|id| started_with.iter().any(|it| it == id));
         let mode = scripts.find_mode(options.mode.as_deref())?;
         let catalog = scripts.catalog().expect("there is a mode").clone();
         let bikes = options.bikes.unwrap_or(mode.bikes.max(seats.len()));
@@ -53,15 +72,17 @@ impl Game {
         terrain.course.check_grid(bikes).map_err(SetupError::Track)?;
         let settings = scripts.settings(&options.settings)?;
         let setup = Setup { mode, seed: options.seed, laps, bikes, freeze: options.from.is_none(), settings };
-        let mut world = World::with_seats(catalog, terrain, setup, seats);
+        let mut world = World::in_series(catalog, terrain, setup, seats, &baggage.leg);
         options.from.into_iter().for_each(|from| world.start_from(BikeId(1), from));
         scripts.host().world.get_or_init(|| RefCell::new(world));
+        scripts.unpack(&baggage, |_| true);
         scripts.sim().start();
-        Ok(Self { seats: seats.to_vec(), ..Self::of(scripts) })
+        Ok(Self { seats: seats.to_vec(), baggage: Arc::new(baggage), started_with, ..Self::of(scripts) })
     }
 
     fn of(scripts: Scripts) -> Self {
-        Self { scripts, past: Vec::new(), rejected: Vec::new(), bad_track: None, is_posed: false, seats: Vec::new() }
+        let (past, rejected, bad_track, is_posed, seats, baggage, started_with) = Default::default();
+        Self { scripts, past, rejected, bad_track, is_posed, seats, baggage, started_with }
     }
 
     /// Goes on from a snapshot, in fresh VMs. `None` when the stock game did not load.
@@ -128,6 +149,14 @@ impl Game {
         self.scripts.sim().world_mut().shuffle_field(seed);
     }
 
+    /// Takes all of an item away from a bike, which shows what difference holding it makes.
+    pub fn confiscate(&mut self, bike: BikeId, item: &str) {
+        let item = self.world().catalog.items.get(item).cloned();
+        self.scripts.host().calls.next_period();
+        item.into_iter().for_each(|item| _ = self.scripts.sim().take(bike, &item, u32::MAX));
+        self.scripts.sim().settle();
+    }
+
     /// See `World::make_dud`.
     pub fn make_dud(&mut self, id: UseId) {
         self.scripts.sim().world_mut().make_dud(id);
@@ -135,7 +164,20 @@ impl Game {
 
     /// What the mods add to the HUD of a bike's rider. It never changes the race.
     pub fn draw(&self, bike: BikeId) -> Vec<Widget> {
-        if self.is_posed { Vec::new() } else { self.scripts.rules.draw(bike) }
+        self.draw_frame(bike, 1.0, None).widgets
+    }
+
+    /// All that the mods draw in a rider's view. They see things `blend` of the way through the last tick, as the eye does, and
+    /// the bikes as they are in `shown`, if that is given.
+    pub fn draw_frame(&self, bike: BikeId, blend: f32, shown: Option<&World>) -> Drawing {
+        if self.is_posed {
+            return Drawing::default();
+        }
+        let sim = self.scripts.sim();
+        let stance = (blend < 1.0 || shown.is_some()).then(|| sim.world_mut().show_between(blend, shown));
+        let drawing = self.scripts.rules.draw(bike);
+        stance.into_iter().for_each(|stance| sim.world_mut().take_stance(stance));
+        drawing
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -166,7 +208,7 @@ impl Game {
 
     /// The mods that it runs, to load them again.
     pub(crate) fn mod_set(&self) -> ModSet {
-        ModSet::of(self.scripts.host().mods.clone())
+        ModSet { meshes: self.scripts.meshes.clone(), ..ModSet::of(self.scripts.host().mods.clone()) }
     }
 
     /// How many notices are waiting to be shown.

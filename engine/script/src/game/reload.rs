@@ -103,16 +103,21 @@ impl Game {
         let old = std::mem::replace(&mut self.scripts, new);
         let host = self.scripts.host();
         host.journal.borrow_mut().unread.splice(..0, old.notices());
+        self.scripts.unpack(&self.baggage, |id| !snapshot.knows(id));
         self.scripts.rules.welcome(|index| !snapshot.knows(host.mods[index].id()));
     }
 
     pub(crate) fn move_onto(&mut self, terrain: Arc<Terrain>) {
         self.scripts.sim().world_mut().change_terrain(terrain);
+        if !self.is_posed {
+            self.scripts.host().calls.next_period();
+            self.scripts.rules.track_reloaded();
+        }
     }
 
     /// `None` for a saved track that cannot be raced, which is reported.
     pub(crate) fn vet_track(&mut self, course: Result<Course, Problem>) -> Option<Arc<Terrain>> {
-        let bikes = self.world().bikes.len();
+        let bikes = self.world().grid_size();
         let needs_road = self.world().race.mode.laps && self.world().terrain.course.road.is_some();
         let course = course.and_then(|course| match course.road {
             None if needs_road => Err(lost_its_road(&course)),

@@ -107,6 +107,10 @@ impl Rollback {
     }
 
     fn is_news(&mut self, now: u64, gist: Gist) -> bool {
+        // Its own first showing is forgotten, and it must not be taken for a later one.
+        if now + MEMORY + SLACK < self.latest {
+            return false;
+        }
         let alike =
             self.owed.iter().enumerate().filter(|(_, (tick, owed))| tick.abs_diff(now) <= SLACK && *owed == gist);
         let nearest = alike.min_by_key(|(_, (tick, _))| tick.abs_diff(now)).map(|(index, _)| index);

@@ -8,9 +8,10 @@ use pitlane_mods::{Mod, Report};
 use pitlane_sim::{Catalog, Control, Data, Def, Event, Mode, Sim};
 use pitlane_track::{Course, Finding};
 
+use super::baggage::Baggage;
 use super::setup::SetupError;
-use crate::api::{Rulebook, unknown_id};
-use crate::lua::{Host, ModState, Notice};
+use crate::api::{Meshes, Rulebook, unknown_id};
+use crate::lua::{Fault, Host, ModState, Notice};
 
 /// State is checked this often, in ticks, so that a mistake in it is reported before a reload would lose something.
 const AUDIT_INTERVAL: u64 = 60;
@@ -20,6 +21,7 @@ pub struct Scripts {
     pub(crate) rules: Rc<Rulebook>,
     /// The ids of the mods that were left out only because a dependency was.
     pub(super) stranded: Vec<String>,
+    pub(super) meshes: Meshes,
 }
 
 impl Scripts {
@@ -58,7 +60,9 @@ impl Scripts {
     pub(super) fn find_mode(&self, id: Option<&str>) -> Result<Def<Mode>, SetupError> {
         let modes = &self.catalog().ok_or(SetupError::NoStockGame)?.modes;
         let Some(id) = id else { return Ok(modes[0].clone()) };
-        let found = modes.get(id).or_else(|| modes.iter().find(|mode| mode.id().split(':').nth(1) == Some(id)));
+        // The bundled mod `modes` has common names, which a player's own mod may have had first.
+        let named = modes.iter().filter(|mode| mode.id().split(':').nth(1) == Some(id));
+        let found = modes.get(id).or(named.min_by_key(|mode| mode.id().starts_with("modes:")));
         let known: Vec<&str> = modes.iter().map(Def::id).collect();
         let unknown = || format!("{} (the modes are {})", unknown_id("mode", id, &known), known.join(", "));
         found.cloned().ok_or_else(|| SetupError::Mode(unknown()))
@@ -79,6 +83,16 @@ impl Scripts {
             Ok((id.clone(), known.get(id).ok_or_else(unknown)?.parse(text).map_err(wrong)?))
         };
         typed.iter().map(parse).collect()
+    }
+
+    /// Fills `storage` and `series` for the mods that are `new` to the race, by their ids.
+    pub(super) fn unpack(&self, baggage: &Baggage, is_new: impl Fn(&str) -> bool) {
+        for vm in self.host().vms().filter(|vm| is_new(vm.source.id())) {
+            let kept = [&baggage.storage, &baggage.series].map(|all| all.get(vm.source.id()));
+            if let Err(error) = vm.state.unpack(&vm.lua, kept) {
+                self.host().report(vm.index, Fault::from_lua(&error, vm.index), None);
+            }
+        }
     }
 
     /// Runs one tick of the race that has been started.

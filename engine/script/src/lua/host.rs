@@ -43,6 +43,8 @@ pub(crate) enum Access {
     Test,
 }
 
+pub(crate) type Counted = (String, Vec<(String, mlua::Function)>);
+
 pub(crate) struct Host {
     this: Weak<Self>,
     pub(crate) mods: Vec<Arc<Mod>>,
@@ -60,6 +62,8 @@ pub(crate) struct Host {
     pub(crate) stage: Cell<Stage>,
     /// Whether scripts are compiled with the names of their locals, which changes the steps that they take.
     pub(crate) keeps_names: Cell<bool>,
+    /// The mod whose lines are counted as they run, and each of its scripts as it has been compiled.
+    pub(crate) counted: RefCell<Option<Counted>>,
     /// While drawing: the id of the bike whose HUD it is.
     pub(crate) viewer: Cell<u32>,
     pub(crate) calls: Calls,
@@ -81,6 +85,7 @@ impl Host {
             world: OnceCell::new(),
             stage: Cell::new(Stage::Loading),
             keeps_names: Cell::new(false),
+            counted: RefCell::default(),
             viewer: Cell::new(0),
             calls: Calls::default(),
             assets: RefCell::default(),

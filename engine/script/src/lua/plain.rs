@@ -13,6 +13,7 @@ use super::handle;
 
 pub(super) const MAX_VALUES: usize = 100_000;
 pub(super) const MAX_DEPTH: usize = 32;
+const IS_A_FUNCTION: &str = "is a function";
 
 /// A long string counts as several values, so that sharing one cannot blow a copy up.
 fn long_text(value: &Value) -> usize {
@@ -100,6 +101,7 @@ impl Reader {
         match value {
             _ if self.is_full() => Data::Nil,
             Value::Table(table) => self.table(table, is_numbered),
+            Value::Function(_) => self.complain(IS_A_FUNCTION),
             _ => leaf(value).unwrap_or_else(|| self.complain(&format!("is a {}", value.type_name()))),
         }
     }
@@ -166,7 +168,14 @@ impl Reader {
                 Data::Handle(entity) => format!("{path}[{}]", handle::describe(*entity)),
                 _ => format!("{path}[...]"),
             });
-            self.complaint = Some(format!("{path} {what}; only plain data and handles can be kept or passed on"));
+            let is_callback = self.root == "argument" && what == IS_A_FUNCTION;
+            let advice = if is_callback {
+                "; to hear from another mod, listen to an event that it makes with `define.event`"
+            } else {
+                ""
+            };
+            self.complaint =
+                Some(format!("{path} {what}; only plain data and handles can be kept or passed on{advice}"));
         }
         Data::Nil
     }

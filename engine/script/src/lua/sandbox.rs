@@ -10,7 +10,8 @@ use super::budget::MEMORY_LIMIT;
 use super::context::{Cx, host_function};
 use super::fault::{Checked, Fault, Location};
 use super::host::{Host, Stage};
-use super::missing::REMOVED;
+use super::missing::{REMOVED, YIELDING};
+use super::state::LASTING;
 use super::syntax::{ADDED_GLOBALS, LENGTH, POWER};
 use super::vm::Vm;
 use super::{builtins, length, maths, native, ordering, reflection};
@@ -116,10 +117,13 @@ fn set_global(cx: Cx, (_, key, value): (Value, Value, Value)) -> Checked<()> {
     let name = key.as_string().map_or_else(|| key.type_name().to_owned(), short);
     if name == "state" {
         Err("`state` cannot be replaced; set its fields inside a hook, as in `state.count = 0`".into())
-    } else if cx.host.api_names.contains(&&*name) || ADDED_GLOBALS.contains(&&*name) {
+    } else if (cx.host.api_names.contains(&&*name) && !YIELDING.contains(&&*name)) || ADDED_GLOBALS.contains(&&*name) {
         Err(format!("`{name}` is part of the API and cannot be replaced; declare yours with `local`").into())
     } else if cx.host.stage.get() == Stage::Loading || !cx.vm.loading.borrow().is_empty() {
         Ok(cx.lua().globals().raw_set(key, value)?)
+    } else if LASTING.contains(&&*name) {
+        Err(format!("a hook cannot set the global `{name}`; set its fields, or empty it with `table.clear({name})`")
+            .into())
     } else {
         Err(format!("a hook cannot set the global `{name}`; declare it with `local`, or keep it in `state.{name}`")
             .into())

@@ -7,6 +7,7 @@ use mlua::Function;
 use mlua::chunk::{ChunkMode, Compiler};
 
 use super::fault::{Fault, Location};
+use super::state::LASTING;
 use super::syntax::{Unreadable, rewrite};
 use super::vm::Vm;
 use super::{builtins, maths};
@@ -16,6 +17,13 @@ type Compiled = Arc<(String, Vec<u8>)>;
 
 /// The last version of each file that was compiled. Every reload, rewind and test loads all files, and few have changed.
 static COMPILED: Mutex<BTreeMap<String, Compiled>> = Mutex::new(BTreeMap::new());
+
+/// What a tool wants in the bytecode: the names of locals, or a count of each line's runs.
+#[derive(Clone, Copy)]
+struct Extra {
+    names: bool,
+    counts: bool,
+}
 
 impl Vm {
     /// The globals that a script reads and that do not exist. Luau looks each one up as it loads a script into
@@ -32,16 +40,23 @@ impl Vm {
     pub(crate) fn compile(&self, file: &str, text: &str) -> Result<Function, Fault> {
         let name = format!("={}/{file}", self.source.id());
         let lock = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        let keeps_names = self.host.upgrade().is_some_and(|host| host.keeps_names.get());
-        let known = lock().get(&name).filter(|known| known.0 == text && !keeps_names).cloned();
+        let host = self.host.upgrade();
+        let extra = Extra {
+            names: host.as_ref().is_some_and(|host| host.keeps_names.get()),
+            counts: host
+                .as_ref()
+                .is_some_and(|host| host.counted.borrow().iter().any(|(id, _)| id == self.source.id())),
+        };
+        let is_plain = !extra.names && !extra.counts;
+        let known = lock().get(&name).filter(|known| known.0 == text && is_plain).cloned();
         let compiled = match known {
             Some(known) => known,
             None => {
-                let api_names = self.host.upgrade().map(|host| host.api_names.clone()).unwrap_or_default();
+                let api_names = host.as_ref().map(|host| host.api_names.clone()).unwrap_or_default();
                 let bytecode =
-                    to_bytecode(text, &api_names, keeps_names).map_err(|error| syntax_error(&name, text, error))?;
+                    to_bytecode(text, &api_names, extra).map_err(|error| syntax_error(&name, text, error))?;
                 let compiled = Arc::new((text.to_owned(), bytecode));
-                lock().extend((!keeps_names).then(|| (name.clone(), compiled.clone())));
+                lock().extend(is_plain.then(|| (name.clone(), compiled.clone())));
                 compiled
             }
         };
@@ -49,14 +64,21 @@ impl Vm {
         let function = chunk.set_environment(self.env.clone()).into_function();
         // Loading resolves globals ahead of time, which is no read by the script.
         self.missing.take();
-        function.map_err(|error| Fault::from_lua(&error, self.index))
+        let function = function.map_err(|error| Fault::from_lua(&error, self.index))?;
+        if let Some(host) = host.filter(|_| extra.counts) {
+            host.counted
+                .borrow_mut()
+                .iter_mut()
+                .for_each(|(_, scripts)| scripts.push((file.to_owned(), function.clone())));
+        }
+        Ok(function)
     }
 }
 
 /// The step counts depend on the optimisation level, so it is pinned.
 fn compiler(api_names: &[&str]) -> Compiler {
     // Luau resolves `global.field` once, at load, unless the global is listed as mutable.
-    let changing = api_names.iter().copied().chain(["state", "pairs", "next"]);
+    let changing = api_names.iter().copied().chain(["state", "pairs", "next"]).chain(LASTING);
     let replaced = maths::replaced().map(|name| format!("math.{name}")).chain(builtins::replaced());
     Compiler::new()
         .set_optimization_level(1)
@@ -65,14 +87,15 @@ fn compiler(api_names: &[&str]) -> Compiler {
 }
 
 /// Compiles a script, or gives the line and the message of what is wrong with it.
-fn to_bytecode(text: &str, api_names: &[&str], keeps_names: bool) -> Result<Vec<u8>, Unreadable> {
+fn to_bytecode(text: &str, api_names: &[&str], extra: Extra) -> Result<Vec<u8>, Unreadable> {
     // Luau would take this byte for the end of the file.
     if let Some((before, _)) = text.split_once('\0') {
         let message = "there is a NUL byte here; save the file as plain text".into();
         return Err(Unreadable { line: before.matches('\n').count() + 1, message });
     }
     let compile = |text: &str| {
-        compiler(api_names).set_debug_level(1 + u8::from(keeps_names)).compile(text).map_err(|error| {
+        let compiler = compiler(api_names).set_debug_level(1 + u8::from(extra.names));
+        compiler.set_coverage_level(extra.counts.into()).compile(text).map_err(|error| {
             let said = if let mlua::Error::SyntaxError { message, .. } = error { message } else { error.to_string() };
             let placed = said.split_once(": ").and_then(|(line, rest)| Some((line.parse().ok()?, rest.to_owned())));
             let (line, message) = placed.unwrap_or((1, said));

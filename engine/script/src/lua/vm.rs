@@ -14,9 +14,10 @@ use super::drawing::Guard;
 use super::fault::{Checked, Fault, FaultKind, Location};
 use super::heap::Heap;
 use super::host::{Host, Stage};
+use super::keeping::complaint;
 use super::missing::explain_missing;
 use super::plain::MAX_VALUES;
-use super::state::{ModState, State};
+use super::state::{LASTING, ModState, State};
 use super::tables::Tables;
 
 pub(crate) struct Vm {
@@ -102,6 +103,9 @@ impl Vm {
         if self.guard.begin(&self.lua, &self.heap) {
             self.guard.protect(meter, "begin", host.viewer.get())?;
             self.guard.protect(meter, "protect", (&self.state.root, true))?;
+            for table in &self.state.lasting {
+                self.guard.protect(meter, "protect", (table, true))?;
+            }
             self.guard.protect(meter, "protect_entries", &self.modules)?;
             self.guard.protect(meter, "protect", self.lua.globals())?;
         }
@@ -131,7 +135,13 @@ impl Vm {
 
     /// Switches the mod off if its state is over the limit.
     pub(crate) fn audit(&self, host: &Host) {
-        if !self.off.get() && self.capture_within(host, MAX_VALUES).is_none() {
+        if self.off.get() {
+            return;
+        }
+        if let Some(state) = self.capture_within(host, MAX_VALUES) {
+            let complaints = LASTING.iter().zip(state.lasting()).filter_map(|(name, data)| complaint(name, data));
+            complaints.for_each(|message| host.report(self.index, Fault::new(None, message), None));
+        } else {
             self.off.set(true);
             let message =
                 format!("state is over the limit of {MAX_VALUES} values; the mod is off until the next reload");

@@ -6,7 +6,8 @@ use std::path::Path;
 use pitlane_assets::Medium;
 use pitlane_mods::{Mod, Stamp, digest, is_code};
 
-use super::format::Entry;
+use super::format::{Colliders, Entry};
+use crate::api::Meshes;
 use crate::game::ModSet;
 
 /// Whose scripts a replay is run with.
@@ -26,6 +27,8 @@ pub(super) struct Casting<'a> {
     texts: BTreeMap<String, String>,
     /// The names of each mod's other files.
     data: BTreeMap<String, Vec<String>>,
+    /// Those of the mods that are cast next.
+    meshes: Meshes,
     /// The scripts that it should hold, and does not.
     pub(super) lost: BTreeSet<String>,
     /// How the mods that are run differ from those that were raced.
@@ -44,7 +47,22 @@ impl<'a> Casting<'a> {
                 _ => {}
             }
         }
-        Self { here, code, recorded, texts, data, lost: BTreeSet::new(), differences: BTreeSet::new() }
+        Self {
+            here,
+            code,
+            recorded,
+            texts,
+            data,
+            meshes: Meshes::default(),
+            lost: BTreeSet::new(),
+            differences: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn hold(&mut self, colliders: Colliders) {
+        if self.code == Code::Recorded {
+            self.meshes = Meshes::from_corners(colliders);
+        }
     }
 
     pub(super) fn cast(&mut self, stamps: &[Stamp]) -> ModSet {
@@ -54,7 +72,7 @@ impl<'a> Casting<'a> {
             self.differences.insert(format!("the mod `{}` was not in the recorded race", extra.id()));
             mods.extend(Mod::from_files(extra.root(), extra.to_files()).ok());
         }
-        ModSet::new(mods)
+        ModSet { meshes: self.meshes.copy(), ..ModSet::new(mods) }
     }
 
     fn rebuild(&mut self, stamp: &Stamp) -> Option<Mod> {
@@ -73,7 +91,7 @@ impl<'a> Casting<'a> {
             self.lost.extend(lost.map(|(file, _)| format!("{}/{file}", stamp.id)));
             // Art that is broken today is no fault of the race that was recorded.
             let is_art = |file: &str| !is_code(file) && Medium::of(file).is_some();
-            files.retain(|file, _| !is_art(file) || local.is_some_and(|source| source.asset(file).is_ok()));
+            files.retain(|file, _| !is_art(file) || local.is_some_and(|source| source.check_asset(file).is_ok()));
         }
         let rebuilt = Mod::from_files(local.map_or(Path::new(&stamp.id), Mod::root), files).ok();
         self.differences.extend(match &rebuilt {

@@ -12,12 +12,15 @@ use pitlane_track::{Course, TrackFile};
 use serde::{Deserialize, Serialize};
 
 use super::stretch::{Held, Stretch};
-use crate::game::Options;
+use crate::game::{Baggage, Options};
 
 pub(super) const VERSION: u64 = 2;
 /// Of a replay's text, in bytes. A recording stops before it would pass this.
 pub(super) const MAX_BYTES: usize = 256 << 20;
 pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// Those that are made of models, each as the corners of its triangles.
+pub(super) type Colliders = BTreeMap<String, Vec<glam::Vec3>>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -31,6 +34,10 @@ pub(super) struct Header {
     /// Whether its hashes know only one zero and one NaN. Those of the first release do not.
     #[serde(default)]
     pub(super) portable_hashes: bool,
+    #[serde(default, skip_serializing_if = "Baggage::is_empty")]
+    pub(super) baggage: Baggage,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) colliders: Colliders,
 }
 
 fn one_seat() -> Vec<Seat> {
@@ -85,6 +92,8 @@ pub(super) enum Entry {
     Hash(String),
     /// The text of a file that a reload changed, from before or after it.
     File(String),
+    /// From the next reload on.
+    Colliders(Colliders),
     Reload(Vec<Stamp>),
     Track(Track),
     Console {

@@ -72,7 +72,8 @@ impl Deref for Session {
 impl Session {
     /// `game` has just been started with these options.
     pub fn new(game: Game, options: &Options) -> Self {
-        let tape = Tape::new(options.clone(), game.seats.clone(), game.world().terrain.clone(), game.mod_set());
+        let mut tape = Tape::new(options.clone(), game.seats.clone(), game.world().terrain.clone(), game.mod_set());
+        tape.baggage = game.baggage.clone();
         Self::on_tape(game, tape)
     }
 
@@ -117,7 +118,7 @@ impl Session {
     /// Another game at this moment, whose VMs have been through the same start and have the same code.
     pub fn twin(&self) -> Result<Game, SetupError> {
         let tape = &self.history.tape;
-        let mut game = Game::with_seats(Scripts::load(&tape.mods), tape.terrain.clone(), &tape.options, &tape.seats)?;
+        let mut game = tape.begin(Scripts::load(&tape.mods))?;
         if !tape.mods_after(self.applied).is_same_as(&tape.mods) {
             game.repeat_reload(tape.mods_after(self.applied));
         }
@@ -265,7 +266,7 @@ impl Session {
         let (tape, applied) = (&self.history.tape, self.history.tape.changes_before(at));
         let scripts = Scripts::load(tape.mods_after(applied));
         let game = match at {
-            0 => Game::with_seats(scripts, tape.terrain.clone(), &tape.options, &tape.seats).ok(),
+            0 => tape.begin(scripts).ok(),
             _ => Game::restore(scripts, &snapshot),
         };
         let Some(game) = game else { return };

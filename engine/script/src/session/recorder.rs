@@ -72,6 +72,8 @@ impl Session {
             mods,
             track,
             portable_hashes: !tape.has_bitwise_hashes,
+            baggage: (*tape.baggage).clone(),
+            colliders: tape.mods.meshes.corners(),
         });
         recorder.keep_sources(&tape.mods);
         recorder.hash(tape);
@@ -183,6 +185,10 @@ impl Recorder {
                 self.keep_texts(before, after);
                 self.keep_texts(after, before);
                 self.keep_sources(after);
+                let colliders = after.meshes.corners();
+                if colliders != before.meshes.corners() {
+                    self.line(&Entry::Colliders(colliders));
+                }
                 Entry::Reload(self.stamps(after))
             }
             Change::Track(track) => Entry::Track(Track::of(&track.source, &track.file)),

@@ -14,7 +14,7 @@ use super::format::{Entry, GZIP_MAGIC, Header, MAX_BYTES, Track, VERSION};
 use super::stretch::{Held, Stretch};
 use super::tape::{Change, Tape, TapedTrack};
 use super::{HASH_INTERVAL, Session};
-use crate::game::{Game, ModSet, Scripts, Selection, SetupError};
+use crate::game::{ModSet, Scripts, Selection, SetupError};
 
 /// How gzip ends each piece that it has been made to flush.
 const FLUSH_MARK: [u8; 4] = [0, 0, 0xff, 0xff];
@@ -157,7 +157,7 @@ impl Recording {
         tape.options
             .settings
             .retain(|(id, _)| scripts.catalog().is_some_and(|catalog| catalog.settings.get(id).is_some()));
-        let game = Game::with_seats(scripts, tape.terrain.clone(), &tape.options, &tape.seats);
+        let game = tape.begin(scripts);
         let cannot_start = |error: SetupError| {
             // A replay has no options to name.
             let cause = if let SetupError::Mode(cause) = error { cause } else { error.to_string() };
@@ -178,8 +178,10 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
     let terrain = |track: &Track| {
         track.course().map(|course| Arc::new(Terrain::new(course))).map_err(|problem| problem.to_string())
     };
-    let mut tape = Tape::new(options, header.seats, terrain(&header.track)?, casting.cast(&header.mods));
-    tape.has_bitwise_hashes = !header.portable_hashes;
+    casting.hold(header.colliders);
+    let mods = casting.cast(&header.mods);
+    let mut tape = Tape::new(options, header.seats, terrain(&header.track)?, mods);
+    (tape.has_bitwise_hashes, tape.baggage) = (!header.portable_hashes, Arc::new(header.baggage));
     for entry in entries {
         match entry {
             Entry::Ticks(runs) => {
@@ -190,6 +192,7 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
             Entry::Hash(hash) => {
                 _ = tape.hashes.insert(tape.end, u64::from_str_radix(&hash, 16).map_err(|error| error.to_string())?)
             }
+            Entry::Colliders(corners) => casting.hold(corners),
             Entry::File(_) | Entry::Source(_) | Entry::Data { .. } => {}
             Entry::Reload(stamps) => tape.add(Change::Mods(casting.cast(&stamps))),
             Entry::Track(track) => tape.add(Change::Track(TapedTrack::of(&terrain(&track)?))),

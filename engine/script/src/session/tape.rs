@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use pitlane_sim::{BikeId, Input, Seat, Tableau, Terrain};
 use pitlane_track::{Course, TrackFile};
 
-use crate::game::{ModSet, Options};
+use crate::game::{Baggage, Game, ModSet, Options, Scripts, SetupError};
 
 /// Of bikes' poses, which is over three hours of eight bikes.
 const MAX_POSES: usize = 1_000_000;
@@ -50,6 +50,7 @@ pub(super) struct Tape {
     pub(super) options: Options,
     /// Those that the race started with.
     pub(super) seats: Vec<Seat>,
+    pub(super) baggage: Arc<Baggage>,
     pub(super) terrain: Arc<Terrain>,
     pub(super) mods: ModSet,
     /// For each bike, as far as any has had input: each from its tick until the next one's. `None` is the autopilot.
@@ -73,6 +74,7 @@ impl Tape {
         Self {
             options,
             seats,
+            baggage: Arc::default(),
             terrain,
             mods,
             inputs: Vec::new(),
@@ -83,6 +85,11 @@ impl Tape {
             has_bitwise_hashes: false,
             end: 0,
         }
+    }
+
+    /// The race at its start, with these scripts.
+    pub(super) fn begin(&self, scripts: Scripts) -> Result<Game, SetupError> {
+        Game::with_baggage(scripts, self.terrain.clone(), &self.options, &self.seats, &self.baggage)
     }
 
     /// Adds a tick. `inputs` has an entry for each bike, by id; bikes beyond its end are on autopilot.

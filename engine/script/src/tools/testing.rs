@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use pitlane_mods::{Mod, Report};
 use pitlane_sim::{BikeId, Control, Cue, Event, Noise, Setup, World, ticks};
 
+use super::coverage::Coverage;
 use crate::api::test_run::{Case, Step, TestRun, arena};
 use crate::game::{ModSet, Scripts};
 use crate::lua::mentions::first_call;
@@ -18,6 +19,8 @@ const MAX_STEPS: i64 = 400_000_000;
 /// What a tick or a call of `t` costs beside its scripts. Each body in a tick costs `BODY_COST` more.
 const TURN_COST: i64 = 800;
 const BODY_COST: i64 = 10;
+const ONLY_ON_ARENA: &str = "this test fails on its mode's track, and has passed on the empty arena; give `t:start` a `track`, \
+                             such as `{ arena = { 1000, 1000 } }` for that";
 
 #[derive(Debug)]
 pub struct TestResult {
@@ -30,7 +33,19 @@ pub struct TestResult {
 }
 
 /// Runs those tests of the mod `id` whose name or file has `filter` in it, and hands over each result as it comes.
-pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(TestResult)) {
+pub fn run_tests(mods: &ModSet, id: &str, filter: &str, done: impl FnMut(TestResult)) {
+    run_counting(mods, id, filter, done, &mut Coverage::default());
+}
+
+/// The same, and returns which of the mod's lines they have run.
+pub fn run_tests_with_coverage(mods: &ModSet, id: &str, filter: &str, done: impl FnMut(TestResult)) -> Coverage {
+    let (mods, mut coverage) = (ModSet { counted: Some(id.to_owned()), ..mods.clone() }, Coverage::default());
+    coverage.add_all_lines(&Scripts::load(&mods), id);
+    run_counting(&mods, id, filter, done, &mut coverage);
+    coverage
+}
+
+fn run_counting(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(TestResult), coverage: &mut Coverage) {
     let Some(source) = mods.mods().find(|source| source.id() == id) else { return };
     let is_test = |file: &&str| file.starts_with("tests/") && file.ends_with("_test.lua");
     // The other scripts that declare tests, until one turns out to be required by a test file.
@@ -40,9 +55,10 @@ pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(Tes
         .filter_map(|file| Some((file, first_test(source, file)?)))
         .collect();
     for file in source.file_names().filter(is_test) {
-        let mut finish = |scripts: &Scripts, name: &str| {
+        let mut finish = |scripts: &Scripts, name: &str, warning: Option<Report>| {
             let mut journal = scripts.host().journal.take();
             journal.unread.retain(|notice| matches!(notice, Notice::Print { .. }));
+            journal.unread.extend(warning.map(Notice::Warning));
             done(TestResult {
                 file: file.to_owned(),
                 name: name.to_owned(),
@@ -53,13 +69,27 @@ pub fn run_tests(mods: &ModSet, id: &str, filter: &str, mut done: impl FnMut(Tes
         let (first, cases) = prepare(mods, id, file);
         unrun.retain(|(other, _)| first.host().vm_named(id).is_none_or(|vm| !vm.has_run(other)));
         if !first.errors().is_empty() {
-            finish(&first, "(loading)");
+            finish(&first, "(loading)", None);
             continue;
         }
         for index in (0..cases.len()).filter(|index| file.contains(filter) || cases[*index].name.contains(filter)) {
-            let (scripts, cases) = prepare(mods, id, file);
-            run_case(&scripts, id, &cases[index]);
-            finish(&scripts, &cases[index].name);
+            let attempt = |keeps_arena: bool| {
+                let (scripts, cases) = prepare(mods, id, file);
+                scripts.rules.test.borrow_mut().iter_mut().for_each(|run| run.keeps_arena = keeps_arena);
+                run_case(&scripts, id, &cases[index]);
+                scripts
+            };
+            let (scripts, line) = (attempt(false), cases[index].origin.as_ref().map(|origin| origin.line));
+            let has_left_arena = scripts.rules.test.borrow().iter().any(|run| run.has_left_arena);
+            let has_passed = |scripts: &Scripts| scripts.host().journal.borrow().errors.is_empty();
+            let (scripts, warning) = match (has_left_arena && !has_passed(&scripts)).then(|| attempt(true)) {
+                Some(again) if has_passed(&again) => {
+                    (again, Some(Report::new(source, file, line, ONLY_ON_ARENA.into())))
+                }
+                _ => (scripts, None),
+            };
+            coverage.add(&scripts);
+            finish(&scripts, &cases[index].name, warning);
         }
     }
     for (file, line) in unrun {
@@ -152,6 +182,7 @@ fn take_step(scripts: &Scripts) -> Result<(), String> {
         Some(Step::Use(bike)) => _ = sim.use_armed(bike),
         Some(Step::Seat(bike, seat)) => sim.seat(bike, seat)?,
         Some(Step::Press(bike, command)) => {
+            controls.resize(controls.len().max(bike.0 as usize), Control::Auto);
             let control = &mut controls[bike.index()];
             let held = if let Control::Manual(input) | Control::Assisted(input) = control {
                 input.clone()

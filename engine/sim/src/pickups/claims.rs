@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{MAX_PICKUPS, Pickup, PickupPhase as Phase};
 use crate::accounts::Account;
-use crate::bodies::first_contact;
 use crate::catalog::EngineStat;
+use crate::collider::first_contact;
 use crate::{Bike, BikeId, Event, PickupMode, Sim, TICK_RATE, World};
 
 const CLAIMS_A_SECOND: usize = 20;
@@ -85,7 +85,7 @@ impl World {
     /// Whether it is within its height band and its line of sight, if it has them.
     fn is_clear(&self, bike: &Bike, pickup: &Pickup) -> bool {
         pickup.kind.height_band.is_none_or(|band| (pickup.home.z - bike.position.z).abs() <= band)
-            && (!pickup.kind.line_of_sight || self.terrain.visible(bike.position, pickup.home))
+            && (!pickup.kind.line_of_sight || self.visible(bike.position, pickup.home))
     }
 
     /// How far through its move the bike came within reach.

@@ -5,6 +5,7 @@ pub(crate) mod authoring;
 pub(crate) mod balance;
 pub(crate) mod check;
 pub(crate) mod completions;
+mod coverage;
 pub(crate) mod import;
 pub(crate) mod join;
 mod junit;

@@ -19,7 +19,7 @@ use crate::studio::{Desk, Editing, Online, Workbench};
 /// Opens the title. With no display, there is still a race to run.
 pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
     match Display::open() {
-        Ok(display) => Desk::racing(start(None, 1, &race)?.with_title()).run(display),
+        Ok(display) => Desk::racing(title(&race)?).run(display),
         Err(why) => {
             terminal::note(format_args!("{why}, so this is `pitlane race`: a race without a window"));
             super::race::run(&RaceArgs { race, json, ..RaceArgs::default() })
@@ -27,15 +27,15 @@ pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
     }
 }
 
-pub(crate) fn run(track: Option<PathBuf>, players: u8, race: &RaceOptions) -> Outcome {
-    let desk = Desk::racing(start(track, players, race)?);
+pub(crate) fn run(launch: Launch, keeps_seed: bool) -> Outcome {
+    let desk = Desk::racing(Workbench::new(launch.with_usual_storage(), keeps_seed)?);
     desk.run(Display::open().map_err(|why| format!("{why}; `pitlane race` and `pitlane shot` need none"))?)
 }
 
 pub(crate) fn lagged(launch: Launch, lag: Option<u16>, loss: Option<f64>) -> Outcome {
     let round_trip = Duration::from_millis(lag.unwrap_or(0).into());
     let conditions = Conditions::new(round_trip, round_trip / 5, loss.unwrap_or(0.0) / 100.0);
-    host_in_a_window(Terms::new(launch), &own_name(None), conditions)
+    host_in_a_window(Terms::new(launch.with_usual_storage()), &own_name(None), conditions)
 }
 
 pub(crate) fn host(args: &ServerArgs) -> Outcome {
@@ -58,7 +58,7 @@ pub(crate) fn join(args: JoinArgs) -> Outcome {
         return super::join::run(&call, args.json);
     }
     let display = Display::open().map_err(|why| format!("{why}; `pitlane join --autopilot` needs none"))?;
-    Desk::online(start(None, 1, &RaceOptions::default())?.with_title(), Online::join(call)).run(display)
+    Desk::online(title(&RaceOptions::default())?, Online::join(call)).run(display)
 }
 
 fn own_name(given: Option<String>) -> String {
@@ -66,9 +66,9 @@ fn own_name(given: Option<String>) -> String {
 }
 
 pub(crate) fn edit(track: Option<PathBuf>, race: &RaceOptions) -> Outcome {
-    Desk::editing(Editing::new(race.launch(track))?).run(Display::open()?)
+    Desk::editing(Editing::new(race.launch(track).with_usual_storage())?).run(Display::open()?)
 }
 
-fn start(track: Option<PathBuf>, players: u8, race: &RaceOptions) -> Outcome<Workbench> {
-    Workbench::new(race.launch_for(players, track), race.seed.is_some())
+fn title(race: &RaceOptions) -> Outcome<Workbench> {
+    Ok(Workbench::new(race.launch(None).with_usual_storage(), race.seed.is_some())?.with_title())
 }

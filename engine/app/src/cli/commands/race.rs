@@ -1,6 +1,6 @@
 //! `pitlane race`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pitlane_script::Session;
@@ -8,20 +8,55 @@ use pitlane_sim::{Phase, seconds, ticks};
 
 use crate::cli::args::RaceArgs;
 use crate::cli::results;
+use crate::common::launch::Launch;
 use crate::common::reloader::Reloader;
 use crate::common::replays;
-use crate::common::terminal::{self, Outcome};
+use crate::common::storage::Keeper;
+use crate::common::terminal::{self, Failure, Outcome};
 use crate::common::unattended::{closing_errors, draw_now_and_then, patience};
 
 /// How often `--watch` looks for saves between ticks.
 const GLANCE: Duration = Duration::from_millis(4);
 
 pub(crate) fn run(args: &RaceArgs) -> Outcome {
-    let launch = args.race.launch_for(args.players.unwrap_or(1), args.track.clone());
-    let mut reloader = args.watch.then(|| Reloader::new(&launch.selection));
-    let mut game = Session::new(launch.start()?, &launch.options);
+    let first = args.preparation.apply(args.race.launch_for(args.players.unwrap_or(1), args.track.clone()));
+    let mut reloader = args.watch.then(|| Reloader::new(&first.selection));
+    let (mut next, mut all, mut outcome) = (Some(first.clone()), Vec::new(), Ok(()));
+    while let Some(launch) = next {
+        let mut game = Session::new(launch.start()?, &launch.options);
+        launch.execute(|id, line| game.console(id, line))?;
+        race(&mut game, &launch, args, &mut reloader)?;
+        next = first.after(&game);
+        // The next race of a series takes the file, so this one gets another.
+        if let Some(file) = args.record.as_ref().filter(|_| next.is_some()) {
+            game.stop_recording()?;
+            replays::record(&mut game, &numbered(file, all.len() + 1), &launch.selection)?;
+        }
+        let replay = game.replay_file().map(PathBuf::from);
+        let is_over = game.world().race.phase == Phase::Over;
+        let saved = if is_over { Keeper::new(launch.storage, &game).save(&game) } else { Ok(()) };
+        let (written, errors) = (game.stop_recording().and(saved), closing_errors(&game));
+        all.push(results::to_json(&game, &errors, replay.as_deref()));
+        if !args.json {
+            results::table(&game);
+        }
+        outcome = written.map_err(Failure::from).and(outcome).and(terminal::fail_if(!errors.is_empty()));
+    }
+    if args.json {
+        terminal::json(&results::of_series(all));
+    }
+    outcome
+}
+
+/// Such as cup-2.replay for cup.replay.
+fn numbered(file: &Path, number: usize) -> PathBuf {
+    let name = format!("{}-{number}", file.file_stem().unwrap_or_default().display());
+    file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
+}
+
+fn race(game: &mut Session, launch: &Launch, args: &RaceArgs, reloader: &mut Option<Reloader>) -> Outcome {
     if let Some(file) = &args.record {
-        replays::record(&mut game, file, &launch.selection)?;
+        replays::record(game, file, &launch.selection)?;
     }
     let mut was_kept = args.record.is_some();
     let mut tell = |game: &mut Session| {
@@ -34,9 +69,9 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
             replays::point_to(game, tick);
         }
     };
-    tell(&mut game);
-    if let Some(reloader) = &mut reloader {
-        reloader.poll(&mut game);
+    tell(game);
+    if let Some(reloader) = reloader {
+        reloader.poll(game);
         terminal::note("watching the mods and the track; the race runs in real time");
     }
     let started = Instant::now();
@@ -51,24 +86,15 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
             ));
             break;
         }
-        while let Some(reloader) = &mut reloader {
-            reloader.poll(&mut game);
-            tell(&mut game);
+        while let Some(reloader) = reloader {
+            reloader.poll(game);
+            tell(game);
             let Some(wait) = Duration::from_secs_f64(seconds(now)).checked_sub(started.elapsed()) else { break };
             std::thread::sleep(wait.min(GLANCE));
         }
         game.tick(None);
-        draw_now_and_then(&game);
-        tell(&mut game);
+        draw_now_and_then(game);
+        tell(game);
     }
-    let replay = game.replay_file().map(PathBuf::from);
-    let recorded = game.stop_recording();
-    let errors = closing_errors(&game);
-    if args.json {
-        terminal::json(&results::to_json(&game, &errors, replay.as_deref()));
-    } else {
-        results::table(&game);
-    }
-    recorded?;
-    terminal::fail_if(!errors.is_empty())
+    Ok(())
 }

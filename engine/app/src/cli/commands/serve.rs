@@ -39,7 +39,7 @@ pub(crate) fn run(args: &ServeArgs) -> Outcome {
 }
 
 fn serve(mut hosting: Hosting, args: &ServeArgs, rotation: &[Launch]) -> Outcome {
-    let (mut raced, mut last, mut had_errors) = (0usize, serde_json::Value::Null, false);
+    let (mut raced, mut turns, mut series, mut had_errors) = (0usize, 0usize, Vec::new(), false);
     while !hosting.is_stopping {
         for happening in hosting.step() {
             if happening == Happening::Ended {
@@ -47,11 +47,13 @@ fn serve(mut hosting: Hosting, args: &ServeArgs, rotation: &[Launch]) -> Outcome
                 let (race, errors) = (hosting.server.current(), closing_errors(hosting.server.current()));
                 (raced, had_errors) = (raced + 1, had_errors || !errors.is_empty());
                 if args.json {
-                    last = results::to_json(race, &errors, replay.as_deref())
+                    series.truncate(race.world().race.number() as usize - 1);
+                    series.push(results::to_json(race, &errors, replay.as_deref()));
                 } else {
                     results::table(race)
                 }
-                if let Some(Err(failure)) = raced.checked_rem(rotation.len()).map(|turn| hosting.plan(&rotation[turn]))
+                turns += usize::from(!hosting.server.has_sequel());
+                if let Some(Err(failure)) = turns.checked_rem(rotation.len()).map(|turn| hosting.plan(&rotation[turn]))
                 {
                     terminal::warning(format_args!("the same is raced again: {}", failure.into_message()));
                 }
@@ -63,7 +65,7 @@ fn serve(mut hosting: Hosting, args: &ServeArgs, rotation: &[Launch]) -> Outcome
     hosting.close();
     terminal::note("stopped");
     if args.json {
-        terminal::json(&last);
+        terminal::json(&results::of_series(series));
     }
     // A server that has run for weeks has not failed because some race had an error.
     terminal::fail_if(had_errors && args.races.is_some())

@@ -16,7 +16,9 @@ use crate::common::terminal::{self, Outcome};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub(crate) fn run(args: &ShotArgs) -> Outcome {
-    let mut game = args.race.launch_for(args.players, args.track.clone()).start()?;
+    let launch = args.preparation.apply(args.race.launch_for(args.players, args.track.clone()));
+    let mut game = launch.start()?;
+    launch.execute(|id, line| game.console(id, line))?;
     let gpu = Gpu::new(&Gpu::instance(None), None)?;
     let largest = gpu.device.limits().max_texture_dimension_2d;
     if args.size.iter().any(|side| *side > largest) {

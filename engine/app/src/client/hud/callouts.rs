@@ -1,7 +1,7 @@
 //! What comes and goes on the HUD: the countdown, banners, the prompt and the feed.
 
-use egui::{Align2, Color32, Rect, Stroke, vec2};
-use pitlane_script::Widget;
+use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
+use pitlane_script::{Drawing, HudPart, Widget};
 use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
 
 use super::dashboard::MARGIN;
@@ -57,7 +57,7 @@ impl Callouts {
     }
 
     /// Banners stack under the countdown, so that none covers another.
-    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &[Widget], keys: &Keymap) {
+    pub(super) fn show(&self, pen: &Pen, world: &World, rider: &Bike, drawn: &Drawing, keys: &Keymap) {
         let fade = |message: &Message| {
             message.color.gamma_multiply((seconds(message.until.saturating_sub(world.tick)) as f32 * 4.0).min(1.0))
         };
@@ -74,32 +74,51 @@ impl Callouts {
             at.y = pen.text(at, Align2::CENTER_TOP, text, size, color).bottom() + 5.0;
         };
         match world.race.phase {
+            _ if !drawn.shows(HudPart::Banners) => {}
             Phase::Freeze => line(&format!("{:.0}", world.countdown().ceil()), 96.0, WHITE),
             _ if is_starting => line("GO!", 96.0, Color32::from_rgb(90, 245, 140)),
             _ => {}
         }
 
-        if rider.wrecked_at.is_some() {
+        if !drawn.shows(HudPart::Banners) {
+        } else if rider.wrecked_at.is_some() {
             line("WRECKED", 44.0, DANGER);
         } else if world.is_held(rider.id) {
             line("RESCUING", 44.0, AMBER);
         } else if wrong_way(world, rider) {
             line("WRONG WAY", 44.0, DANGER);
         }
-        self.banners.iter().for_each(|banner| line(&banner.text, 32.0, fade(banner)));
-        for widget in drawn {
+        self.banners
+            .iter()
+            .filter(|_| drawn.shows(HudPart::Banners))
+            .for_each(|banner| line(&banner.text, 32.0, fade(banner)));
+        for widget in &drawn.widgets {
             if let Widget::Banner { text, color } = widget {
                 line(text, 24.0, tint(*color));
             }
         }
+        if world.race.phase == Phase::Freeze && world.race.round == 1 && drawn.shows(HudPart::Banners) {
+            goal(pen, world, at);
+        }
         collecting(pen, world, rider, keys.key("interact"));
-        for (row, message) in self.feed.iter().enumerate() {
+        for (row, message) in self.feed.iter().filter(|_| drawn.shows(HudPart::Feed)).enumerate() {
             let corner = pen.screen.right_top() + vec2(-MARGIN, 136.0 + row as f32 * 27.0);
             let rect =
                 Align2::RIGHT_TOP.anchor_size(corner, vec2(pen.measure(&message.text, 15.0).min(340.0) + 24.0, 24.0));
             pen.plate(rect, PLATE.gamma_multiply(f32::from(fade(message).a()) / 255.0), Stroke::NONE);
             pen.fitted(rect.center(), Align2::CENTER_CENTER, &message.text, 15.0, fade(message), 342.0);
         }
+    }
+}
+
+/// What the mode is about, while the first countdown runs.
+fn goal(pen: &Pen, world: &World, top: Pos2) {
+    let text = &world.race.mode.extras().description;
+    if !text.is_empty() {
+        let width = pen.measure(text, 20.0).min(pen.screen.width() - 120.0);
+        let plate = Align2::CENTER_TOP.anchor_size(top, vec2(width + 40.0, 34.0));
+        pen.plate(plate, PLATE, Stroke::new(1.5, AMBER));
+        pen.fitted(plate.center(), Align2::CENTER_CENTER, text, 20.0, WHITE, width + 2.0);
     }
 }
 

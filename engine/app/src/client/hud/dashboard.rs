@@ -1,6 +1,7 @@
 //! What is always on the HUD: place, standings, lap, time, hull, slots, speed and the map.
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, pos2, vec2};
+use pitlane_script::{Drawing, HudPart};
 use pitlane_sim::{Bike, Phase, SLOTS, World};
 
 use super::Map;
@@ -13,42 +14,52 @@ pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 /// How many bikes the standings list, and how many in a small view.
 const LISTED: [usize; 2] = [8, 4];
 
-/// Returns a slot that was clicked. The map makes way for the mods' `panels`.
-pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, panels: &[Rect]) -> Option<usize> {
-    let area = pen.screen.shrink(MARGIN);
-    if world.race.mode.laps && world.terrain.course.road.is_some() {
+/// Returns a slot that was clicked. The map makes way for the mods' panels.
+pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, drawn: &Drawing) -> Option<usize> {
+    let (area, has_laps) = (pen.screen.shrink(MARGIN), world.race.mode.laps && world.terrain.course.road.is_some());
+    let has_place = has_laps && drawn.shows(HudPart::Place);
+    if has_place {
         place(pen, world, player, area.left_top());
-        lap(pen, world, player, area.right_top());
-        standings(pen, world, player, area.left_top() + vec2(0.0, 84.0));
-    } else {
-        standings(pen, world, player, area.left_top());
+    }
+    if drawn.shows(HudPart::Standings) {
+        standings(pen, world, player, area.left_top() + vec2(0.0, if has_place { 84.0 } else { 0.0 }));
+    }
+    if has_laps && drawn.shows(HudPart::Lap) {
+        lap(pen, world, player, area.right_top(), drawn.shows(HudPart::Time));
+    } else if drawn.shows(HudPart::Time) {
         let plate = Align2::RIGHT_TOP.anchor_size(area.right_top(), vec2(136.0, 40.0));
         pen.plate(plate, PLATE, Stroke::NONE);
         pen.text(plate.center(), Align2::CENTER_CENTER, &clock(world.race_time()), 26.0, WHITE);
     }
-    hull(pen, player, Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), HULL_SIZE));
-    let speed = Align2::RIGHT_BOTTOM.anchor_size(area.right_bottom(), vec2(170.0, HULL_SIZE.y));
-    pen.plate(speed, PLATE, Stroke::NONE);
-    pen.text(
-        speed.right_center() - vec2(62.0, 0.0),
-        Align2::RIGHT_CENTER,
-        &format!("{:.0}", player.velocity.length() * 3.6),
-        38.0,
-        WHITE,
-    );
-    pen.text(speed.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
+    if drawn.shows(HudPart::Hull) {
+        hull(pen, player, Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), HULL_SIZE));
+    }
+    let dial = Align2::RIGHT_BOTTOM.anchor_size(area.right_bottom(), vec2(170.0, HULL_SIZE.y));
+    if drawn.shows(HudPart::Speed) {
+        speed(pen, player, dial);
+    }
     let size = vec2(170.0, if pen.is_split() { 110.0 } else { 150.0 });
-    let room = Align2::RIGHT_BOTTOM.anchor_size(speed.right_top() - vec2(0.0, 14.0), size);
-    if !panels.iter().any(|panel| panel.intersects(room)) {
+    let room = Align2::RIGHT_BOTTOM.anchor_size(dial.right_top() - vec2(0.0, 14.0), size);
+    let panels = super::widgets::panels(pen, &drawn.widgets);
+    if drawn.shows(HudPart::Map) && !panels.iter().any(|panel| panel.intersects(room)) {
         map(pen, world, player, room);
     }
     // Over a timeline, the keys mean other things.
-    if world.race.phase == Phase::Freeze && world.race.round == 1 && pen.screen == pen.view {
+    let is_starting = world.race.phase == Phase::Freeze && world.race.round == 1 && pen.screen == pen.view;
+    if is_starting && drawn.shows(HudPart::Keys) {
         keys(pen, world, keymap, area.center_bottom() - vec2(0.0, 104.0));
     }
     // A low, wide view has its bike where the slots would be, and room beside it.
     let is_wide = pen.is_split() && area.width() > 1500.0;
-    slots(pen, player, keymap, if is_wide { speed.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() })
+    let foot = if is_wide { dial.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() };
+    drawn.shows(HudPart::Slots).then(|| slots(pen, player, keymap, foot)).flatten()
+}
+
+fn speed(pen: &Pen, player: &Bike, rect: Rect) {
+    pen.plate(rect, PLATE, Stroke::NONE);
+    let figure = format!("{:.0}", player.velocity.length() * 3.6);
+    pen.text(rect.right_center() - vec2(62.0, 0.0), Align2::RIGHT_CENTER, &figure, 38.0, WHITE);
+    pen.text(rect.right_center() + vec2(-14.0, 8.0), Align2::RIGHT_CENTER, "km/h", 15.0, DIM);
 }
 
 pub(super) fn ordinal(place: u32) -> &'static str {
@@ -68,11 +79,17 @@ fn place(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
     let color = if place == 1 { AMBER } else { WHITE };
     let number = pen.text(corner + vec2(16.0, 37.0), Align2::LEFT_CENTER, &place.to_string(), 62.0, color);
     pen.text(number.right_center() + vec2(6.0, 0.0), Align2::LEFT_BOTTOM, ordinal(place), 24.0, color);
-    pen.text(number.right_center() + vec2(4.0, 2.0), Align2::LEFT_TOP, &format!("of {}", world.bikes.len()), 17.0, DIM);
+    pen.text(
+        number.right_center() + vec2(4.0, 2.0),
+        Align2::LEFT_TOP,
+        &format!("of {}", world.standings().len()),
+        17.0,
+        DIM,
+    );
 }
 
-fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
-    let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(170.0, 74.0));
+fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2, has_time: bool) {
+    let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(170.0, if has_time { 74.0 } else { 48.0 }));
     pen.plate(rect, PLATE, Stroke::NONE);
     pen.text(rect.left_top() + vec2(20.0, 26.0), Align2::LEFT_CENTER, "LAP", 16.0, DIM);
     pen.text(
@@ -82,6 +99,9 @@ fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
         29.0,
         WHITE,
     );
+    if !has_time {
+        return;
+    }
     pen.text(rect.left_top() + vec2(15.0, 57.0), Align2::LEFT_CENTER, "TIME", 14.0, DIM);
     pen.text(rect.right_top() + vec2(-19.0, 56.0), Align2::RIGHT_CENTER, &clock(world.race_time()), 20.0, ACCENT);
     if let Some(best) = player.best_lap() {
@@ -203,6 +223,9 @@ fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
             0.0,
             tint(pickup.kind.look.color),
         );
+    }
+    for (body, look) in world.bodies().map(|body| (body, body.look())).filter(|(_, look)| look.beam).take(100) {
+        pen.painter.circle_stroke(map.place(body.position.truncate()), 4.5, Stroke::new(2.5, tint(look.color)));
     }
     for bike in world.bikes.iter().rev().filter(|bike| bike.is_active()) {
         let (radius, edge) = if bike.id == player.id { (5.5, WHITE) } else { (4.0, Color32::BLACK) };

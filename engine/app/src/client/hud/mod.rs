@@ -15,7 +15,7 @@ pub(crate) use map::Map;
 pub(crate) use overlay::{MEND_IT, errors, errors_with_advice, toast};
 pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, heavy, install_style, tint};
 use pitlane_render::Camera;
-use pitlane_script::{Game, Widget};
+use pitlane_script::{Drawing, DrawnResults, Game, HudPart};
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
 pub(crate) use split::{dividers, invitation, overview};
 
@@ -32,14 +32,21 @@ pub(crate) struct Clicks {
     pub(crate) command: Option<Command>,
 }
 
-pub(crate) const RACE_AGAIN: &str = "Enter  race again      Esc  menu";
+/// What can be done when the results are shown.
+pub(crate) fn way_on(game: &Game) -> &'static str {
+    match game.world().race.sequel() {
+        _ if game.awaits_end() => "Enter  skip to the end      Esc  menu",
+        Some(_) => "Enter  next race      Esc  menu",
+        None => "Enter  race again      Esc  menu",
+    }
+}
 
 /// What a HUD is drawn from.
 pub(crate) struct Sight<'a> {
     pub(crate) world: &'a World,
     pub(crate) rider: &'a Bike,
     /// By the mods.
-    pub(crate) drawn: &'a [Widget],
+    pub(crate) drawn: &'a Drawing,
     pub(crate) camera: &'a Camera,
 }
 
@@ -76,24 +83,23 @@ impl Hud {
         }
     }
 
+    /// `footer` is for the results.
     pub(crate) fn show(
         &mut self,
         pen: &Pen,
-        game: &Game,
-        rider: BikeId,
+        sight: &Sight,
         keys: &Keymap,
         preferences: &Preferences,
-        camera: &Camera,
+        footer: &str,
     ) -> Clicks {
-        let drawn = game.draw(rider);
-        let world = game.world();
-        let rider = world.bike(rider);
-        if shows_results(&world, rider) && pen.is_split() {
+        let &Sight { world, rider, drawn, .. } = sight;
+        let is_done = shows_results(world, rider) && drawn.shows(HudPart::Results);
+        if is_done && pen.is_split() {
             results::waiting(pen, rider);
-        } else if shows_results(&world, rider) && self.foot == 0.0 {
-            self.show_results(pen, &world, Some(rider), RACE_AGAIN);
+        } else if is_done && self.foot == 0.0 {
+            self.show_results(pen, world, Some(rider), drawn.results.as_ref(), footer);
         } else {
-            return self.show_riding(pen, &Sight { world: &world, rider, drawn: &drawn, camera }, keys, preferences);
+            return self.show_riding(pen, sight, keys, preferences);
         }
         Clicks::default()
     }
@@ -101,20 +107,32 @@ impl Hud {
     pub(crate) fn show_riding(&mut self, pen: &Pen, sight: &Sight, keys: &Keymap, preferences: &Preferences) -> Clicks {
         let (pen, &Sight { world, rider, drawn, camera }) = (&pen.above(self.foot), sight);
         let is_frozen = world.race.phase == Phase::Freeze && self.foot == 0.0;
-        let pressed = self.cursor.advance(drawn, is_frozen);
+        let pressed = self.cursor.advance(&drawn.widgets, is_frozen);
+        for (color, opacity) in &drawn.tints {
+            pen.painter.rect_filled(pen.view, 0.0, tint(*color).gamma_multiply(*opacity));
+        }
         if !preferences.reduced_motion {
             screen_effects::speed_lines(pen, world, rider);
         }
         self.hurts.show(pen, world, rider, camera);
-        split::name_tags(pen, world, rider, camera);
-        let select = dashboard::show(pen, world, rider, keys, &widgets::panels(pen, drawn));
+        if drawn.shows(HudPart::Names) {
+            split::name_tags(pen, world, rider, camera);
+        }
+        let select = dashboard::show(pen, world, rider, keys, drawn);
         let command = widgets::show(pen, drawn, camera, keys, is_frozen.then_some(&self.cursor)).or(pressed);
         self.callouts.show(pen, world, rider, drawn, keys);
         Clicks { select, command }
     }
 
-    /// The table for one rider, or for all the players. `footer` says what can be done next.
-    pub(crate) fn show_results(&self, pen: &Pen, world: &World, rider: Option<&Bike>, footer: &str) {
-        results::show(pen, world, rider, self.record, footer);
+    /// The table for one rider, or for all the players: a mode's `own`, or else the usual one. `footer` says what can be done next.
+    pub(crate) fn show_results(
+        &self,
+        pen: &Pen,
+        world: &World,
+        rider: Option<&Bike>,
+        own: Option<&DrawnResults>,
+        footer: &str,
+    ) {
+        results::show(pen, world, rider, own, self.record, footer);
     }
 }

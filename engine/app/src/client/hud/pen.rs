@@ -65,7 +65,7 @@ pub(crate) struct Pen<'a> {
     /// The room for what it draws.
     pub(crate) screen: Rect,
     /// What the camera's picture fills.
-    pub(super) view: Rect,
+    pub(crate) view: Rect,
     /// From its own points to the window's. `None` unless it has only a part of the window.
     placing: Option<TSTransform>,
 }

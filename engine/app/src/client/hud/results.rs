@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
-use pitlane_sim::{Bike, World};
+use pitlane_script::DrawnResults;
+use pitlane_sim::{Bike, BikeId, World};
 
 use super::dashboard::ordinal;
 use super::pen::{ACCENT, AMBER, DIM, PANEL, PLATE, Pen, WHITE, tint};
@@ -33,30 +34,68 @@ pub(super) fn waiting(pen: &Pen, rider: &Bike) {
     }
 }
 
-/// The table for one rider, or for all the players.
-pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Option<(f64, bool)>, footer: &str) {
-    let is_ours = |bike: &Bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id);
-    let (mut bikes, drops) = (world.standings(), crate::common::telemetry::summary(world));
-    let (columns, mut others) =
-        (columns(world), ROWS.saturating_sub(bikes.iter().filter(|bike| is_ours(bike)).count()));
-    bikes.retain(|bike| is_ours(bike) || others.checked_sub(1).inspect(|left| others = *left).is_some());
-    let (title, is_win) = match rider {
-        Some(rider) => (format!("YOU FINISHED {}{}", rider.place, ordinal(rider.place)), rider.place == 1),
-        None if world.race.mode.teams.is_some_and(|teams| teams > 1) => ("RESULTS".to_owned(), false),
-        None => (format!("{} WINS", bikes[0].name), bikes[0].is_player),
+/// One line of the table.
+struct Row<'a> {
+    place: usize,
+    bike: Option<&'a Bike>,
+    name: String,
+    cells: Vec<String>,
+}
+
+/// The headings and the rows.
+fn contents<'a>(world: &'a World, own: Option<&DrawnResults>) -> (Vec<String>, Vec<Row<'a>>) {
+    if let Some(own) = own {
+        let row = |((bike, name, cells), place): (&(Option<BikeId>, String, Vec<String>), usize)| Row {
+            place,
+            bike: bike.and_then(|bike| world.bikes.get(bike.index())),
+            name: name.clone(),
+            cells: cells.clone(),
+        };
+        return (own.columns.clone(), own.rows.iter().zip(1..).map(row).collect());
+    }
+    let columns = columns(world);
+    let row = |bike: &'a Bike| {
+        let cells = columns.iter().map(|(_, cell)| cell(bike)).collect();
+        Row { place: bike.place as usize, bike: Some(bike), name: bike.name.clone(), cells }
     };
+    (columns.iter().map(|(heading, _)| heading.clone()).collect(), world.standings().into_iter().map(row).collect())
+}
+
+/// The table for one rider, or for all the players.
+pub(super) fn show(
+    pen: &Pen,
+    world: &World,
+    rider: Option<&Bike>,
+    own: Option<&DrawnResults>,
+    record: Option<(f64, bool)>,
+    footer: &str,
+) {
+    let is_ours = |row: &Row| row.bike.is_some_and(|bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id));
+    let ((columns, mut rows), drops) =
+        (contents(world, own), crate::common::telemetry::summary(world).filter(|_| own.is_none()));
+    let mut others = ROWS.saturating_sub(rows.iter().filter(|row| is_ours(row)).count());
+    rows.retain(|row| is_ours(row) || others.checked_sub(1).inspect(|left| others = *left).is_some());
+    let (title, is_win) = match (rider, world.standings().first()) {
+        (Some(rider), _) => (format!("YOU FINISHED {}{}", rider.place, ordinal(rider.place)), rider.place == 1),
+        (None, Some(first)) if world.race.mode.teams.is_none_or(|teams| teams < 2) => {
+            (format!("{} WINS", first.name), first.is_player)
+        }
+        (None, _) => ("RESULTS".to_owned(), false),
+    };
+    let title = own.and_then(|own| own.title.clone()).unwrap_or(title);
     let size = vec2(
-        270.0 + COLUMN_WIDTH * columns.len() as f32,
-        180.0 + ROW_HEIGHT * (bikes.len() + drops.iter().len()) as f32,
+        270.0 + COLUMN_WIDTH * columns.len().max(3) as f32,
+        180.0 + ROW_HEIGHT * (rows.len() + drops.iter().len()) as f32,
     );
     let panel = Rect::from_center_size(pen.screen.center(), size);
     pen.painter.rect_filled(panel, 10.0, PANEL);
-    pen.text(
+    pen.fitted(
         panel.center_top() + vec2(0.0, 16.0),
         Align2::CENTER_TOP,
         &title.to_uppercase(),
         36.0,
         if is_win { AMBER } else { WHITE },
+        size.x - 40.0,
     );
     let lap = record
         .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "NEW LAP RECORD" } else { "lap record" }, clock(lap)));
@@ -64,8 +103,8 @@ pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Optio
     let color = if record.is_some_and(|(_, is_new)| is_new) { AMBER } else { DIM };
     pen.fitted(panel.center_top() + vec2(0.0, 62.0), Align2::CENTER_TOP, &subtitle, 16.0, color, size.x - 40.0);
 
-    let right_of = |column: usize| panel.left() + 234.0 + COLUMN_WIDTH * (column + 1) as f32;
-    for (column, (heading, _)) in columns.iter().enumerate() {
+    let right_of = |column: usize| panel.right() - 36.0 - COLUMN_WIDTH * (columns.len() - 1 - column) as f32;
+    for (column, heading) in columns.iter().enumerate() {
         pen.fitted(
             pos2(right_of(column), panel.top() + 110.0),
             Align2::RIGHT_CENTER,
@@ -75,24 +114,24 @@ pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Optio
             COLUMN_WIDTH - 6.0,
         );
     }
-    for (row, bike) in bikes.iter().enumerate() {
+    for (line, row) in rows.iter().enumerate() {
         let rect = Rect::from_min_size(
-            panel.left_top() + vec2(22.0, 124.0 + ROW_HEIGHT * row as f32),
+            panel.left_top() + vec2(22.0, 124.0 + ROW_HEIGHT * line as f32),
             vec2(size.x - 44.0, ROW_HEIGHT - 4.0),
         );
         pen.plate(
             rect,
-            if is_ours(bike) { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
+            if is_ours(row) { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
             Stroke::NONE,
         );
-        pen.plate(rect.with_max_x(rect.left() + 6.0), tint(bike.color()), Stroke::NONE);
-        pen.text(rect.left_center() + vec2(40.0, 0.0), Align2::RIGHT_CENTER, &bike.place.to_string(), 19.0, WHITE);
-        pen.fitted(rect.left_center() + vec2(56.0, 0.0), Align2::LEFT_CENTER, &bike.name, 18.0, WHITE, 150.0);
-        for (column, (_, cell)) in columns.iter().enumerate() {
+        pen.plate(rect.with_max_x(rect.left() + 6.0), row.bike.map_or(DIM, |bike| tint(bike.color())), Stroke::NONE);
+        pen.text(rect.left_center() + vec2(40.0, 0.0), Align2::RIGHT_CENTER, &row.place.to_string(), 19.0, WHITE);
+        pen.fitted(rect.left_center() + vec2(56.0, 0.0), Align2::LEFT_CENTER, &row.name, 18.0, WHITE, 150.0);
+        for (column, cell) in row.cells.iter().enumerate() {
             pen.fitted(
                 pos2(right_of(column), rect.center().y),
                 Align2::RIGHT_CENTER,
-                &cell(bike),
+                cell,
                 16.0,
                 WHITE,
                 COLUMN_WIDTH - 6.0,
@@ -107,7 +146,7 @@ pub(super) fn show(pen: &Pen, world: &World, rider: Option<&Bike>, record: Optio
 
 fn columns(world: &World) -> Vec<Column<'_>> {
     let mut columns: Vec<Column> = Vec::new();
-    if world.bikes.iter().any(|bike| bike.class != world.bikes[0].class) {
+    if world.standings().iter().any(|bike| bike.class != world.bikes[0].class) {
         columns.push(("Bike".into(), Box::new(|bike| bike.class.name.clone())));
     }
     if world.race.mode.laps {
@@ -119,7 +158,7 @@ fn columns(world: &World) -> Vec<Column<'_>> {
     }
     columns.push(("Damage".into(), Box::new(|bike| format!("{:.0}", bike.damage_dealt))));
     columns.push(("Wrecked".into(), Box::new(|bike| bike.wrecks.to_string())));
-    for name in world.bikes.iter().flat_map(|bike| bike.figures.keys()).collect::<BTreeSet<_>>() {
+    for name in world.standings().into_iter().flat_map(|bike| bike.figures.keys()).collect::<BTreeSet<_>>() {
         columns
             .push((name.clone(), Box::new(|bike| bike.figures.get(name).map(ToString::to_string).unwrap_or_default())));
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
 use pitlane_render::Camera;
-use pitlane_script::{Anchor, Place, Widget};
+use pitlane_script::{Anchor, Drawing, Place, Widget};
 use pitlane_sim::Command;
 
 use super::cursor::Cursor;
@@ -15,13 +15,13 @@ const GAUGE_HEIGHT: f32 = 38.0;
 /// Returns the command of a button that was clicked. There is a `cursor` while keys can work the buttons too.
 pub(super) fn show(
     pen: &Pen,
-    drawn: &[Widget],
+    drawing: &Drawing,
     camera: &Camera,
     keys: &Keymap,
     cursor: Option<&Cursor>,
 ) -> Option<Command> {
     let mut gauge_foot = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN - HULL_SIZE.y - 6.0);
-    let (mut clicked, mut buttons) = (None, Vec::new());
+    let (drawn, mut clicked, mut buttons, mut described) = (&drawing.widgets, None, Vec::new(), None);
     let rect = |place: &Place, size: glam::Vec2| {
         Some(align(place.align).anchor_size(point(pen, place, camera)?, vec2(size.x, size.y)))
     };
@@ -45,6 +45,9 @@ pub(super) fn show(
                 let response = pen.button(rect, ("button", index), text);
                 let is_chosen = cursor.is_some_and(|cursor| cursor.at == Some(buttons.len()));
                 buttons.push(rect);
+                if response.hovered() || (is_chosen && described.is_none()) {
+                    described = drawing.descriptions.get(&index).map(|text| (rect, text));
+                }
                 let fill = match (enabled, response.hovered() || is_chosen) {
                     (true, true) => Color32::from_rgb(44, 70, 122),
                     (true, false) => Color32::from_rgb(26, 40, 76),
@@ -111,7 +114,20 @@ pub(super) fn show(
         pen.plate(Rect::from_center_size(at, vec2(pen.measure(&hint, 14.0) + 20.0, 20.0)), PLATE, Stroke::NONE);
         pen.text(at, Align2::CENTER_CENTER, &hint, 14.0, DIM);
     }
+    described.into_iter().for_each(|(button, text)| describe(pen, button, text));
     clicked
+}
+
+/// On the side of a button that has more room.
+fn describe(pen: &Pen, button: Rect, text: &str) {
+    let width = pen.measure(text, 15.0).min(520.0);
+    let (side, at) = match button.center().x > pen.screen.center().x {
+        true => (Align2::RIGHT_CENTER, button.left_center() - vec2(30.0, 0.0)),
+        false => (Align2::LEFT_CENTER, button.right_center() + vec2(12.0, 0.0)),
+    };
+    let plate = side.anchor_size(at, vec2(width + 28.0, 30.0));
+    pen.plate(plate, super::pen::PANEL, Stroke::new(1.5, DIM));
+    pen.fitted(plate.center(), Align2::CENTER_CENTER, text, 15.0, WHITE, width + 2.0);
 }
 
 /// Where the panels are that stay in one place.

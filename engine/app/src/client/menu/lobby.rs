@@ -1,7 +1,7 @@
 //! The page on which people join a split screen, each with their own keys or gamepad, and pick a bike and a colour.
 
 use egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
-use pitlane_sim::{Class, Color, Defs, Seat};
+use pitlane_sim::{Class, Color, Def, Seat};
 use winit::keyboard::KeyCode;
 
 use super::paint::{LEFT, hints};
@@ -58,8 +58,8 @@ impl Lobby {
             Nav::Back if member.is_ready && !leaves => member.is_ready = false,
             Nav::Back => _ = self.0.remove(index),
             _ if member.is_ready => {}
-            Nav::Left => member.class = turned(member.class, -1, catalog.classes.len()),
-            Nav::Right => member.class = turned(member.class, 1, catalog.classes.len()),
+            Nav::Left => member.class = turned(member.class, -1, catalog.classes.selectable().len()),
+            Nav::Right => member.class = turned(member.class, 1, catalog.classes.selectable().len()),
             Nav::Up => self.0[index].color = self.free_color(color, -1),
             Nav::Down => self.0[index].color = self.free_color(color, 1),
         }
@@ -79,7 +79,8 @@ impl Lobby {
         }
         let (catalog, mut seats) = (cx.game.world().catalog.clone(), Seat::party(self.0.len()));
         for (seat, member) in seats.iter_mut().zip(&mut self.0) {
-            seat.class = Some(catalog.classes[member.class % catalog.classes.len()].id().to_owned());
+            let classes = catalog.classes.selectable();
+            seat.class = Some(classes[member.class % classes.len()].id().to_owned());
             (seat.color, member.is_ready, member.controls) = (Some(member.color()), false, Controls::default());
         }
         cx.launch.options.bikes = cx.launch.options.bikes.map(|bikes| bikes.max(seats.len()));
@@ -94,7 +95,7 @@ impl Lobby {
         for index in 0..MAX_LOCAL {
             let card = Rect::from_min_size(pos2(LEFT + index as f32 * (width + GAP), top + 8.0), size);
             match self.0.get(index) {
-                Some(member) => member.paint(pen, card, index, &cx.game.world().catalog.classes),
+                Some(member) => member.paint(pen, card, index, &cx.game.world().catalog.classes.selectable()),
                 None => self.paint_free(pen, card),
             }
         }
@@ -117,14 +118,15 @@ impl Lobby {
 }
 
 impl Member {
-    fn paint(&self, pen: &Pen, card: Rect, index: usize, classes: &Defs<Class>) {
+    fn paint(&self, pen: &Pen, card: Rect, index: usize, classes: &[&Def<Class>]) {
         let (class, ink, at) =
-            (&classes[self.class % classes.len()], tint(self.color()), |y| card.lerp_inside([0.5, y]));
+            (classes[self.class % classes.len()], tint(self.color()), |y| card.lerp_inside([0.5, y]));
         pen.painter.rect(card, 10.0, PANEL, Stroke::new(3.0, ink), egui::StrokeKind::Inside);
         pen.text(at(0.08), Align2::CENTER_CENTER, &format!("PLAYER {}", index + 1), 28.0, ink);
         pen.text(at(0.15), Align2::CENTER_CENTER, &self.device.name(), 15.0, DIM);
         pen.icon(at(0.32), card.height() * 0.29, class.look.icon, self.color(), 1.0);
         pen.fitted(at(0.5), Align2::CENTER_CENTER, &class.name.to_uppercase(), 23.0, WHITE, card.width() - 90.0);
+        pen.fitted(at(0.552), Align2::CENTER_CENTER, &class.extras().description, 13.0, DIM, card.width() - 24.0);
         for (side, arrow) in [(-1.0, "◀"), (1.0, "▶")].into_iter().filter(|_| !self.is_ready) {
             pen.text(at(0.5) + vec2(side * (card.width() / 2.0 - 30.0), 0.0), Align2::CENTER_CENTER, arrow, 16.0, DIM);
         }
@@ -132,7 +134,7 @@ impl Member {
         let figures: [(&str, Figure); 3] =
             [("SPEED", |it| it.top_speed() * 3.6), ("HULL", |it| it.hull as f32), ("MASS", |it| it.mass)];
         for (row, (label, figure)) in figures.into_iter().enumerate() {
-            let (most, y) = (classes.iter().map(|it| figure(it)).fold(1.0, f32::max), at(0.59 + 0.055 * row as f32).y);
+            let (most, y) = (classes.iter().map(|it| figure(it)).fold(1.0, f32::max), at(0.61 + 0.052 * row as f32).y);
             let bar = Rect::from_x_y_ranges(card.left() + 76.0..=card.right() - 56.0, y - 5.0..=y + 5.0);
             pen.text(pos2(card.left() + 20.0, y), Align2::LEFT_CENTER, label, 13.0, DIM);
             pen.bar(bar, figure(class) / most, ink);

@@ -163,6 +163,11 @@ impl Menu {
         self.pages[0].0 == Page::Title
     }
 
+    /// Whether the pause menu's own page is in view.
+    pub(crate) fn is_at_pause(&self) -> bool {
+        matches!(self.pages[..], [(Page::Pause, _)])
+    }
+
     /// After the mods have changed.
     pub(crate) fn refresh(&mut self) {
         self.tracks = Default::default();

@@ -96,6 +96,13 @@ impl ModsPage {
         info.problems.iter().for_each(|problem| _ = ui.colored_label(Color32::LIGHT_RED, printable(problem)));
         details(info).for_each(|line| _ = ui.colored_label(DIM, printable(&line)));
         let catalog = cx.game.world().catalog.clone();
+        let own = |id: &str| id.split(':').next() == Some(&info.id);
+        let modes = catalog.modes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+        let classes = catalog.classes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+        let items = catalog.items.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+        for (name, extras) in modes.chain(classes).chain(items).filter(|(_, it)| !it.description.is_empty()).take(100) {
+            ui.label(printable(&format!("{name}: {}", extras.description)));
+        }
         for setting in info.settings.iter().filter_map(|id| catalog.settings.get(id)) {
             let before = setup::value_of(cx.launch, setting);
             let mut value = before.clone();

@@ -112,7 +112,9 @@ pub(super) fn lobby_rows(view @ RoomView { room, me, .. }: &RoomView) -> Vec<Row
         (1..).zip(COLOR_NAMES).find(|(team, _)| Some(Color::of_team(*team)) == color).map_or("Any", |(_, name)| name)
     };
     let (label, pick) = if room.teams > 0 { ("Team", Pick::Team) } else { ("Colour", Pick::Color) };
-    rows.push(Row::choice("Bike", class_of(room, me), "", Act::Pick(Pick::Class)));
+    let mut classes = room.classes.iter().zip(&room.class_descriptions);
+    let about = classes.find(|((id, _), _)| Some(id) == me.choices.class.as_ref()).map_or("", |(_, about)| about);
+    rows.push(Row::choice("Bike", class_of(room, me), about, Act::Pick(Pick::Class)));
     rows.push(Row::choice(label, named(color_of(room, me)), "", Act::Pick(pick)));
     rows.push(Row::choice("Only watch", on_or_off(me.choices.watches), "", Act::Pick(Pick::Watch)));
     rows.into_iter().chain(common_rows(view)).collect()
@@ -165,6 +167,9 @@ pub(super) fn details(
     panel(ui, place, |ui| {
         ui.label(RichText::new(printable(&room.name)).font(heavy(22.0)).color(WHITE));
         ui.label(RichText::new(printable(&format!("{} on {}", room.mode, room.track))).font(heavy(17.0)).color(ACCENT));
+        if !room.goal.is_empty() {
+            ui.label(RichText::new(printable(&room.goal)).size(14.0).color(WHITE));
+        }
         if let Some(invitation) = view.invitation {
             ui.label(RichText::new(invitation.to_string()).size(12.0).color(DIM));
         }

@@ -54,7 +54,7 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
     let start = if players > 1 { format!("Start with {players} players") } else { "Start".to_owned() };
     let mut rows = vec![
         Row::button(&start, "", Act::Choose(Choice::Start)),
-        Row::choice("Mode", &mode(cx).name, "", Act::Mode),
+        Row::choice("Mode", &mode(cx).name, &mode(cx).extras().description, Act::Mode),
         Row::choice("Track", offered.get(index).map_or("", |(_, course)| &course.name), "", Act::Track),
     ];
     let catalog = cx.game.world().catalog.clone();
@@ -75,7 +75,14 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
                 .map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c })
                 .collect(),
         };
-        rows.push(Row::choice(&setting.name, value, &setting.description, Act::Setting(setting.id().to_owned())));
+        let picked = catalog.classes.iter().find(|class| class.id().split(':').nth(1) == Some(&value.to_lowercase()));
+        let about = picked.map(|class| &class.extras().description).filter(|about| !about.is_empty());
+        rows.push(Row::choice(
+            &setting.name,
+            value,
+            about.unwrap_or(&setting.description),
+            Act::Setting(setting.id().to_owned()),
+        ));
     }
     rows
 }

@@ -5,17 +5,26 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use pitlane_script::Session;
+use pitlane_sim::{Phase, ticks};
 use pitlane_track::Course;
 
 use crate::common::launch::Launch;
 use crate::common::replays;
+use crate::common::storage::Keeper;
 use crate::common::terminal::{self, Outcome};
 use crate::common::unattended::closing_errors;
+
+/// In seconds of game time: how long the bots get to finish once the players have gone on.
+const STRAGGLERS: f64 = 120.0;
 
 pub(crate) struct LiveRace {
     /// The choices for the next race, which the menu changes.
     pub(crate) launch: Launch,
     pub(crate) session: Session,
+    /// What the running race was started from, if it is a later one of a series.
+    leg: Option<Launch>,
+    /// `None` for a race that nobody is really playing: a replay, a test drive, or the title's.
+    keeper: Option<Keeper>,
     /// Whether each race has the launch's seed. Otherwise each gets a new one.
     keeps_seed: bool,
     /// Whether this race has been given a recording, or an attempt at one.
@@ -27,12 +36,14 @@ pub(crate) struct LiveRace {
 impl LiveRace {
     pub(crate) fn start(mut launch: Launch, keeps_seed: bool) -> Outcome<Self> {
         let session = start_session(&mut launch, keeps_seed)?;
-        Ok(Self { launch, session, keeps_seed, is_recorded: false, had_errors: false })
+        let mut race = Self::of_replay(launch, session);
+        (race.keeps_seed, race.keeper) = (keeps_seed, race.new_keeper());
+        Ok(race)
     }
 
     /// Starting it again races the replay's track with its seed.
     pub(crate) fn of_replay(launch: Launch, session: Session) -> Self {
-        Self { launch, session, keeps_seed: true, is_recorded: false, had_errors: false }
+        Self { launch, session, leg: None, keeper: None, keeps_seed: true, is_recorded: false, had_errors: false }
     }
 
     /// Starts the race that `launch` now describes. When that fails, the old one stays.
@@ -42,10 +53,61 @@ impl LiveRace {
         self.launch.options.settings.retain(|(id, _)| catalog.settings.get(id).is_some());
         self.launch.options.mode.take_if(|mode| self.session.scripts().mode(Some(mode)).is_err());
         let session = start_session(&mut self.launch, self.keeps_seed)?;
+        self.replace(session, None);
+        Ok(())
+    }
+
+    /// Starts the next race of its series, or else a new one.
+    pub(super) fn go_on(&mut self) -> Outcome {
+        self.start_leg(self.launch.after(&self.session))
+    }
+
+    /// Starts this race of its series again.
+    pub(super) fn retry(&mut self) -> Outcome {
+        self.start_leg(self.leg.clone())
+    }
+
+    fn start_leg(&mut self, leg: Option<Launch>) -> Outcome {
+        let Some(mut leg) = leg else { return self.restart() };
+        let session = start_session(&mut leg, true)?;
+        self.replace(session, Some(leg));
+        Ok(())
+    }
+
+    fn replace(&mut self, session: Session, leg: Option<Launch>) {
         self.had_errors |= !self.session.all_errors().is_empty();
         self.close_recording();
-        (self.session, self.is_recorded) = (session, false);
-        Ok(())
+        (self.session, self.leg, self.is_recorded) = (session, leg, false);
+        self.keeper = self.new_keeper();
+    }
+
+    fn new_keeper(&self) -> Option<Keeper> {
+        (!self.is_test_drive()).then(|| Keeper::new(self.launch.storage.clone(), &self.session))
+    }
+
+    /// From now on the race is only for show.
+    pub(super) fn abandon(&mut self) {
+        self.keeper = None;
+    }
+
+    pub(super) fn save_storage(&mut self) {
+        self.keeper.iter_mut().for_each(|keeper| keeper.save(&self.session).unwrap_or_else(terminal::warning));
+    }
+
+    /// For players who have finished and will not wait: the rest is run at once, if any mod cares how it ends.
+    pub(super) fn conclude(&mut self) {
+        let session = &mut self.session;
+        if session.awaits_end() && session.now() == session.end() {
+            let limit = session.now() + ticks(STRAGGLERS);
+            while session.world().race.phase != Phase::Over && session.now() < limit {
+                session.tick_with(&[]);
+            }
+            if session.world().race.phase != Phase::Over {
+                let _ = session.console(pitlane_mods::BASE, "race.finish()");
+            }
+            terminal::notices(&session.scripts().notices());
+            self.save_storage();
+        }
     }
 
     /// Records the race in the replays folder, unless that has been tried already.
@@ -94,5 +156,7 @@ fn start_session(launch: &mut Launch, keeps_seed: bool) -> Outcome<Session> {
     if !keeps_seed {
         launch.options.seed = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |now| u64::from(now.subsec_nanos()));
     }
-    Ok(Session::new(launch.start()?, &launch.options).rewindable())
+    let mut session = Session::new(launch.start()?, &launch.options).rewindable();
+    launch.execute(|id, line| session.console(id, line))?;
+    Ok(session)
 }

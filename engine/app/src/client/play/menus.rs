@@ -47,6 +47,11 @@ impl Play {
                 return Some(Choice::Edit);
             }
             Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) if self.may_race_again() => {
+                // The final results are seen before they are left.
+                if self.race.session.awaits_end() {
+                    self.conclude();
+                    return None;
+                }
                 return Some(Choice::Start);
             }
             Switch::Key(Enter | NumpadEnter) => self.results_shown = 0,
@@ -93,13 +98,20 @@ impl Play {
     /// Does what a choice means for the race and its menu; rewinding, replays, online games, editing and quitting are for the caller. Returns whether
     /// a new race has begun.
     pub(crate) fn choose(&mut self, choice: &Choice) -> bool {
+        if matches!(choice, Choice::Start | Choice::Title) {
+            self.conclude();
+        }
         let is_new = (*choice == Choice::Start || (*choice == Choice::Preview && self.at_title())) && self.restart();
         match choice {
             Choice::Resume | Choice::Rewind => self.menu = None,
             Choice::Start if is_new => self.menu = None,
-            Choice::Preview if is_new => self.skip_freeze(),
+            Choice::Preview if is_new => {
+                self.race.abandon();
+                self.skip_freeze();
+            }
             Choice::Title => {
                 self.race.close_recording();
+                self.race.abandon();
                 self.menu = Some(Menu::new(Page::Title));
             }
             Choice::Start | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
@@ -109,7 +121,12 @@ impl Play {
 
     /// When the new race cannot start, the old one stays, and the menu says why.
     fn restart(&mut self) -> bool {
-        match self.race.restart() {
+        let started = match &self.menu {
+            None => self.race.go_on(),
+            Some(menu) if menu.is_at_pause() => self.race.retry(),
+            Some(_) => self.race.restart(),
+        };
+        match started {
             Ok(()) => {
                 self.begin();
                 true

@@ -39,6 +39,8 @@ pub(crate) struct Play {
     owes_click: bool,
     /// For how many ticks the race has been over for everybody.
     results_shown: u64,
+    /// Whether, at the last tick, the players had finished, and whether everybody had. Storage is saved as each comes true.
+    stage: [bool; 2],
 }
 
 impl Play {
@@ -63,6 +65,7 @@ impl Play {
             menu,
             owes_click: false,
             results_shown: 0,
+            stage: [false; 2],
         };
         play.begin();
         play
@@ -72,7 +75,9 @@ impl Play {
     fn begin(&mut self) {
         let world = self.race.session.world();
         self.seats.move_to(&world, self.devices.take());
-        (self.clock, self.laps.is_fair) = (Clock::default(), !self.race.is_test_drive());
+        (self.clock, self.laps.is_fair) =
+            (Clock::default(), !self.race.is_test_drive() && self.race.launch.exec.is_empty());
+        self.stage = [false; 2];
         let record = self.laps.records.best(&world.terrain.course).map(|lap| (lap, false));
         self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = record);
     }
@@ -80,6 +85,7 @@ impl Play {
     /// Opens the title, with the AI racing behind it.
     pub(crate) fn open_title(&mut self) {
         self.menu.insert(Menu::new(Page::Title)).complaint = self.toast.take();
+        self.race.abandon();
         self.skip_freeze();
     }
 
@@ -148,11 +154,24 @@ impl Play {
                 self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = Some((lap, true)));
             }
         }
+        let stage = [self.results_shown > 0, world.race.phase == Phase::Over];
+        drop(world);
+        if std::mem::replace(&mut self.stage, stage) != stage && stage[0] && is_driven {
+            self.race.save_storage();
+        }
+    }
+
+    /// Before the race is left: when the players have finished it, it gets its end.
+    pub(crate) fn conclude(&mut self) {
+        if !self.at_title() && self.seats.have_finished(&self.race.session.world()) {
+            self.race.conclude();
+        }
     }
 
     /// Keeps up the sounds that no event causes: the engines, while the race `is_moving`, and the menu's clicks.
     pub(crate) fn sound(&mut self, audio: &mut Audio, is_moving: bool, listeners: &[Listener]) {
         audio.volume = self.preferences.volume;
+        audio.play_music((!self.at_title()).then_some(&self.race.session.world()));
         audio.hum((self.menu.is_none() && is_moving).then_some((&self.race.session.world(), listeners)));
         if std::mem::take(&mut self.owes_click) {
             audio.click();

@@ -4,8 +4,8 @@ pub(crate) mod notices;
 
 use pitlane_net::{Follower, Prediction, Rider};
 use pitlane_render::{Scene, View, Viewport};
-use pitlane_script::Game;
-use pitlane_sim::{BikeId, Catalog, Event, Input, World};
+use pitlane_script::{Game, HudPart};
+use pitlane_sim::{Bike, BikeId, Catalog, Event, Input, World};
 
 use super::hud::{self, Pen, Sight};
 use super::input::{Controls, Device, Keymap};
@@ -49,13 +49,13 @@ impl RemoteView {
     /// Follows the next bike. Somebody who is riding follows only their own, unless it is a wreck.
     pub(crate) fn watch_next(&mut self, race: &Follower) {
         if !self.must_see_own(race) {
-            self.look_at(BikeId(self.spectator.rider.0 % self.world.bikes.len() as u32 + 1));
+            self.look_at(self.spectator.next_rider(&self.world));
         }
     }
 
     fn must_see_own(&self, race: &Follower) -> bool {
         let is_riding = race.confirmed().is_some_and(|confirmed| self.is_riding(&confirmed.world()));
-        is_riding && self.race.1.is_some_and(|own| self.world.bike(own).is_active())
+        is_riding && self.race.1.and_then(|own| self.world.bikes.get(own.index())).is_some_and(Bike::is_active)
     }
 
     pub(crate) fn look_at(&mut self, bike: BikeId) {
@@ -74,17 +74,27 @@ impl RemoteView {
         if let Some(own) = own.filter(|own| self.spectator.rider != *own && self.must_see_own(race)) {
             self.look_at(own);
         }
+        self.spectator.draw(prediction.game(), race.blend(), Some(&self.world));
         let (rider, is_own) = (self.spectator.rider, own == Some(self.spectator.rider));
-        if race.has_ended() || (is_own && !self.is_riding(&confirmed)) {
-            let footer =
-                if race.has_ended() { "Back to the lobby in a moment" } else { "Tab  watch the others      Esc  menu" };
-            return self.spectator.hud.show_results(&pen, &confirmed, own.map(|own| confirmed.bike(own)), footer);
+        // What mods show to another rider is that rider's own, but for what is in the world.
+        if !is_own {
+            let all = std::mem::take(&mut self.spectator.drawing);
+            let kept = &mut self.spectator.drawing;
+            (kept.lines, kept.looks, kept.results) = (all.lines, all.looks, all.results);
         }
-        // What mods draw for another rider is that rider's own.
-        let drawn = if is_own { prediction.game().draw(rider) } else { Vec::new() };
+        let drawn = &self.spectator.drawing;
+        if (race.has_ended() || (is_own && !self.is_riding(&confirmed))) && drawn.shows(HudPart::Results) {
+            let footer = match race.has_ended() {
+                true if confirmed.race.sequel().is_some() => "The next race starts in a moment",
+                true => "Back to the lobby in a moment",
+                false => "Tab  watch the others      Esc  menu",
+            };
+            let own = own.map(|own| confirmed.bike(own));
+            return self.spectator.hud.show_results(&pen, &confirmed, own, drawn.results.as_ref(), footer);
+        }
         let (keys, camera) =
             (Keymap::new(Device::All, &self.world.catalog, preferences), self.spectator.camera(race.blend()));
-        let sight = Sight { world: &self.world, rider: self.world.bike(rider), drawn: &drawn, camera: &camera };
+        let sight = Sight { world: &self.world, rider: self.world.bike(rider), drawn, camera: &camera };
         let clicks = self.spectator.hud.show_riding(&pen, &sight, &keys, preferences);
         if is_own {
             controls.click(clicks);
@@ -124,11 +134,8 @@ impl Rider for Person<'_> {
             self.controls.as_ref().is_some_and(|controls| controls.looks_behind(&catalog, &self.keys(&catalog)));
         let Some(RemoteView { race, spectator, world, .. }) = self.view.as_deref_mut() else { return };
         *world = prediction.seen_by(race.1);
-        // A new race may have fewer bikes, until the view has followed.
-        if spectator.rider.index() >= world.bikes.len() {
-            return;
-        }
-        let is_done = race.1 == Some(spectator.rider) && hud::shows_results(world, world.bike(spectator.rider));
+        let own = world.bikes.get(spectator.rider.index()).filter(|bike| race.1 == Some(bike.id));
+        let is_done = own.is_some_and(|own| hud::shows_results(world, own));
         spectator.chase.steady = self.preferences.reduced_motion;
         spectator.chase.set_view(match (is_done, looks_behind) {
             (true, _) => View::Showcase,

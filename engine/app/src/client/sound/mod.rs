@@ -1,50 +1,31 @@
 //! Plays the race's events as sounds, each from where it happened. Without a sound device it does nothing.
 
+mod level;
+mod loops;
+mod music;
 mod synth;
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
 use kira::backend::Backend;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame, Tween};
-use pitlane_render::Camera;
-use pitlane_sim::{Asset, Bike, BikeId, Cue, Event, Noise, Phase, Sound, TICK_RATE, World};
+use pitlane_sim::{Asset, Bike, Cue, Entity, Event, Noise, Phase, Sound, TICK_RATE, World};
 
-/// A sound this far away is half as loud.
-const HALF_VOLUME_METRES: f32 = 18.0;
+pub(crate) use self::level::Listener;
+use self::level::{Heard, decibels};
+use self::music::Jukebox;
+
 const SOUNDS_A_TICK: usize = 6;
 const ENGINES: usize = 4;
-
-/// Whose race is heard, and from where. On a split screen there are several, who share the speakers.
-pub(crate) struct Listener {
-    pub(crate) rider: BikeId,
-    pub(crate) camera: Camera,
-}
-
-/// A sound as it reaches the listener.
-#[derive(Debug, PartialEq)]
-struct Heard {
-    sound: Noise,
-    volume: f32,
-    pitch: f32,
-    /// -1 is left, and 1 right.
-    pan: f32,
-}
-
-impl Heard {
-    fn new(sound: Noise, listener: &Camera, position: Option<Vec3>, volume: f32, pitch: f32) -> Self {
-        let away = position.map_or(Vec3::ZERO, |position| position - listener.eye);
-        let pan = away.normalize_or_zero().dot(listener.right()) * 0.85;
-        Self { sound, volume: volume / (1.0 + (away.length() / HALF_VOLUME_METRES).powi(2)), pitch, pan }
-    }
-}
 
 pub(crate) struct Audio<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
     sounds: BTreeMap<Noise, StaticSoundData>,
     /// Those of the bikes nearest to the listener.
     engines: Vec<StaticSoundHandle>,
+    loops: BTreeMap<(Entity, Noise), StaticSoundHandle>,
+    jukebox: Jukebox,
     pub(crate) volume: f32,
 }
 
@@ -53,7 +34,14 @@ impl<B: Backend<Settings: Default>> Audio<B> {
         let mut manager = AudioManager::<B>::new(AudioManagerSettings::default()).ok()?;
         let engine = data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE);
         let engines = (0..ENGINES).map(|_| manager.play(engine.clone()).ok()).collect::<Option<_>>()?;
-        Some(Self { manager, sounds: BTreeMap::new(), engines, volume: 1.0 })
+        Some(Self {
+            manager,
+            sounds: BTreeMap::new(),
+            engines,
+            loops: BTreeMap::new(),
+            jukebox: Jukebox::default(),
+            volume: 1.0,
+        })
     }
 
     pub(crate) fn play(&mut self, world: &World, events: &[Event], listeners: &[Listener]) {
@@ -73,8 +61,31 @@ impl<B: Backend<Settings: Default>> Audio<B> {
         let _ = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
     }
 
-    /// The engines rise with their bikes' speed. `None` silences them.
+    /// Plays what a race's scripts have asked for. `None` stops it.
+    pub(crate) fn play_music(&mut self, race: Option<&World>) {
+        self.jukebox.play(&mut self.manager, race.and_then(|world| world.music.as_ref()), self.volume);
+    }
+
+    /// Keeps up the engines and the sounds that loop. `None` silences them.
     pub(crate) fn hum(&mut self, race: Option<(&World, &[Listener])>) {
+        self.run_engines(race);
+        let heard = race.map(|(world, listeners)| loops::hear(world, listeners)).unwrap_or_default();
+        self.loops.extract_if(.., |key, _| !heard.contains_key(key)).for_each(|(_, mut it)| it.stop(Tween::default()));
+        for (key, heard) in heard {
+            let volume = decibels(heard.volume * self.volume);
+            if let Some(handle) = self.loops.get_mut(&key) {
+                handle.set_volume(volume, Tween::default());
+                handle.set_panning(heard.pan, Tween::default());
+            } else {
+                let sound = self.sounds.entry(heard.sound).or_insert_with(|| load(heard.sound));
+                let started = self.manager.play(sound.loop_region(..).volume(volume).panning(heard.pan));
+                self.loops.extend(started.ok().map(|handle| (key, handle)));
+            }
+        }
+    }
+
+    /// They rise with their bikes' speed.
+    fn run_engines(&mut self, race: Option<(&World, &[Listener])>) {
         let mut engines = Vec::new();
         if let Some((world, listeners @ [first, ..])) = race {
             let nearest = |bike: &Bike| {
@@ -122,10 +133,6 @@ fn load(noise: Noise) -> StaticSoundData {
     }
 }
 
-fn decibels(volume: f32) -> Decibels {
-    Decibels((20.0 * volume.log10()).max(Decibels::SILENCE.0))
-}
-
 /// What a listener hears of an event.
 fn sound_of(world: &World, event: &Event, Listener { rider, camera: listener }: &Listener) -> Option<Heard> {
     let rider = *rider;
@@ -171,6 +178,10 @@ fn hear(world: &World, events: &[Event], listeners: &[Listener]) -> Vec<Heard> {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+    use pitlane_render::Camera;
+    use pitlane_sim::BikeId;
+
     use super::*;
     use crate::common::launch::Launch;
 
@@ -253,6 +264,21 @@ mod tests {
             mix(&mut audio)[0].windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
         });
         assert!(crossings[0] > 20 && crossings[1] > 2 * crossings[0], "{crossings:?}");
+    }
+
+    #[test]
+    fn a_looks_sound_loops_until_its_thing_is_gone() {
+        let mut game = Launch::stock().start().ok().unwrap();
+        let (mut audio, far) = (Audio::<Buffer>::open().unwrap(), Vec3::Z * 5000.0);
+        let mut loudness_after = |line: &str| {
+            game.console("base", line).unwrap();
+            audio.hum(Some((&game.world(), &[listener(1, far)])));
+            (0..4).for_each(|_| _ = mix(&mut audio));
+            mix(&mut audio)[0].iter().map(|sample| sample.abs()).sum::<f32>()
+        };
+        let quiet = loudness_after("state.it = world.spawn('base:mine', { position = vec(0, 0, 5001) })");
+        assert!(loudness_after("state.it:set_look({ sound = 'alarm' })") > quiet + 100.0);
+        assert!(loudness_after("state.it:remove()") < quiet * 1.5 + 1.0);
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub(super) fn state(ui: &mut Ui, game: &Game) {
     });
 }
 
-fn tree(ui: &mut Ui, name: &str, data: &Data) {
+pub(super) fn tree(ui: &mut Ui, name: &str, data: &Data) {
     let text = |text: &str| RichText::new(printable(&text.chars().take(200).collect::<String>())).monospace();
     match data {
         Data::Table(entries) if !entries.is_empty() => {

@@ -94,6 +94,7 @@ impl Online {
             let heard =
                 self.view.as_ref().filter(|_| !self.is_paused()).map(|view| (&view.world, [view.spectator.listener()]));
             audio.volume = bench.play.preferences.volume;
+            audio.play_music(self.view.as_ref().map(|view| &view.world));
             audio.hum(heard.as_ref().map(|(world, listeners)| (*world, &listeners[..])));
         }
         let ui = egui.run_ui(input, |ui| self.ui(ui, &mut bench.play));
@@ -240,6 +241,18 @@ impl Online {
             &errors,
             if visit.is_host() { hud::MEND_IT } else { "The host can mend this; the race goes on." },
         );
+        race.and_then(|race| race.confirmed()).into_iter().for_each(|confirmed| self.tools.hear_events(confirmed));
+        let view = self.view.as_ref().filter(|_| self.menu.is_none() && self.review.is_none());
+        if let Some(((race, prediction), view)) = race.and_then(|race| Some((race, race.prediction()?))).zip(view) {
+            // This keeps the AI's aims known.
+            prediction.game().latest_events(true);
+            self.tools.look_into(
+                ui,
+                prediction.game(),
+                &[(view.spectator.camera(race.blend()), Viewport::WHOLE)],
+                race.blend(),
+            );
+        }
         let line = race.and_then(|race| self.tools.show(ui, race.prediction()?.game()));
         match line {
             Some(line) if visit.is_host() => {

@@ -119,7 +119,7 @@ impl Review {
                 };
                 self.look_through(next, spectator);
             }
-            Ask::Bike => self.follow(BikeId(spectator.rider.0 % session.world().bikes.len() as u32 + 1), spectator),
+            Ask::Bike => self.follow(spectator.next_rider(&session.world()), spectator),
             Ask::Follow(bike) if bike.index() < session.world().bikes.len() => self.follow(bike, spectator),
             Ask::Loop if session.rehearsal().is_some() => {
                 session.end_rehearsal();

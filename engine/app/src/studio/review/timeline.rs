@@ -6,7 +6,7 @@ use pitlane_script::{Mark, MarkKind, Session};
 use pitlane_sim::{BikeId, seconds};
 
 use super::{AFTER, Ask, BEFORE, Lens, Review, SPEEDS, flight, span};
-use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE, tint};
+use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, Sight, WHITE, tint};
 use crate::client::input::{Device, Keymap};
 use crate::client::preferences::Preferences;
 use crate::client::spectator::Spectator;
@@ -25,10 +25,18 @@ impl Review {
         preferences: &Preferences,
     ) -> Option<Ask> {
         let ask = self.show(ui, session, spectator);
+        spectator.draw(session, self.blend(), None);
         if spectator.free.is_none() && session.rehearsal().is_none() {
-            let (keys, camera) =
-                (Keymap::new(Device::All, &session.world().catalog, preferences), spectator.camera(self.blend()));
-            spectator.hud.show(&Pen::new(ui), session, spectator.rider, &keys, preferences, &camera);
+            let (world, camera) = (session.world(), spectator.camera(self.blend()));
+            let sight =
+                Sight { world: &world, rider: world.bike(spectator.rider), drawn: &spectator.drawing, camera: &camera };
+            spectator.hud.show(
+                &Pen::new(ui),
+                &sight,
+                &Keymap::new(Device::All, &world.catalog, preferences),
+                preferences,
+                "",
+            );
         }
         ask
     }

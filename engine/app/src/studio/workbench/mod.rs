@@ -129,6 +129,13 @@ impl Workbench {
         } else {
             play.seats.show_huds(ui, &play.race.session, &play.preferences, play.clock.blend());
         }
+        let (play, blend) = (&self.play, self.review.as_ref().map_or(self.play.clock.blend(), Review::blend));
+        self.tools.hear_events(&play.race.session);
+        if play.menu.is_none() {
+            let whole =
+                self.review.as_ref().map(|_| vec![(play.seats.all[0].spectator.camera(blend), Viewport::WHOLE)]);
+            self.tools.look_into(ui, &play.race.session, &whole.unwrap_or_else(|| play.seats.cameras(blend)), blend);
+        }
         hud::errors(&hud::Pen::new(ui), &self.play.race.session.open_errors());
         if let Some(line) = self.tools.show(ui, &self.play.race.session) {
             self.tools.console.answer(self.play.race.session.console_as(line.me, &line.mod_id, &line.text));

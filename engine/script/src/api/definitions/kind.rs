@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pitlane_sim::Data;
+use pitlane_sim::{Data, Extras};
 
+use super::meshes::Meshes;
 use crate::bind::Arg;
 use crate::lua::Checked;
 
@@ -16,6 +17,10 @@ pub(crate) trait Definition: Arg + Clone + 'static {
 
     /// `name` is the id without its mod.
     fn spec(&self, name: &str) -> Self::Spec;
+
+    fn extras(&self, _id: &str, _meshes: &Meshes) -> Extras {
+        Extras::default()
+    }
 
     fn check(&self) -> Checked<()> {
         Ok(())
@@ -34,4 +39,5 @@ pub(crate) enum Reference {
     Pool(String),
     Driver(String),
     Track(String),
+    Event(String),
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pitlane_sim::{self as sim, BikeId, Data, Shape};
+use pitlane_sim::{self as sim, BikeId, Data, Extras, Shape};
 
 use super::records::{Hit, Input, Look};
 use crate::bind::Num;
@@ -19,11 +19,15 @@ hook!(PickupQuestion(bike: BikeId, pickup: PickupId) -> Verdict);
 hook!(BodyHook(self_: BodyId));
 hook!(TickHook(self_: BodyId, dt: f64));
 hook!(TouchHook(self_: BodyId, bike: BikeId));
+hook!(TouchBodyHook(self_: BodyId, other: BodyId));
+hook!(BodyHitHook(self_: BodyId, hit: Editable<Hit>) -> Answer);
+hook!(DestroyHook(self_: BodyId, hit: Hit));
 hook!(BounceHook(self_: BodyId, normal: Vec3));
 hook!(HitHook(bike: BikeId, hit: Editable<Hit>) -> Answer);
 hook!(InputHook(bike: BikeId, input: Editable<Input>));
 hook!(PressHook(bike: BikeId, value: Option<String>));
 hook!(TimerHook(data: Data));
+hook!(EventHook(data: Data));
 
 type Weights = BTreeMap<String, Num<0, 1_000_000>>;
 
@@ -41,11 +45,15 @@ macro_rules! definition {
     };
 }
 
+mod body;
 mod kind;
+mod meshes;
 mod rules;
 mod things;
 
+pub(crate) use self::body::BodyDef;
 pub(crate) use self::kind::{Definition, Params, Reference};
+pub(crate) use self::meshes::Meshes;
 pub(crate) use self::rules::*;
 pub(crate) use self::things::*;
 
@@ -59,6 +67,13 @@ fn mentioned(weights: &Option<Weights>, as_kind: fn(String) -> Reference) -> Vec
 
 fn look_or(look: &Option<Look>, shape: Shape) -> sim::Look {
     look.as_ref().map_or_else(|| sim::Look::plain(shape), Look::spec)
+}
+
+fn extras_of(look: &Option<Look>, description: &Option<String>) -> Extras {
+    let mut extras = Extras::default();
+    (extras.sound, extras.description) =
+        (look.as_ref().and_then(|look| look.sound), description.clone().unwrap_or_default());
+    extras
 }
 
 fn name_or(shown: &Option<String>, name: &str) -> String {

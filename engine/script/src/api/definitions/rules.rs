@@ -1,9 +1,10 @@
 //! The definitions that set a race up: drivers, classes, modes, stats, actions, timers and settings.
 
-use pitlane_sim::{self as sim, Data, ENGINE_STATS, Shape};
+use pitlane_sim::{self as sim, Data, ENGINE_STATS, Extras, Shape};
 
 use super::kind::{Definition, Params, Reference};
-use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, look_or, mentioned, name_or, numbers};
+use super::meshes::Meshes;
+use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, extras_of, look_or, mentioned, name_or, numbers};
 use crate::api::records::Look;
 use crate::bind::{Int, Num, Seconds, choice};
 use crate::lua::{CallError, Checked};
@@ -45,6 +46,10 @@ definition! {
     BikeDef {
         /// Shown in the results.
         name: Option<String>,
+        /// What it is good at, in a sentence, shown where a bike is chosen.
+        description: Option<String>,
+        /// False keeps it from the players' choice, as for a boss.
+        selectable: bool = true,
         /// It is painted in its team's colour.
         look: Option<Look>,
         /// The damage that wrecks it.
@@ -75,6 +80,12 @@ definition! {
 impl Definition for BikeDef {
     type Spec = sim::Class;
 
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        let mut extras = extras_of(&self.look, &self.description);
+        extras.is_unselectable = !self.selectable;
+        extras
+    }
+
     fn spec(&self, name: &str) -> sim::Class {
         let own = [self.thrust.0, self.top_speed.0, self.grip.0, self.turn.0, self.scale.0, self.magnet.0];
         sim::Class {
@@ -101,6 +112,8 @@ definition! {
     ModeDef {
         /// Shown on the HUD.
         name: Option<String>,
+        /// Its goal, in a sentence, shown where a mode is chosen and before the start.
+        description: Option<String>,
         /// Seconds that bikes are held at the start of each round.
         freeze: Seconds = 3,
         /// Seconds between the end of a round and the next freeze.
@@ -128,6 +141,10 @@ definition! {
 
 impl Definition for ModeDef {
     type Spec = sim::Mode;
+
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        extras_of(&None, &self.description)
+    }
 
     fn spec(&self, name: &str) -> sim::Mode {
         sim::Mode {

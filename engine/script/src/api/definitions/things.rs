@@ -1,11 +1,12 @@
-//! The definitions of what is in a race: items, pickups, bodies and effects.
+//! The definitions of what bikes collect and hold: items, pickups and effects.
 
-use pitlane_sim::{self as sim, PickupMode, Shape, Stacking};
+use pitlane_sim::{self as sim, Extras, PickupMode, Shape, Stacking};
 
 use super::kind::{Definition, Params, Reference};
+use super::meshes::Meshes;
 use super::{
-    BikeHook, BikeQuestion, BodyHook, BounceHook, HitHook, InputHook, PickupHook, PickupQuestion, RoomQuestion,
-    TickHook, TouchHook, UseHook, Weights, look_or, mentioned, name_or, numbers,
+    BikeHook, BikeQuestion, HitHook, InputHook, PickupHook, PickupQuestion, RoomQuestion, UseHook, Weights, extras_of,
+    look_or, mentioned, name_or, numbers,
 };
 use crate::api::records::Look;
 use crate::bind::{Int, Num, Seconds};
@@ -15,6 +16,8 @@ definition! {
     ItemDef {
         /// Shown on the HUD.
         name: Option<String>,
+        /// What it does, in a sentence, for shops and the list of mods.
+        description: Option<String>,
         /// Its icon, and what a box that holds it shows.
         look: Option<Look>,
         /// The slot that it goes in, replacing any other item there.
@@ -42,6 +45,10 @@ definition! {
 
 impl Definition for ItemDef {
     type Spec = sim::Item;
+
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        extras_of(&None, &self.description)
+    }
 
     fn spec(&self, name: &str) -> sim::Item {
         sim::Item {
@@ -80,7 +87,7 @@ definition! {
         hover: Num<0, 5> = 0,
         /// The most seconds that its flight takes. It takes at least 0.3.
         flight: Num<0, 5> = 0.6,
-        /// Whether a road, a wall or a prop in the way stops it being taken.
+        /// Whether a road, a wall, a prop or a solid body in the way stops it being taken.
         line_of_sight: bool = false,
         /// How far above or below a bike's centre it can be taken from.
         height_band: Option<Num<0, 100>>,
@@ -105,6 +112,10 @@ definition! {
 impl Definition for PickupDef {
     type Spec = sim::PickupKind;
 
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        extras_of(&self.look, &None)
+    }
+
     fn spec(&self, name: &str) -> sim::PickupKind {
         sim::PickupKind {
             name: name_or(&self.name, name),
@@ -121,50 +132,6 @@ impl Definition for PickupDef {
             flight: self.flight.ticks(),
             line_of_sight: self.line_of_sight,
             height_band: self.height_band.map(Num::f32),
-        }
-    }
-}
-
-definition! {
-    /// Something that is thrown, dropped or flying.
-    BodyDef {
-        /// A "disc" is drawn as wide as its `touch_radius`.
-        look: Option<Look>,
-        /// Against the road, walls and props; swept.
-        radius: Num<0, 50> = 0.25,
-        /// To a bike's centre; swept. By default `radius` + 1.
-        touch_radius: Option<Num<0, 1000>>,
-        /// A factor on the mode's gravity; 0 flies straight.
-        gravity: Num<-100, 100> = 1,
-        /// The share of its speed into a surface that it keeps.
-        bounce: Num<0, 1> = 0,
-        /// Coulomb friction against surfaces.
-        friction: Num<0, 100> = 0.5,
-        /// Seconds until it expires. Without this it stays until it is removed or falls out of the world.
-        lifetime: Option<Seconds>,
-        /// Runs each tick, before it moves.
-        on_tick: Option<TickHook>,
-        /// Runs in each tick of contact with a bike that is not wrecked, its owner included.
-        on_touch: Option<TouchHook>,
-        /// Runs when it strikes the road, a wall or a prop.
-        on_bounce: Option<BounceHook>,
-        /// Runs once when its lifetime ends, just before it is removed.
-        on_expire: Option<BodyHook>,
-    }
-}
-
-impl Definition for BodyDef {
-    type Spec = sim::BodyKind;
-
-    fn spec(&self, _: &str) -> sim::BodyKind {
-        sim::BodyKind {
-            look: look_or(&self.look, Shape::Sphere),
-            radius: self.radius.f32().max(0.01),
-            touch_radius: self.touch_radius.map(Num::f32).or(self.on_touch.as_ref().map(|_| self.radius.f32() + 1.0)),
-            gravity: self.gravity.f32(),
-            bounce: self.bounce.f32(),
-            friction: self.friction.f32(),
-            lifetime: self.lifetime.map(Num::ticks),
         }
     }
 }
@@ -195,6 +162,10 @@ definition! {
 
 impl Definition for EffectDef {
     type Spec = sim::Effect;
+
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        extras_of(&self.look, &None)
+    }
 
     fn spec(&self, name: &str) -> sim::Effect {
         sim::Effect {

@@ -6,7 +6,7 @@ use pitlane_mods::{Mod, Report};
 
 use crate::game::Scripts;
 use crate::lua::mentions::{Mention, mentions};
-use crate::lua::{Notice, Vm};
+use crate::lua::{Notice, Vm, YIELDING};
 
 pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let Some(vm) = scripts.host().vm_named(id) else { return Vec::new() };
@@ -14,7 +14,7 @@ pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     for file in source.file_names() {
         if Medium::of(file).is_some() {
             notices.extend(
-                source.asset(file).err().map(|message| Notice::Error(Report::new(source, file, None, message))),
+                source.check_asset(file).err().map(|message| Notice::Error(Report::new(source, file, None, message))),
             );
         } else if let Some(text) = source.text(file).filter(|_| file.ends_with(".lua")) {
             match vm.undefined_globals(file, &text) {
@@ -32,7 +32,7 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
     let registry = scripts.rules.registry.borrow();
     let ids: Vec<&str> = registry.params.keys().map(String::as_str).chain(registry.pools()).collect();
     let mut notices = Vec::new();
-    undefined.retain(|name| name != "world" && name != "state");
+    undefined.retain(|name| name != "world" && name != "state" && !YIELDING.contains(&&**name));
     for mention in mentions(text) {
         let (Mention::Name(range) | Mention::Text(range)) = &mention;
         let (word, before) = (&text[range.clone()], &text[..range.start]);

@@ -192,7 +192,7 @@ impl Trial<'_> {
 /// Hands out the mod's things in turn: each item to the player, who uses it, and to a bot, whose `ai` decides.
 fn exercise(game: &Game, id: &str) -> Vec<Control> {
     let (sim, player) = (game.scripts().sim(), PLAYER);
-    let (catalog, tick, last) = (sim.world().catalog.clone(), sim.world().tick, BikeId(sim.world().bikes.len() as u32));
+    let (catalog, tick, last) = (sim.world().catalog.clone(), sim.world().tick, BikeId(sim.world().grid_size() as u32));
     let is_due = |own: &str, index: usize, offset: u64| {
         owns(id, own) && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND
     };

@@ -1,0 +1,47 @@
+//! What a definition says beyond its spec. The specs are built whole by callers, and so cannot grow.
+
+use std::collections::BTreeSet;
+
+use crate::collider::Collider;
+use crate::event::Noise;
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Extras {
+    /// Shown wherever it is chosen.
+    pub description: String,
+    /// For a class that is only for scripts to give.
+    pub is_unselectable: bool,
+    /// It loops while the thing lasts.
+    pub sound: Option<Noise>,
+    /// For a kind of body.
+    pub matter: Matter,
+}
+
+/// What a kind of body is to other things.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Matter {
+    pub is_solid: bool,
+    /// `None` is a ball of its radius.
+    pub collider: Option<Collider>,
+    /// A solid without one is moved only by its velocity.
+    pub mass: Option<f32>,
+    pub hull: Option<f64>,
+    /// Whether a hit means anything to it.
+    pub is_target: bool,
+    pub tags: BTreeSet<String>,
+    /// The bodies whose touch it hears of.
+    pub feels: Option<Feels>,
+    /// Whether it has no hook for each tick, so that at rest it can be left alone.
+    pub is_passive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Feels {
+    All,
+    /// Those that are solid or can be hit.
+    Targets,
+}
