@@ -1,0 +1,6 @@
+test("each rider can leave the cockpit", function(t)
+  local first, second = t:bike(), t:bike({ position = vec(0, 9, 1.2) })
+  t:press(second, "cockpit:view")
+  t:equal(t:hud(first), { "look", "camera", "hide bike" })
+  t:equal(t:hud(second), {})
+end)

@@ -1,0 +1,7 @@
+test("it takes the map's place, and warns of a missile in range", function(t)
+  local bike = t:bike()
+  world.spawn("base:missile", { position = vec(-70, 0, 1.2), velocity = vec(38, 0, 0) })
+  t:equal(t:hud(bike), { "hide map" })
+  t:run(0.5)
+  t:equal(t:hud(bike), { "text INCOMING", "hide map" })
+end)

@@ -1,0 +1,8 @@
+test("one sets off the others", function(t)
+  t:start({ track = "lagoon", bikes = 1 })
+  t:run(1)
+  local barrels = world.bodies_near(vector.zero, 1e5, "my:barrel")
+  t:equal(#barrels, 3)
+  barrels[1]:hit({ damage = 10 })
+  t:equal(world.bodies_near(vector.zero, 1e5, "my:barrel"), {})
+end)

@@ -1,0 +1,8 @@
+test("it hits the first bike in line, and shows for a moment", function(t)
+  local bike, near, far = t:bike(), t:bike({ position = vec(30, 0, 1.2) }), t:bike({ position = vec(50, 0, 1.2) })
+  bike:give("my:laser")
+  t:use(bike)
+  t:equal({ near.hull, far.hull, t:hud(far) }, { 70, 100, { "line" } })
+  t:run(0.3)
+  t:equal(t:hud(far), {})
+end)

@@ -1,0 +1,6 @@
+test("a lap adds to what was stored", function(t)
+  t:start({ track = "lagoon", bikes = 1, storage = { ["player-1"] = 5000 } })
+  t:equal(t:hud(world.bikes[1]), { "text 5.0 km in all" })
+  t:run(50)
+  t:equal(storage["player-1"], 5000 + track.length)
+end)
