@@ -136,3 +136,32 @@ fn a_bundled_mod_can_be_copied_out_changed_and_raced_in_its_place() {
     assert_eq!(race["bikes"].as_array().unwrap().len(), 2);
     assert!(desk.run("completions bash").exits(0).stdout.contains("--versus"));
 }
+
+#[test]
+fn coverage_lists_the_lines_that_no_test_has_run_and_writes_lcov() {
+    let desk = Desk::new();
+    let init = "define.item('it', {\n  on_use = function(bike)\n    if bike.hull < 50 then\n      bike:heal(9)\n      bike:heal(9)\n    end\n    for _ in { 1, 2 } do\n      bike:heal((#bike.name) ^ 2)\n    end\n  end,\n})\n";
+    desk.write_mod("m", init);
+    desk.write("m/unused.lua", "-- Nothing requires this.\nreturn 1\n");
+    desk.write("m/tests/a_test.lua", "test('it', function(t) local b = t:bike() b:give('m:it') t:use(b) end)");
+    let table = desk.run("test m --coverage").exits(0).stdout;
+    assert!(table.contains("init.lua; not run: 4-5") && table.contains("unused.lua; not run: 2"), "{table}");
+    assert_eq!(desk.run("test m --json --coverage lcov.info").exits(0).json()["coverage"].as_array().unwrap().len(), 2);
+    let lcov = std::fs::read_to_string(desk.path("lcov.info")).unwrap();
+    assert!(["DA:3,1\n", "DA:4,0\n", "DA:8,2\n", "end_of_record"].iter().all(|it| lcov.contains(it)), "{lcov}");
+    desk.run("test --coverage m").exits(1).says("pitlane test m --coverage");
+    desk.run("test m --coverage m/init.lua").exits(1).says("not an lcov report");
+}
+
+#[test]
+fn a_test_of_a_mode_that_relies_on_the_empty_arena_passes_with_a_warning() {
+    let desk = Desk::new();
+    desk.write_mod("m", "define.mode('it', { track = 'mesa' })");
+    let test = |check: &str| {
+        desk.write("m/tests/a_test.lua", format!("test('it', function(t) t:start({{ mode = 'm:it' }}) {check} end)"));
+        desk.run("test m")
+    };
+    assert_eq!(test("t:equal(track.id, 'mesa')").exits(0).stderr, "");
+    test("t:equal(track.length, 0)").exits(0).says("has passed on the empty arena");
+    test("t:equal(track.id, 'lagoon')").exits(1).says("mesa");
+}

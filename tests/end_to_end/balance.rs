@@ -90,3 +90,24 @@ fn mistakes_in_a_comparison_are_named_and_a_scripts_error_fails_the_run() {
     desk.write_mod("m", "on.lap(function() error('boom') end)");
     desk.run(&format!("{SHORT} --mod m --races 2 --seed 5")).exits(1).says("boom").says("8 times, first with seed 5");
 }
+
+#[test]
+fn what_works_while_it_is_held_and_what_hits_long_after_its_use_are_valued() {
+    let desk = desk();
+    desk.write_mod(
+        "m",
+        "local fast = define.effect('fast', { stats = { top_speed = 1.3, thrust = 1.3 } })
+         define.item('charm', { slot = 2, pools = { ['base:box'] = 2 },
+           on_gain = function(bike) bike:apply(fast) end, on_lose = function(bike) bike:clear(fast) end })
+         local late = define.timer('late', { on_fire = function(bike)
+           for _, other in ipairs(world.bikes) do if other ~= bike then other:apply('base:stun', 3) end end
+         end })
+         define.item('fuse', { pools = { ['base:box'] = 2 }, ai = function() return true end,
+           on_use = function(bike) world.after(12, late, bike) end })",
+    );
+    let items =
+        desk.run("balance ring.json --laps 3 --bikes 4 --mod m --races 16 --json").exits(0).json()["items"].take();
+    assert_eq!(figure(&items["m:charm"]["uses"])[1], 0.0);
+    assert!(figure(&items["m:charm"]["metres_a_pickup"])[0] > 5.0, "{}", items["m:charm"]);
+    assert!(figure(&items["m:fuse"]["metres_gained"])[0] > 5.0, "{}", items["m:fuse"]);
+}

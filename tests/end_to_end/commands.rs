@@ -240,3 +240,22 @@ fn the_vault_is_cleared_in_under_thirty_seconds_with_nothing_lost() {
         assert_eq!(results["pickups"]["loot:coin"]["units"]["granted"], 120);
     }
 }
+
+#[test]
+fn exec_runs_lines_before_the_first_tick_and_they_go_into_the_replay() {
+    let desk = Desk::new();
+    let args = "race --no-mods --seconds 1 --record r.replay --json --exec me:give('base:mine') --exec me.held";
+    let results = desk.run(args).exits(0).says("base:mine").json();
+    assert_ne!(results["hash"], desk.run("race --no-mods --seconds 1 --json").json()["hash"]);
+    assert_eq!(desk.run("replay r.replay --verify --json").exits(0).json()["hash"], results["hash"]);
+    desk.run("race --exec me:give('base:mien')").exits(1).says("--exec").says("did you mean `base:mine`?");
+}
+
+#[test]
+fn a_modes_bare_name_means_an_installed_mods_before_one_of_the_bundled_modes() {
+    let desk = Desk::new();
+    let mode = || desk.run("race --mode ball --seconds 1 --json").exits(0).json()["mode"].take();
+    assert_eq!(mode(), "modes:ball");
+    desk.write_mod("data/pitlane/mods/soccer", "define.mode('ball', {})");
+    assert_eq!(mode(), "soccer:ball");
+}

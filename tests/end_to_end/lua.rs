@@ -43,6 +43,22 @@ fn the_readmes_item_races_on_the_manuals_track() {
 }
 
 #[test]
+fn each_recipe_of_the_cookbook_is_sound_and_passes_its_test() {
+    let read = |file: &str| std::fs::read_to_string(Path::new(ROOT).join(file)).unwrap().replace("\r\n", "\n");
+    let book = read("docs/cookbook.md");
+    let recipes: Vec<&str> = book.split("\n## ").skip(1).collect();
+    assert_eq!(recipes.len(), Path::new(ROOT).join("tests/cookbook").read_dir().unwrap().count());
+    for recipe in recipes {
+        let (desk, name) = (Desk::new(), recipe.lines().next().unwrap().to_lowercase().replace(' ', "_"));
+        desk.write("my/mod.json", r#"{"id": "my", "version": "1.0.0", "api": 1, "depends": {"base": "^1"}}"#);
+        desk.write("my/init.lua", recipe.split("```").nth(1).unwrap().strip_prefix("lua\n").unwrap());
+        desk.write("my/tests/it_test.lua", read(&format!("tests/cookbook/{name}_test.lua")));
+        assert_eq!(desk.run("test my --json").exits(0).json()["passed"], 1, "{name}");
+        assert_eq!(desk.run("check my --json").exits(0).json()["warnings"], serde_json::json!([]), "{name}");
+    }
+}
+
+#[test]
 fn the_api_passes_its_tests() {
     all_pass("test tests/api --json");
 }

@@ -4,6 +4,7 @@ mod authoring;
 mod balance;
 mod commands;
 mod fixtures;
+mod lasting;
 mod layers;
 mod losses;
 mod lua;

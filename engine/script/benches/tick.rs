@@ -36,6 +36,22 @@ fn bodies(criterion: &mut Criterion) {
     }
 }
 
+/// They stand on both verges all round the lap, and the bots pass close by.
+fn solids(criterion: &mut Criterion) {
+    for count in [0, 1000] {
+        let init = format!(
+            "local post = define.body('post', {{ solid = true, extent = vec(1, 1, 3) }})
+             on.tick(function()
+               for i = world.tick * 100 - 99, math.min(world.tick * 100, {count}) do
+                 local at = track.at(i / {count} * track.length)
+                 world.spawn(post, {{ position = at.position + at.right * (i % 2 * 2 - 1) * (at.width / 2 + 3 + i % 7) }})
+               end
+             end)"
+        );
+        bench(criterion, 600, &format!("{count} solids"), &with_base([script("solids", &init)]), lagoon);
+    }
+}
+
 fn idle_mods(criterion: &mut Criterion) {
     for count in [0, 1, 10, 100] {
         let mods = with_base(idle(count));
@@ -75,5 +91,5 @@ fn drops(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, races, bodies, drops, idle_mods, roads, hooks);
+criterion_group!(benches, races, bodies, solids, drops, idle_mods, roads, hooks);
 criterion_main!(benches);

@@ -5,6 +5,7 @@ mod downloads;
 mod host;
 mod pickups;
 mod racing;
+mod series;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pitlane_net::{Autopilot, Conditions, Follower, Happening, Lab, Plan, Prediction, Progress, Rider, Rules, Server};
-use pitlane_script::{Game, Mod, ModSet, Notice, Options, Scripts};
+use pitlane_script::{Bundled, Game, Mod, ModSet, Notice, Options, Scripts};
 use pitlane_sim::{BikeId, Event, Input, Terrain};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -37,7 +38,15 @@ fn with_script(init: &str) -> ModSet {
 }
 
 fn every_mod() -> ModSet {
-    set(["grenade", "guns", "loot", "pods", "skirmish"].map(|id| Mod::open(&root().join("mods").join(id)).unwrap()))
+    ModSet::new(Bundled::Checkout(root()).read().into_iter().map(Result::unwrap).collect())
+}
+
+/// The stock game, and a mod that does all that the API allows, but for ending the race.
+fn meddled_with(seed: usize) -> ModSet {
+    let (definitions, except) = (pitlane_script::definitions(), "finish = true, retire = true, end_round = true");
+    let given = format!("return {{ definitions = [==[{definitions}]==], seed = {seed}, except = {{ {except} }} }}");
+    let init = std::fs::read(root().join("engine/script/tests/host/fuzz.lua")).unwrap();
+    set([mod_of("fuzz", &[("init.lua", &init), ("given.lua", given.as_bytes())])])
 }
 
 /// On the mode's own track.

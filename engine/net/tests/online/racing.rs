@@ -7,7 +7,7 @@ use super::*;
 
 #[test]
 fn eight_riders_on_a_poor_network_stay_in_step_in_every_mode() {
-    for mode in ["base:race", "skirmish:skirmish", "loot:vault"] {
+    for mode in Scripts::load(&every_mod()).catalog().unwrap().modes.iter().map(pitlane_sim::Def::id) {
         let mut lab = lab(plan(every_mod(), mode), 8, 1);
         (0..8).for_each(|index| _ = lab.join(&format!("P{index}"), poor(), autopilot()));
         run_to(&mut lab, 900);
@@ -15,7 +15,9 @@ fn eight_riders_on_a_poor_network_stay_in_step_in_every_mode() {
         assert!(lab.server.current().all_errors().is_empty());
         for stats in (0..8).map(|station| race(&lab, station).stats()) {
             assert!(stats.desyncs == 0 && stats.inputs > 800, "{mode}: {stats:?}");
-            assert!(stats.late_inputs * 100 < stats.inputs && stats.correction(0.99) < 0.25, "{mode}: {stats:?}");
+            // Where all eight make for one spot, they push each other about in ways that none can foresee.
+            let share = if mode.starts_with("modes:") { 0.8 } else { 0.99 };
+            assert!(stats.late_inputs * 100 < stats.inputs && stats.correction(share) < 0.25, "{mode}: {stats:?}");
         }
     }
 }
@@ -62,51 +64,72 @@ proptest! {
         networks in prop::collection::vec((0..500u64, 0..150u64, 0.0..0.3), 1..4),
         mishaps in prop::collection::vec((0.0..0.7, mishap()), 0..6),
     ) {
-        let course = pitlane_track::Course::new("t", pitlane_track::TrackFile::starter()).unwrap();
-        let options = Options { seed, bikes: Some(3), ..Options::default() };
-        let mut lab = lab(Plan::new(small_game(0), Arc::new(Terrain::new(course)), options), networks.len(), seed);
-        let conditions = |index: usize| network(networks[index].0, networks[index].1, networks[index].2);
-        (0..networks.len()).for_each(|index| _ = lab.join(&format!("P{index}"), conditions(index), autopilot()));
-        run_to(&mut lab, 1);
-        for (index, (wait, mishap)) in mishaps.into_iter().enumerate() {
-            lab.run_for(wait);
-            let (victim, now) = (index % lab.stations.len(), lab.now);
-            match mishap {
-                Mishap::Cut(time) => {
-                    let (station, until) = (&mut lab.stations[victim], now + Duration::from_millis(time));
-                    (station.up.cut_until, station.down.cut_until) = (until, until);
-                }
-                Mishap::Stall(time) => {
-                    lab.stations[victim].is_running = false;
-                    lab.run_for(time as f64 / 1000.0);
-                    lab.stations[victim].is_running = true;
-                }
-                Mishap::Joiner => _ = lab.join(&format!("J{index}"), conditions(0), autopilot()),
-                Mishap::Save => _ = lab.server.reload(&small_game(index + 1), pitlane_script::Patience::Settled),
-                Mishap::Line => _ = lab.server.console(BikeId(1), "base", "state.sum = 7").unwrap(),
-                Mishap::Pause(time) => {
-                    lab.server.set_paused(true);
-                    lab.run_for(time as f64 / 1000.0);
-                    lab.server.set_paused(false);
-                }
-                Mishap::Rewind(ticks) => {
-                    let tick = lab.server.current().now().saturating_sub(ticks);
-                    lab.server.rewind(tick, now).unwrap();
-                }
+        end_in_one_race(small_game, seed, &networks, mishaps)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(Config::default().cases / 40))]
+
+    #[test]
+    fn so_they_do_whatever_a_mod_calls(seed: u64, mishaps in prop::collection::vec((0.3..0.9, mishap()), 4..8)) {
+        let networks = [(150, 60, 0.05), (20, 0, 0.0)];
+        end_in_one_race(|version| meddled_with(seed as usize % 1000 + version), seed, &networks, mishaps)?;
+    }
+}
+
+/// `game` gives the mods after so many saves.
+fn end_in_one_race(
+    game: impl Fn(usize) -> ModSet,
+    seed: u64,
+    networks: &[(u64, u64, f64)],
+    mishaps: Vec<(f64, Mishap)>,
+) -> Result<(), TestCaseError> {
+    let course = pitlane_track::Course::new("t", pitlane_track::TrackFile::starter()).unwrap();
+    let options = Options { seed, bikes: Some(3), ..Options::default() };
+    let mut lab = lab(Plan::new(game(0), Arc::new(Terrain::new(course)), options), networks.len(), seed);
+    let conditions = |index: usize| network(networks[index].0, networks[index].1, networks[index].2);
+    (0..networks.len()).for_each(|index| _ = lab.join(&format!("P{index}"), conditions(index), autopilot()));
+    run_to(&mut lab, 1);
+    for (index, (wait, mishap)) in mishaps.into_iter().enumerate() {
+        lab.run_for(wait);
+        let (victim, now) = (index % lab.stations.len(), lab.now);
+        match mishap {
+            Mishap::Cut(time) => {
+                let (station, until) = (&mut lab.stations[victim], now + Duration::from_millis(time));
+                (station.up.cut_until, station.down.cut_until) = (until, until);
+            }
+            Mishap::Stall(time) => {
+                lab.stations[victim].is_running = false;
+                lab.run_for(time as f64 / 1000.0);
+                lab.stations[victim].is_running = true;
+            }
+            Mishap::Joiner => _ = lab.join(&format!("J{index}"), conditions(0), autopilot()),
+            Mishap::Save => _ = lab.server.reload(&game(index + 1), pitlane_script::Patience::Settled),
+            Mishap::Line => _ = lab.server.console(BikeId(1), "base", "state.sum = 7").unwrap(),
+            Mishap::Pause(time) => {
+                lab.server.set_paused(true);
+                lab.run_for(time as f64 / 1000.0);
+                lab.server.set_paused(false);
+            }
+            Mishap::Rewind(ticks) => {
+                let tick = lab.server.current().now().saturating_sub(ticks);
+                lab.server.rewind(tick, now).unwrap();
             }
         }
-        lab.run_for(0.5);
-        lab.server.set_paused(true);
-        let has_all = |lab: &mut Lab| {
-            let (tick, hash) = (lab.server.current().now(), lab.server.current().hash());
-            let mut confirmed = lab.stations.iter().map(|station| station.client.race()?.confirmed());
-            confirmed.all(|it| it.is_some_and(|it| it.now() == tick && it.hash() == hash))
-        };
-        prop_assert!(lab.run_until(60.0, has_all).is_some());
-        for station in 0..lab.stations.len() {
-            prop_assert_eq!((lab.stations[station].client.ending(), race(&lab, station).stats().desyncs), (None, 0));
-        }
     }
+    lab.run_for(0.5);
+    lab.server.set_paused(true);
+    let has_all = |lab: &mut Lab| {
+        let (tick, hash) = (lab.server.current().now(), lab.server.current().hash());
+        let mut confirmed = lab.stations.iter().map(|station| station.client.race()?.confirmed());
+        confirmed.all(|it| it.is_some_and(|it| it.now() == tick && it.hash() == hash))
+    };
+    prop_assert!(lab.run_until(60.0, has_all).is_some());
+    for station in 0..lab.stations.len() {
+        prop_assert_eq!((lab.stations[station].client.ending(), race(&lab, station).stats().desyncs), (None, 0));
+    }
+    Ok(())
 }
 
 #[test]

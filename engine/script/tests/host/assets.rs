@@ -85,3 +85,46 @@ fn good_assets_load_and_a_changed_model_replaces_the_old_one() {
     assert!(matches!(game.reload(&with(Some(("a.gltf", other))), Patience::Settled), Reload::Done { .. }));
     assert_ne!(look(&game), before);
 }
+
+fn with_init(init: &str, more: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> ModSet {
+    let files = [("mod.json", br#"{"id": "m"}"#.to_vec()), ("init.lua", init.into())].into_iter().chain(more);
+    set([Mod::from_files(Path::new("m"), files.map(|(name, bytes)| (name.to_owned(), bytes)).collect()).unwrap()])
+}
+
+#[test]
+fn music_may_be_longer_than_a_sound_and_a_broken_file_changes_only_what_is_heard() {
+    let play = |file: Vec<u8>| {
+        let mut game = start_seeded(&with_init("on.tick(function() fx.music('a.wav') end)", [("a.wav", file)]), 1);
+        run(&mut game, 3);
+        game
+    };
+    let (good, broken) = (play(sound(40)), play(b"RIFF".to_vec()));
+    assert!(good.all_errors().is_empty() && good.world().music.is_some() && broken.world().music.is_none());
+    says(&only(broken.all_errors()), "a.wav");
+    assert_eq!(good.hash(), broken.hash());
+}
+
+#[test]
+fn a_model_can_be_a_collider_and_its_replay_needs_no_model() {
+    let init =
+        "local it = define.body('it', { solid = true, collider = 'model', look = { model = 'a.gltf', size = 8 } })
+      on.start(function() world.spawn(it, { position = vec(0, 0, 500) }) end)
+      on.tick(function()
+        state.met = 0
+        for y = -3.9, 4 do for z = -3.7, 4 do
+          state.met += world.raycast(vec(-9, y, 500 + z), vec(9, y, 500 + z)) and 1 or 0
+        end end
+      end)";
+    let (folder, game) =
+        (tempfile::tempdir().unwrap(), start_seeded(&with_init(init, [("a.gltf", triangle(None))]), 1));
+    let mut session = pitlane_script::Session::new(game, &Options { seed: 1, ..Options::default() });
+    session.record(&folder.path().join("r"), "test", &[]).unwrap();
+    (0..70).for_each(|_| _ = session.tick(None));
+    session.stop_recording().unwrap();
+    let met: u32 = session.fork().unwrap().console("m", "state.met").unwrap().parse().unwrap();
+    assert!((24..=40).contains(&met), "a triangle covers half of its square, and not {met} of 64");
+    let recording = pitlane_script::Recording::open(&folder.path().join("r")).unwrap();
+    let mut replay = recording.start_as_recorded(&ModSet::default()).unwrap().0;
+    while replay.step().is_some() {}
+    assert_eq!(replay.hash(), session.hash());
+}

@@ -25,3 +25,16 @@ fn the_profile_counts_calls_and_budget_by_mod_and_hook() {
     assert_eq!(profile.hooks[0].calls, 10);
     assert!((profile.hooks[0].budget - 0.5).abs() < 0.01 && profile.memory > 0, "{profile:?}");
 }
+
+#[test]
+fn events_and_aims_are_noted_for_whoever_looks_on_and_that_changes_nothing() {
+    let init = "local rang = define.event('rang')
+      on.go(function() world.emit(rang, { n = 7 }) world.bikes[2]:route_to(vec(1, 2, 3)) world.bikes[2]:hit({ damage = 5 }) end)";
+    let [mut plain, mut watched] = [(); 2].map(|()| start([script("m", init)]));
+    watched.latest_events(true);
+    [&mut plain, &mut watched].into_iter().for_each(|game| run(game, 180));
+    let lines = String::from_iter(watched.latest_events(true).into_iter().map(|(_, line)| line + "\n"));
+    assert!(lines.contains("m:rang {[\"n\"] = 7}") && lines.contains("hit Comet for 5"), "{lines}");
+    assert_eq!(watched.aim_of(pitlane_sim::BikeId(2)).to_array(), [1.0, 2.0, 3.0]);
+    assert_eq!(watched.hash(), plain.hash());
+}

@@ -17,6 +17,7 @@ mod replays;
 mod rollback;
 mod sameness;
 mod seats;
+mod series;
 mod session;
 
 use std::path::{Path, PathBuf};

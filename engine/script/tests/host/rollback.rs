@@ -1,5 +1,7 @@
 //! Going back in the running VMs, and running the same ticks again.
 
+use std::collections::BTreeSet;
+
 use pitlane_script::Rollback;
 use pitlane_sim::{Axis, BikeId, Control, Cue, Event, Input};
 use proptest::prelude::*;
@@ -21,40 +23,56 @@ fn controls(tick: u64) -> [Control; 2] {
     })
 }
 
+/// How many ticks to run, and how many to go back after that.
+fn jumps(count: usize) -> impl Strategy<Value = Vec<(usize, usize)>> {
+    prop::collection::vec((1..80usize, prop_oneof![8 => 0..20usize, 1 => 0..900usize]), count)
+}
+
 proptest! {
-    #![proptest_config(seeded(9))]
+    #![proptest_config(seeded(2))]
 
     #[test]
-    fn rolling_back_any_number_of_ticks_gives_the_same_hash_and_shows_no_event_twice(
-        seed: u64,
-        mode in prop::sample::select(vec!["race", "skirmish", "vault"]),
-        jumps in prop::collection::vec((1..80usize, prop_oneof![8 => 0..20usize, 1 => 0..900usize]), 30),
-    ) {
-        let start = || start_seated(&everything(), mode, seed, &Seat::party(4)).0;
-        let (mut straight, mut game) = (start(), Rollback::new(start()));
-        let (mut snapshots, mut hashes, mut seen) = (vec![game.snapshot()], vec![straight.hash()], 0);
-        for (ahead, back) in jumps {
-            for _ in 0..ahead {
-                let controls = controls(straight.world().tick);
-                let (events, wanted) = (game.tick(&controls), straight.tick(&controls));
-                prop_assert_eq!(format!("{events:?}"), format!("{wanted:?}"));
-                seen += events.len();
-                snapshots.push(game.snapshot());
-                hashes.push(straight.hash());
-            }
-            let from = (snapshots.len() - 1).saturating_sub(back);
-            game.roll_back(&snapshots[from]);
-            prop_assert_eq!(game.hash(), hashes[from]);
-            for tick in from..snapshots.len() - 1 {
-                let again = game.tick(&controls(tick as u64));
-                prop_assert!(again.is_empty(), "tick {} showed {:?} twice", tick, again);
-            }
-            prop_assert_eq!(game.hash(), straight.hash());
+    fn rolling_back_any_number_of_ticks_gives_the_same_hash_and_shows_no_event_twice(seed: u64, jumps in jumps(30)) {
+        for mode in Scripts::load(&everything()).catalog().unwrap().modes.iter() {
+            jump_about(|| start_seated(&everything(), mode.id(), seed, &Seat::party(4)).0, &jumps)?;
         }
-        prop_assert!(seen > 100);
-        let messages = |game: &Game| game.all_errors().into_iter().map(|report| report.message).collect::<Vec<_>>();
-        prop_assert_eq!(messages(&game), messages(&straight));
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(Config::default().cases / 40))]
+
+    #[test]
+    fn so_it_does_whatever_a_mod_calls(seed: u64, jumps in jumps(10)) {
+        jump_about(|| start_seeded(&set([fuzz::meddler(seed)]), seed), &jumps)?;
+    }
+}
+
+fn jump_about(start: impl Fn() -> Game, jumps: &[(usize, usize)]) -> Result<(), TestCaseError> {
+    let (mut straight, mut game) = (start(), Rollback::new(start()));
+    let (mut snapshots, mut hashes, mut seen) = (vec![game.snapshot()], vec![straight.hash()], 0);
+    for &(ahead, back) in jumps {
+        for _ in 0..ahead {
+            let controls = controls(straight.world().tick);
+            let (events, wanted) = (game.tick(&controls), straight.tick(&controls));
+            prop_assert_eq!(format!("{events:?}"), format!("{wanted:?}"));
+            seen += events.len();
+            snapshots.push(game.snapshot());
+            hashes.push(straight.hash());
+        }
+        let from = (snapshots.len() - 1).saturating_sub(back);
+        game.roll_back(&snapshots[from]);
+        prop_assert_eq!(game.hash(), hashes[from]);
+        for tick in from..snapshots.len() - 1 {
+            let again = game.tick(&controls(tick as u64));
+            prop_assert_eq!(game.hash(), hashes[tick + 1], "{} at tick {}", game.world().race.mode.id(), tick);
+            prop_assert!(again.is_empty(), "tick {} showed {:?} twice", tick, again);
+        }
+    }
+    prop_assert!(seen > 100);
+    let messages = |game: &Game| game.all_errors().into_iter().map(|report| report.message).collect::<BTreeSet<_>>();
+    prop_assert_eq!(messages(&game), messages(&straight));
+    Ok(())
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn no_route_gives_a_script_an_address() {
         ("pairs({ [{}] = 1, [print] = 2, [{}] = 3 })", "has a function as a key: its order would differ in each run"),
         (
             "world.spawn('base:mine', { position = vec(0, 0, 0), b = 1, a = 1, c = 1 })",
-            "unknown key `a`; the keys are position, velocity, owner",
+            "unknown key `a`; the keys are position, velocity, facing, owner",
         ),
     ]);
 }
