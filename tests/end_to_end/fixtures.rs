@@ -35,6 +35,27 @@ fn a_version_2_replay_runs_to_its_end_with_its_own_scripts() {
     assert_eq!((verdict["ticks"].as_u64() > Some(300), &verdict["errors"]), (true, &serde_json::json!([])));
 }
 
+#[test]
+fn stored_data_of_every_kind_reads_as_it_was_and_outlasts_a_save() {
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/fixtures/v2"), &desk.path(""));
+    desk.write_mod(
+        "m",
+        r"on.start(function()
+            local s = storage
+            assert(s[7] == 'seven' and s['#1'] == 'first' and s.best == math.huge and s.home == vec(1, 2.5, -3))
+            assert(s.laps[1] == 61.5 and s.laps[2] == 59 and s.name == 'Zoë' and s.raw == '\255\0')
+            s.runs = (s.runs or 0) + 1
+            print('run', s.runs)
+            race.finish()
+          end)",
+    );
+    for run in ["run\t1", "run\t2"] {
+        desk.run("race --mod m --storage storage.json").exits(0).says(run);
+    }
+    assert!(std::fs::read_to_string(desk.path("storage.json")).unwrap().contains("kept"));
+}
+
 #[rustfmt::skip]
 #[path = "../fixtures/rust-v1/program.rs"]
 mod program;
