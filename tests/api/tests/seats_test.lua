@@ -51,7 +51,8 @@ test("each player's cues are their own", function(t)
   hud.feed("second", { to = two })
   fx.sound("beep", { to = one })
   t:run(0)
-  t:equal({ t:cues(one), t:cues(two), t:cues(two) }, { { "feed all", "sound beep" }, { "feed all", "feed second" }, {} })
+  local heard = { t:cues(one), t:cues(two), t:cues(two) }
+  t:equal(heard, { { "feed all", "sound beep" }, { "feed all", "feed second" }, {} })
   t:equal(t:cues(), { "feed all", "feed second", "sound beep" })
 end)
 

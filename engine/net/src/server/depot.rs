@@ -15,7 +15,7 @@ const MAX_MODS: usize = 1000;
 enum Stored {
     /// A file of a mod, which the race holds anyway.
     InMod {
-        mods: ModSet,
+        mods: Box<ModSet>,
         id: String,
         file: String,
     },
@@ -64,7 +64,8 @@ impl Depot {
             {
                 let place = (bytes.as_ptr().addr(), bytes.len());
                 let blob = self.known.get(&place).copied().unwrap_or_else(|| Blob::of(bytes));
-                if self.add(blob, || Stored::InMod { mods: mods.clone(), id: id.clone(), file: file.to_owned() }) {
+                if self.add(blob, || Stored::InMod { mods: mods.clone().into(), id: id.clone(), file: file.to_owned() })
+                {
                     self.known.insert(place, blob);
                 }
                 files.insert(file.to_owned(), blob);

@@ -1,9 +1,9 @@
 -- Keeps `on.draw` from changing anything that the race can see.
 --
--- Before drawing code is handed a value, `protect` makes a copy of every table and of every function's upvalues that can be
--- reached from it. `undo` then puts them all back. What drawing had changed is remembered, and is put in again before the
--- next frame of the same view unless the race has written to that very entry since. So a HUD can still keep a local of its
--- own, and on a split screen each view has its own.
+-- Before drawing code is handed a value, `protect` makes a copy of every table and of every function's upvalues that
+-- can be reached from it. `undo` then puts them all back. What drawing had changed is remembered, and is put in again
+-- before the next frame of the same view unless the race has written to that very entry since. So a HUD can still keep
+-- a local of its own, and on a split screen each view has its own.
 
 ---@type PreludeHost
 local host = ...
@@ -146,7 +146,7 @@ local function close_gap(list, changes)
   end
 end
 
----Drops what a view has kept of each local and field that the race has assigned to, even if that was the value that it had.
+---Drops what a view has kept of each local and field that the race has assigned to, even with the same value.
 ---@param view Kept
 local function forget_assigned(view)
   local mark = {}
@@ -261,8 +261,8 @@ local function forget_frame()
   seen, saved, contents, metatables, locked, reached = {}, {}, {}, {}, {}, 0
 end
 
--- The loader puts a call of this before each assignment that a function makes to a local, or to a field of a table, from
--- outside it. It costs the same whatever has been drawn.
+-- The loader puts a call of this before each assignment that a function makes to a local, or to a field of a table,
+-- from outside it. It costs the same whatever has been drawn.
 ---@param holder function|table A function whose only upvalue is the local, or the table.
 ---@param name any The key, or a name for the local.
 function _G.__assigning(holder, name)

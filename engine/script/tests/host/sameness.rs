@@ -137,7 +137,9 @@ fn looking_at_a_race_never_changes_it() {
     let source = "on.tick(function() state.big = world.tick % 60 == 30 and table.create(150000, 1) or nil end)";
     let (mut quiet, mut watched) = (start([script("m", source)]), start([script("m", source)]));
     for _ in 0..130 {
-        (quiet.tick(&[]), watched.tick(&[]), watched.hash(), watched.states());
+        quiet.tick(&[]);
+        watched.tick(&[]);
+        let _ = (watched.hash(), watched.states());
     }
     assert_eq!((watched.hash(), watched.all_errors().len()), (quiet.hash(), 0));
 }
