@@ -571,7 +571,7 @@ math.tau = 0.0
 ---@class HudIcon
 ---@field shape Shape|string # A built-in shape, or a PNG or glTF file of the mod.
 ---@field size? number # Its width and height. Default: 32.
----@field color? string # Its colour. Default: "#ffffff".
+---@field color? string # Its colour. A PNG keeps its own. Default: "#ffffff".
 ---@field anchor? Anchor # The point of the screen that `x` and `y` count from. Default: "top_left".
 ---@field over? Vector # A point in the world to count from instead.
 ---@field x? number # To the right. Default: 0.
@@ -611,7 +611,7 @@ math.tau = 0.0
 ---@class ResultRow
 ---@field bike? Bike # Whose it is, for its name and colour.
 ---@field name? string # In place of the bike's, such as a team's.
----@field cells number|string[] # One for each column.
+---@field cells (number|string)[] # One for each column.
 
 ---A glowing line in the world.
 ---@class LineOptions
@@ -1128,7 +1128,7 @@ function body:set_velocity(velocity) end
 ---@param position Vector
 function body:set_position(position) end
 
----Turns it and its collider. From then on it turns only when told to. By default `up` is skywards.
+---Turns it and its collider. From then on it turns only when told to. By default `up` is skywards. A solid that turns by up to 30° knocks away what it sweeps; a larger turn touches nothing on the way.
 ---@param forward Vector
 ---@param up? Vector
 function body:set_facing(forward, up) end

@@ -5,7 +5,7 @@ local combat = require("@base/combat")
 local field = require("field")
 
 local barrier = define.body("barrier", {
-  look = { color = "#ffb020", glow = 0.45, warn = 1.5 },
+  look = { color = "#ffb020", glow = 0.15, warn = 1.5 },
   solid = true,
   extent = vec(0.8, 7, 2.2),
   touch_radius = 0, -- only a bump counts
@@ -15,8 +15,8 @@ local barrier = define.body("barrier", {
     behind = 4, -- metres behind the bike that it stands
     crash_damage = 10,
     wear = 1, -- hull that it loses in each tick that a bike leans on it
-    ai_near = 4,
-    ai_far = 16,
+    ai_near = 8, -- the AI leaves a rival at least this much room
+    ai_far = 20,
   },
 
   on_touch = function(self, bike)
@@ -38,6 +38,19 @@ local barrier = define.body("barrier", {
     fx.burst({ position = self.position, color = "#ffb020", count = 50, speed = 14, size = 0.5 })
   end,
 })
+
+-- Warning stripes, on the side that the rider sees.
+on.draw(function(rider)
+  for _, wall in ipairs(world.bodies_near(rider.position, 120, barrier)) do
+    local side = math.sign(vector.dot(rider.position - wall.position, wall.forward))
+    local face, across = wall.position + wall.forward * side * 0.45, vector.cross(wall.forward, wall.up)
+    local slant = (across * 0.5 + wall.up) * 0.8
+    for stripe = -2, 2 do
+      local middle = face + across * stripe * 1.35
+      draw.line({ from = middle - slant, to = middle + slant, width = 0.4, color = "#14161f" })
+    end
+  end
+end)
 
 define.item("barrier", {
   name = "Barrier",

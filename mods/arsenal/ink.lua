@@ -9,7 +9,7 @@ local inked = define.effect("inked", {
   name = "Inked",
   look = { shape = "gem", color = "#6a35c8" },
   duration = 3.5,
-  params = { bot_throttle = 0.8, bot_wobble = 0.25 },
+  params = { bot_throttle = 0.6, bot_wobble = 0.25 },
 
   on_input = function(bike, input)
     if not bike.is_player then
@@ -30,7 +30,7 @@ on.draw(function(bike)
     hud.tint({ color = COLOR, opacity = strength * 0.35 })
     for _, blot in ipairs(BLOTS) do
       local x, y, size = blot[1], blot[2] + run, blot[3] * strength
-      hud.icon({ shape = "icons/blot.png", color = COLOR, anchor = "center", x = x, y = y, size = size })
+      hud.icon({ shape = "icons/blot.png", anchor = "center", x = x, y = y, size = size })
     end
   end
 end)

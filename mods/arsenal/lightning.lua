@@ -11,8 +11,8 @@ local struck = define.event("struck")
 local shrunk = define.effect("shrunk", {
   name = "Shrunk",
   look = { shape = "lightning", color = COLOR, glow = 1 },
-  duration = 2.5,
-  stats = { scale = 0.6, top_speed = 0.75 },
+  duration = 3.5,
+  stats = { scale = 0.6, top_speed = 0.65 },
 })
 
 define.item("lightning", {

@@ -30,8 +30,8 @@ local turret = define.body("turret", {
     range = 32,
     turn_rate = 5, -- rad/s
     interval = 0.6, -- seconds between shots
-    damage = 5,
-    slow = 0.8, -- the share of its velocity that a struck bike keeps
+    damage = 4,
+    slow = 0.6, -- the share of its velocity that a struck bike keeps
     ai_near = 8,
     ai_far = 60,
   },

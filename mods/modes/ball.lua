@@ -4,6 +4,8 @@
 local aim = require("@base/aim")
 local match = require("match")
 
+local COLOR = "#ffe14a"
+
 local mode = define.mode("ball", {
   name = "Ball",
   description = "Push the ball into the other team's circle. Three goals win.",
@@ -30,7 +32,7 @@ local function middle()
 end
 
 local ball = define.body("ball", {
-  look = { shape = "sphere", color = "#ffe14a", glow = 0.35, beam = true },
+  look = { shape = "sphere", color = COLOR, glow = 0.18, beam = true },
   solid = true,
   radius = 2.2,
   mass = 70,
@@ -90,10 +92,13 @@ define.driver("striker", {
 })
 
 on.draw(function(rider)
+  if state.ball and state.ball.valid then
+    match.point_at(rider, state.ball.position, COLOR)
+  end
   for team, look in ipairs(race.mode == mode and match.TEAMS or {}) do
     local base, size = match.base(team), math.clamp(params(mode).goal_radius * 2, 0, 100)
     local circle = { shape = "disc", size = size, color = look.color, opacity = 0.45, glow = 1 }
     draw.look({ look = circle, position = base + vec(0, 0, 0.05) })
-    hud.text({ over = base + vec(0, 0, 6), text = team == rider.team and "DEFEND" or "SCORE HERE", color = look.color })
+    match.label(base + vec(0, 0, 6), team == rider.team and "DEFEND" or "SCORE HERE", look.color)
   end
 end)

@@ -115,8 +115,12 @@ on.draw(function(rider)
     draw.look({ look = pad, position = match.base(team) + RAISED / 30 })
     if body.valid and body.attached == rider then
       hud.banner("BRING IT TO YOUR BASE", { color = rider.color })
+      match.point_at(rider, match.base(rider.team), rider.color)
     elseif body.valid then
-      hud.text({ over = body.position + RAISED * 1.5, text = team == rider.team and "DEFEND" or "TAKE", color = color })
+      match.label(body.position + RAISED * 1.5, team == rider.team and "DEFEND" or "TAKE", color)
+      if team ~= rider.team or body.state.until_time then
+        match.point_at(rider, body.position, color)
+      end
     end
   end
 end)

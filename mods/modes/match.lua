@@ -1,6 +1,8 @@
 -- What the team games share: two bases, points, a clock, a scoreboard and the results.
 -- A mode's params give `points_to_win` and `time_limit`.
 
+local aim = require("@base/aim")
+
 local match = {}
 
 match.TEAMS = { { name = "Blue", color = "#19c8ff" }, { name = "Red", color = "#ff4d5e" } }
@@ -85,6 +87,29 @@ function match.run(mode, column)
     end
     hud.results(results(column))
   end)
+end
+
+---Draws an arrow beside a rider towards something that is out of their view.
+---@param rider Bike
+---@param target Vector
+---@param color string
+function match.point_at(rider, target, color)
+  local way = aim.direction((target - rider.position) * vec(1, 1, 0), rider.forward)
+  if vector.dot(way, rider.forward) < 0.75 and not rider.wrecked then
+    local tip, across = rider.position + way * 2.4, vec(-way.y, way.x, 0)
+    for _, side in ipairs({ across, -across }) do
+      draw.line({ from = tip, to = tip + (side - way) * 0.45, width = 0.12, color = color })
+    end
+  end
+end
+
+---Shows a word over a place, on a panel so that it reads against a crowd.
+---@param position Vector
+---@param text string
+---@param color string
+function match.label(position, text, color)
+  hud.panel({ over = position, width = 24 + #text * 11, height = 28 })
+  hud.text({ over = position, text = text, size = 16, color = color })
 end
 
 ---Has a bot make for a point.

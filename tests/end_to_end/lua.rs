@@ -52,8 +52,9 @@ fn each_recipe_of_the_cookbook_is_sound_and_passes_its_test() {
         let (desk, name) = (Desk::new(), recipe.lines().next().unwrap().to_lowercase().replace(' ', "_"));
         desk.write("my/mod.json", r#"{"id": "my", "version": "1.0.0", "api": 1, "depends": {"base": "^1"}}"#);
         desk.write("my/init.lua", recipe.split("```").nth(1).unwrap().strip_prefix("lua\n").unwrap());
-        desk.write("my/tests/it_test.lua", read(&format!("tests/cookbook/{name}_test.lua")));
-        assert_eq!(desk.run("test my --json").exits(0).json()["passed"], 1, "{name}");
+        let tests = read(&format!("tests/cookbook/{name}_test.lua"));
+        desk.write("my/tests/it_test.lua", &tests);
+        assert_eq!(desk.run("test my --json").exits(0).json()["passed"], tests.matches("test(\"").count(), "{name}");
         assert_eq!(desk.run("check my --json").exits(0).json()["warnings"], serde_json::json!([]), "{name}");
     }
 }

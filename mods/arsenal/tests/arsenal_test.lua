@@ -102,7 +102,7 @@ test("a turret turns to a rival, spares its owner, and can be destroyed", functi
   t:run(0.7)
   local turret = bodies("arsenal:turret")[1]
   t:near(turret.forward, vec(0, 1, 0), 0.1)
-  t:equal({ owner.hull, rival.hull }, { 100, 95 })
+  t:equal({ owner.hull, rival.hull }, { 100, 96 })
   t:equal(t:hud(rival), { "line", "look" })
   turret:hit({ damage = 20 })
   t:equal(turret.valid, false)

@@ -88,6 +88,35 @@ test("a solid turns with its facing, and stops rays and sight", function(t)
   t:near(solid:distance_to(at(0, 3)), 2.95)
 end)
 
+local bar = define.body("bar", { solid = true, extent = vec(24, 0.1, 3), on_touch = note })
+
+-- At 30 rad/s, it passes 10 m from its middle at 300 m/s.
+for _, rate in ipairs({ 2, 12, 30 }) do
+  test(("a solid that turns at %d rad/s knocks bikes and bodies on ahead of it"):format(rate), function(t)
+    local solid, bike = world.spawn(bar, { position = at(0) }), t:bike({ position = at(0, 10) })
+    local box, shot = world.spawn(crate, { position = vec(0, -10, 1) }), world.spawn(pellet, { position = at(0, -5) })
+    t:run(1)
+    for tick = 1, math.ceil(1.65 * 60 / rate) do
+      solid:set_facing(vec(math.cos(tick * rate / 60), math.sin(tick * rate / 60), 0))
+      t:run(1 / 60)
+      local left = vector.cross(solid.up, solid.forward)
+      assert(vector.dot(bike.position, left) > 0, "it passed through the bike")
+      assert(vector.dot(box.position, left) < 0 and vector.dot(shot.position, left) < 0, "it passed through a body")
+    end
+    t:equal(solid.state.touched, bike)
+    assert(bike.velocity.x < -rate * 5 and box.velocity.x > rate * 5 and shot.velocity.x > rate * 2.5)
+  end)
+end
+
+test("a large turn flings nothing, and a bike that it lands on is moved out and touched", function(t)
+  local solid, bike = world.spawn(bar, { position = at(0) }), t:bike({ position = at(0.3, 10) })
+  t:run(1)
+  solid:set_facing(vec(0, 1, 0))
+  t:run(2 / 60)
+  assert(bike.speed < 1 and solid:distance_to(bike.position) > 0.7)
+  t:equal(solid.state.touched, bike)
+end)
+
 test("a ray meets bikes and loose bodies only when asked", function(t)
   local bike, body = t:bike({ position = at(10) }), world.spawn(feeler, { position = at(5) })
   t:equal(world.raycast(at(0), at(20)), nil)

@@ -49,10 +49,13 @@ fn pose(api: &mut Topic) {
     api.function(
         Write,
         "set_facing(forward, up)",
-        "Turns it and its collider. From then on it turns only when told to. By default `up` is skywards.",
+        "Turns it and its collider. From then on it turns only when told to. By default `up` is skywards. A solid that turns by \
+         up to 30° knocks away what it sweeps; a larger turn touches nothing on the way.",
         |cx: Cx, id: BodyId, forward: Vec3, up: Option<Vec3>| {
             let frame = facing(forward, up)?;
-            change(cx, id, |body| body.set_facing(frame))
+            cx.charge(cx.world().bikes.len() / 4);
+            cx.world_mut().turn_body(id.0, frame);
+            Ok(())
         },
     );
     api.function(

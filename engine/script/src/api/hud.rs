@@ -94,7 +94,7 @@ placed! {
         shape: Icon,
         /// Its width and height.
         size: Length = 32,
-        /// Its colour.
+        /// Its colour. A PNG keeps its own.
         color: Color = "#ffffff",
     }
 }

@@ -107,9 +107,7 @@ pub(super) fn topic() -> Topic {
 fn spawn(cx: Cx, kind: Def<BodyKind>, options: Spawn) -> Checked<BodyId> {
     let facing = options.facing.map(|forward| super::body::facing(forward, None)).transpose()?;
     let id = cx.world_mut().spawn(kind, options.position, options.velocity.unwrap_or_default(), options.owner);
-    id.zip(facing)
-        .into_iter()
-        .for_each(|(id, facing)| _ = cx.world_mut().change_body(id, |body| body.set_facing(facing)));
+    id.zip(facing).into_iter().for_each(|(id, facing)| cx.world_mut().turn_body(id, facing));
     id.map(BodyId).ok_or_else(|| full(cx, Resource::Bodies, "live bodies"))
 }
 

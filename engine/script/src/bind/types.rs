@@ -67,6 +67,7 @@ impl fmt::Display for Ty {
             Self::Optional(inner) if matches!(**inner, Self::Function(..)) => write!(f, "({inner})?"),
             Self::Optional(inner) => write!(f, "{inner}?"),
             Self::OrFile(inner) => write!(f, "{inner}|string"),
+            Self::List(inner) if inner.to_string().contains('|') => write!(f, "({inner})[]"),
             Self::List(inner) => write!(f, "{inner}[]"),
             Self::Map(inner) => write!(f, "table<string, {inner}>"),
             Self::Record(declare) => f.write_str(declare().name),

@@ -96,14 +96,19 @@ pub(crate) fn is_too_large(storage: &Data) -> bool {
 
 /// Why the contents of `storage` or `series` will not outlast the race whole.
 pub(super) fn complaint(name: &str, data: &Data) -> Option<String> {
-    fn has_handle(data: &Data) -> bool {
-        is_handle(data)
-            || matches!(data, Data::Table(all) if all.iter().any(|(key, it)| is_handle(key) || has_handle(it)))
+    /// The keys that lead to the first handle.
+    fn way_to_handle(data: &Data) -> Option<String> {
+        let Data::Table(all) = data else { return is_handle(data).then(String::new) };
+        all.iter().find_map(|(key, value)| match key {
+            Data::Handle(_) => Some(String::new()),
+            Data::Text(name) => way_to_handle(value).map(|rest| format!(".{}{rest}", String::from_utf8_lossy(name))),
+            _ => way_to_handle(value).map(|rest| format!("[{}]{rest}", to_json(key))),
+        })
     }
     if name == "storage" && is_too_large(data) {
         return Some("storage is over the limit of 1 MiB; while it is, what was saved before stays".into());
     }
-    has_handle(data).then(|| {
-        format!("{name} holds a handle, which means nothing in another race and is left out; keep `bike.id` or `bike.player_id`")
+    way_to_handle(data).map(|way| {
+        format!("{name}{way} holds a handle, which means nothing in another race and is left out; keep `bike.id` or `bike.player_id`")
     })
 }

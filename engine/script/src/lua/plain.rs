@@ -11,6 +11,9 @@ use pitlane_sim::Data;
 use super::budget::BYTES_A_STEP;
 use super::handle;
 
+/// The globals whose contents outlast a race.
+pub(crate) const LASTING: [&str; 2] = ["storage", "series"];
+
 pub(super) const MAX_VALUES: usize = 100_000;
 pub(super) const MAX_DEPTH: usize = 32;
 const IS_A_FUNCTION: &str = "is a function";
@@ -174,8 +177,8 @@ impl Reader {
             } else {
                 ""
             };
-            self.complaint =
-                Some(format!("{path} {what}; only plain data and handles can be kept or passed on{advice}"));
+            let allowed = if LASTING.contains(&self.root.as_str()) { "plain data" } else { "plain data and handles" };
+            self.complaint = Some(format!("{path} {what}; only {allowed} can be kept or passed on{advice}"));
         }
         Data::Nil
     }

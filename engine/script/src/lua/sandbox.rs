@@ -11,7 +11,7 @@ use super::context::{Cx, host_function};
 use super::fault::{Checked, Fault, Location};
 use super::host::{Host, Stage};
 use super::missing::{REMOVED, YIELDING};
-use super::state::LASTING;
+use super::plain::LASTING;
 use super::syntax::{ADDED_GLOBALS, LENGTH, POWER};
 use super::vm::Vm;
 use super::{builtins, length, maths, native, ordering, reflection};

@@ -7,7 +7,7 @@ use mlua::Function;
 use mlua::chunk::{ChunkMode, Compiler};
 
 use super::fault::{Fault, Location};
-use super::state::LASTING;
+use super::plain::LASTING;
 use super::syntax::{Unreadable, rewrite};
 use super::vm::Vm;
 use super::{builtins, maths};

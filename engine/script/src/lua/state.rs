@@ -8,10 +8,7 @@ use mlua::{Lua, Table, Value};
 use pitlane_sim::{Data, Entity, World};
 
 use super::handle::describe;
-use super::plain::{Identities, Reader, Rebuilder, fill};
-
-/// The globals whose contents outlast a race.
-pub(crate) const LASTING: [&str; 2] = ["storage", "series"];
+use super::plain::{Identities, LASTING, Reader, Rebuilder, fill};
 
 /// One mod's state as plain data. Empty tables are left out, since merely reading `bike.state` makes one.
 #[derive(Clone, Debug, Default, serde::Serialize)]

@@ -16,8 +16,9 @@ use super::heap::Heap;
 use super::host::{Host, Stage};
 use super::keeping::complaint;
 use super::missing::explain_missing;
+use super::plain::LASTING;
 use super::plain::MAX_VALUES;
-use super::state::{LASTING, ModState, State};
+use super::state::{ModState, State};
 use super::tables::Tables;
 
 pub(crate) struct Vm {
@@ -166,7 +167,7 @@ impl Vm {
         if let Some((name, _)) = missing {
             fault.message = format!("{} ({})", self.explain_missing(&name), fault.message);
         } else if fault.kind == FaultKind::ReadOnly {
-            fault.message += " (params and the API are read-only, and so is state inside on.draw)";
+            fault.message += " (params and the API are read-only, and so are state, series and storage inside on.draw)";
         }
         fault
     }

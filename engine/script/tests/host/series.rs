@@ -70,9 +70,9 @@ fn a_mod_keeps_a_global_of_its_own_by_one_of_the_new_names() {
 
 #[test]
 fn storage_that_is_too_large_or_holds_a_handle_is_reported() {
-    let mut game = start([script("m", "on.start(function() storage.best = world.bikes[1] end)")]);
+    let mut game = start([script("m", "on.start(function() storage.best = { world.bikes[1] } end)")]);
     game.storage();
-    says(&only(game.all_errors()), "storage holds a handle");
+    says(&only(game.all_errors()), "storage.best[1] holds a handle");
     game.console("m", "storage.best = ('x'):rep(2 ^ 20)").unwrap();
     assert!(game.storage().iter().all(|(id, _)| id != "m"));
     says(game.all_errors().last().unwrap(), "limit of 1 MiB");

@@ -53,11 +53,13 @@ impl World {
         let (bike, counts) = (self.bike(id), |solid: &Body| solid.carrier() != Some(id));
         let (size, mut at, mut motion) = (radius(bike), bike.previous, bike.position - bike.previous);
         // A solid may have been put where the bike is.
-        let gaps = self.solids_along(at, Vec3::ZERO, size).filter(|solid| counts(solid)).take(64).map(|it| it.gap(at));
-        let deepest = gaps.filter(|gap| gap.width < size - 0.01).min_by(|a, b| a.width.total_cmp(&b.width));
+        let gaps = self.solids_along(at, Vec3::ZERO, size).filter(|solid| counts(solid)).take(64);
+        let gaps = gaps.map(|solid| (solid.id, solid.gap(at))).filter(|(_, gap)| gap.width < size - 0.01);
+        let deepest = gaps.min_by(|a, b| a.1.width.total_cmp(&b.1.width));
         let mut is_deflected = deepest.is_some();
-        if let Some(gap) = deepest {
+        if let Some((solid, gap)) = deepest {
             at = self.slide(at, gap.normal * (size - gap.width + SKIN), size, |_| false);
+            self.files.bumps.push((solid, id));
         }
         for _ in 0..4 {
             let meeting = self.meet_solid(at, motion, size, counts).map(|it| (it.time, it.normal, Some(it.solid.id)));
@@ -77,16 +79,21 @@ impl World {
         }
     }
 
-    /// A solid and a bike share out the speed at which they were closing. `normal` points at the bike.
     fn bump(&mut self, solid: u32, id: BikeId, normal: Vec3) {
+        self.exchange_speed(solid, id, normal, Vec3::ZERO);
+        self.files.bumps.push((solid, id));
+    }
+
+    /// A solid and a bike share out the speed at which they were closing. `normal` points at the bike, and `swing` is the
+    /// velocity that the solid has there by turning.
+    pub(super) fn exchange_speed(&mut self, solid: u32, id: BikeId, normal: Vec3, swing: Vec3) {
         let Some(body) = self.body(solid) else { return };
         let (bike, mass) = (self.bike(id), body.mass());
         let rebound = 1.0 + if mass.is_some() { body.kind.bounce.max(REBOUND) } else { REBOUND };
-        let change = normal * ((body.velocity - bike.velocity).dot(normal).max(0.0) * rebound);
+        let change = normal * ((body.velocity + swing - bike.velocity).dot(normal).max(0.0) * rebound);
         let share = mass.map_or(1.0, |mass| mass / (mass + bike.class.mass));
         self.push_bike(id, change * share);
         self.change_body(solid, |body| mass.inspect(|_| body.set_velocity(body.velocity - change * (1.0 - share))));
-        self.files.bumps.push((solid, id));
     }
 
     pub(super) fn push_bike(&mut self, id: BikeId, change: Vec3) {
@@ -95,7 +102,7 @@ impl World {
     }
 
     /// Where a ball that is pushed comes to, short of the track and of the solids that count.
-    fn slide(&self, from: Vec3, motion: Vec3, size: f32, counts: impl Fn(&Body) -> bool) -> Vec3 {
+    pub(super) fn slide(&self, from: Vec3, motion: Vec3, size: f32, counts: impl Fn(&Body) -> bool) -> Vec3 {
         let Some(direction) = motion.try_normalize() else { return from };
         let track = self.terrain.sweep(from, motion, size).map_or(motion.length(), |contact| contact.distance - SKIN);
         let solid = self.meet_solid(from, motion, size, counts).map_or(track, |it| it.time * motion.length() - SKIN);
@@ -129,14 +136,20 @@ impl World {
             }
             let size = body.collider().half().min_element();
             let Some((to, normal)) = self.pushed(solid, body.position, size, |it| it.id != body.id) else { continue };
-            // One that is flying at the solid strikes it in its own move, and hears of that.
-            let gain = (solid.velocity - body.velocity).dot(normal).max(0.0) * (1.0 + body.kind.bounce);
-            let velocity = body.velocity + normal * if body.velocity.dot(normal) < -1.0 { 0.0 } else { gain };
-            self.change_body(body.id, |body| {
-                body.position = to;
-                body.set_velocity(velocity);
-            });
+            self.shove(other, to, normal, solid.velocity);
         }
+    }
+
+    /// Puts a body where a surface with this velocity has pushed it, and has it bounce off.
+    pub(super) fn shove(&mut self, index: usize, to: Vec3, normal: Vec3, surface: Vec3) {
+        let body = &self.bodies[index];
+        // One that is flying at the solid strikes it in its own move, and hears of that.
+        let gain = (surface - body.velocity).dot(normal).max(0.0) * (1.0 + body.kind.bounce);
+        let velocity = body.velocity + normal * if body.velocity.dot(normal) < -1.0 { 0.0 } else { gain };
+        self.change_body(body.id, |body| {
+            body.position = to;
+            body.set_velocity(velocity);
+        });
     }
 }
 

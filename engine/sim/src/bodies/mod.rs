@@ -9,6 +9,7 @@ mod rays;
 mod stepping;
 mod store;
 mod touching;
+mod turning;
 
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ pub struct Body {
 struct More {
     facing: Option<Frame>,
     mount: Option<Mount>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<turning::Turn>,
     /// The hull that it has lost, so that a reload can change what it has in all.
     damage: f64,
     is_destroyed: bool,
@@ -123,7 +126,7 @@ impl Body {
         self.facing().or_else(|| Frame::new(self.velocity, Vec3::Z)).unwrap_or(Frame::LEVEL)
     }
 
-    pub fn set_facing(&mut self, facing: Frame) {
+    fn set_facing(&mut self, facing: Frame) {
         (self.more().facing, self.resting) = (Some(facing), false);
     }
 

@@ -111,6 +111,7 @@ impl Sim<'_> {
 impl World {
     /// Moves a body, and what it pushes. Returns what it has touched, in the order that it got there.
     fn advance_body(&mut self, index: usize, feels: bool, round: &mut Round) -> (Move, Vec<(f32, Entity)>) {
+        self.finish_turn(index, &mut round.loose);
         let outcome = self.move_body(index);
         let body = &self.bodies[index];
         let (id, is_moving) = (body.id, body.previous != body.position);

@@ -36,7 +36,8 @@ pub(super) fn summary(counts: &Counts) -> Vec<String> {
         format!("{}  {}{missed}", share(covered(lines), lines.len()), file.display())
     };
     let (hit, all) = counts.iter().fold((0, 0), |(hit, all), (_, lines)| (hit + covered(lines), all + lines.len()));
-    counts.iter().map(describe).chain([format!("{}  {hit} of {all} lines were run", share(hit, all))]).collect()
+    let total = format!("{}  {hit} of {all} lines were run", share(hit, all));
+    counts.iter().map(describe).chain(Some(total).filter(|_| all > 0)).collect()
 }
 
 pub(super) fn to_json(counts: &Counts) -> Value {

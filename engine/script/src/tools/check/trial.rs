@@ -20,6 +20,8 @@ const TICKS_AFTER: u64 = 5 * ROUND;
 /// A race that has not ended by itself at this tick is ended. One that counts laps is given the time for them.
 const LAST_TICK: u64 = 30 * ROUND;
 const LAST_TICK_WITH_LAPS: u64 = 50 * ROUND;
+/// How many more races of a series are tried.
+const MOST_SEQUELS: u32 = 4;
 const PLAYER: BikeId = BikeId(1);
 
 struct Trial<'a> {
@@ -172,12 +174,30 @@ impl Trial<'_> {
         })
     }
 
+    /// Starts the race that is to follow one that is over, and ends it early.
+    fn follow_series(&mut self, game: &mut Game, left: u32) -> Option<()> {
+        let next = game.next_race(&Options { seed: 1, ..Options::default() }).filter(|_| left > 0)?;
+        let terrain = match &next.track {
+            Some(name) => Arc::new(Terrain::new(self.mods.mods().filter_map(|it| it.track(name)).last()?.ok()?)),
+            None => game.world().terrain.clone(),
+        };
+        let scripts = Scripts::load(self.mods);
+        let mut sequel = Game::with_baggage(scripts, terrain, &next.options, &Seat::party(1), &next.baggage).ok()?;
+        self.run(&mut sequel, 3 * ROUND);
+        sequel.scripts().sim().world_mut().end_race();
+        self.run(&mut sequel, 30);
+        self.follow_series(&mut sequel, left - 1);
+        game.take_on_errors_of(&sequel);
+        Some(())
+    }
+
     /// Ends the race and reloads it, and takes an earlier copy of it through a new round.
     fn wind_up(&mut self, game: &mut Game, mut next_round: Option<Game>) {
         game.scripts().sim().world_mut().end_race();
         self.run(game, 30);
         game.repeat_reload(self.mods);
         self.run(game, 30);
+        self.follow_series(game, MOST_SEQUELS);
 
         // A mod with a mode of its own decides when its rounds end. Any other must be ready for them.
         let has_mode = game.world().catalog.modes.iter().any(|mode| owns(self.id, mode.id()));

@@ -1,0 +1,7 @@
+test("it knocks a bike that stands in its way", function(t)
+  t:start({ track = "lagoon" })
+  local road = track.at(80)
+  local bike = t:bike({ position = road.position + road.right * 3.5 + road.up * 1.2 })
+  t:run(2)
+  assert(bike.hull < 100 and vector.magnitude(bike.position - road.position) > 5)
+end)
