@@ -82,6 +82,8 @@ on.tick(function()
   local p, boss = params(mode), state.boss
   if race.mode ~= mode or race.phase ~= "running" then
     return
+  elseif not boss and #world.bikes >= 64 then
+    hud.banner("NO ROOM FOR THE BOSS: RACE WITH FEWER BIKES")
   elseif not boss and race.time >= p.arrives then
     arrive()
   elseif boss and not boss.wrecked and race.time >= (state.mined_at or p.arrives) + p.mine_every then

@@ -70,6 +70,7 @@ fn check_finds_ordinary_mistakes() {
         ("define.item('a', { look = { model = 'gone.glb' } })", "gone.glb"),
         ("define.item('a', { on_use = function(bike) return bike.state.x.y end })", "init.lua:1"),
         ("local n = 0 on.tick(function() n = n + 1 state.n = n end)", "`m` keeps state outside"),
+        ("define.body('a', { solid = true, collider = 'ball', extent = vec(1, 8, 3) })", "size of a box"),
         ("on.event('arsenal:struck', print)", "add `arsenal` to `depends`"),
         ("on.race_end(function() race.next({ track = 'mesa' }) assert(race.number < 3, 'third') end)", "third"),
     ] {

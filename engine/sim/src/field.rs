@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::restyle::Restyle;
-use crate::{Bike, BikeId, Entrant, Look, MAX_BIKES, Noise, World};
+use crate::{Bike, BikeId, Entrant, Look, MAX_BIKES, Noise, Phase, World};
 
 /// How a bike differs from one that has started on the grid and is still there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -75,6 +75,7 @@ impl World {
             self.bikes.iter().filter(|bike| bike.role.is_added).filter_map(|it| Some((it.role.removed_at?, it.id)));
         let id = if self.bikes.len() < MAX_BIKES { BikeId(self.bikes.len() as u32 + 1) } else { gone.min()?.1 };
         self.put_bike(id, entrant);
+        let is_ranked = is_ranked && self.race.phase != Phase::Over;
         let (terrain, bike) = (self.terrain.clone(), &mut self.bikes[id.index()]);
         bike.role = Role { is_added: true, is_unranked: !is_ranked, removed_at: None };
         // Just short of the line is where a grid stands, and not the end of a lap.
@@ -94,7 +95,11 @@ impl World {
         } else if self.bike(id).is_from_the_grid() && is_last() {
             return Err("it is the last of the bikes that started");
         }
+        // Once the race is over, nothing else closes the gap in the places.
+        let (place, last) = (self.bike(id).place, self.bikes.len() as u32);
+        self.bikes.iter_mut().filter(|other| other.place > place).for_each(|other| other.place -= 1);
         let (now, bike) = (self.tick, self.bike_mut(id));
+        bike.place = last;
         bike.role.removed_at.get_or_insert(now);
         bike.retired_at.get_or_insert(now);
         (bike.effects, bike.slots) = Default::default();

@@ -44,6 +44,8 @@ pub trait Hooks {
         true
     }
     fn body_destroyed(&self, _kind: &Def<BodyKind>, _body: u32, _hit: &Hit) {}
+    /// A solid has been removed, since the mod that spawned it has too many in a heap.
+    fn body_crowded_out(&self, _kind: &Def<BodyKind>, _by: crate::Owner) {}
 
     /// False refuses the hit.
     fn filter_hit(&self, effect: &Def<Effect>, bike: BikeId, hit: &mut Hit) -> bool;

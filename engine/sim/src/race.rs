@@ -89,6 +89,7 @@ impl World {
 
     /// The same, with these bikes in the first places.
     pub fn end_race_in_order(&mut self, first: &[BikeId]) {
+        let first = if self.race.phase == Phase::Over { &[] } else { first };
         self.rank();
         let place = |bike: &Bike| first.iter().position(|id| *id == bike.id).filter(|_| bike.is_ranked());
         let mut order: Vec<_> =

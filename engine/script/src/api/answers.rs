@@ -245,6 +245,17 @@ impl Hooks for Rulebook {
         ask!(self, bodies[kind].on_expire(BodyId(body)));
     }
 
+    fn body_crowded_out(&self, kind: &Def<BodyKind>, by: pitlane_sim::Owner) {
+        let message = format!(
+            "too many solid bodies are moving in a heap, so the newest `{}` was removed; is one spawned in every tick?",
+            kind.id()
+        );
+        if let Some(vm) = self.host.vms().find(|vm| vm.owner == by) {
+            let origin = self.defined().bodies[kind.index()].origin.clone().filter(|it| it.mod_id == vm.source.id());
+            self.host.report(vm.index, crate::lua::Fault::new(origin, message), None);
+        }
+    }
+
     fn feels_bodies(&self, kind: &Def<BodyKind>) -> bool {
         let is_on = |hook: &Hook| !hook.off.get() && self.host.vm(hook.vm).is_some_and(|vm| !vm.off.get());
         self.defined().bodies[kind.index()].keys.on_touch_body.as_ref().is_some_and(|hook| is_on(&hook.0))

@@ -38,7 +38,7 @@ pub(super) fn topic() -> Topic {
     api.function(
         Write,
         "finish(order)",
-        "Ends the whole race with the places as they stand, or with the bikes of `order` first.",
+        "Ends the whole race with the places as they stand, or with the bikes of `order` first. Once it is over, this does nothing.",
         |cx: Cx, order: Option<Vec<BikeId>>| {
             cx.charge(100);
             cx.world_mut().end_race_in_order(&order.unwrap_or_default());

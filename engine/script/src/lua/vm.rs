@@ -144,8 +144,9 @@ impl Vm {
             complaints.for_each(|message| host.report(self.index, Fault::new(None, message), None));
         } else {
             self.off.set(true);
-            let message =
-                format!("state is over the limit of {MAX_VALUES} values; the mod is off until the next reload");
+            let message = format!(
+                "state is over the limit of {MAX_VALUES} values, with `series` and `storage`; the mod is off until the next reload"
+            );
             host.report(self.index, Fault::new(None, message), None);
         }
     }

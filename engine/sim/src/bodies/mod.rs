@@ -1,6 +1,7 @@
 //! Things that are thrown, dropped, flying or standing in the way. All their moves are swept, so no speed tunnels.
 
 mod blocking;
+mod crowding;
 mod flight;
 mod grid;
 mod hits;

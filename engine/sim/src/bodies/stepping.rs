@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use super::Body;
+use super::crowding::Crowding;
 use super::flight::Move;
 use super::touching::Loose;
 use crate::extras::Feels;
@@ -14,6 +15,7 @@ use crate::{Entity, Sim, World};
 #[derive(Default)]
 struct Round {
     loose: Loose,
+    crowding: Crowding,
     /// The indices of the bodies that listen for the touch of others.
     feelers: Vec<usize>,
     /// Each body that has heard of a touch, with the other.
@@ -65,6 +67,14 @@ impl Sim<'_> {
             (body.id, body.kind.clone(), world.tick - body.born)
         };
         self.hooks.body_tick(&kind, id);
+        if kind.extras().matter.is_solid
+            && alive()
+            && !round.crowding.admits(&self.world(), &self.world().bodies[index])
+        {
+            let account = self.world().bodies[index].account;
+            self.world_mut().remove_body(id);
+            return account.into_iter().for_each(|account| self.hooks.body_crowded_out(&kind, account.by));
+        }
         let feels = kind.extras().matter.feels;
         let feels = feels.is_some_and(|feels| self.world().has_any(feels) && self.hooks.feels_bodies(&kind));
         let (Move { impact, struck }, touched) = self.world_mut().advance_body(index, feels, round);

@@ -102,6 +102,9 @@ impl World {
     /// A bike carries the body from now on. When it does so already, the body goes to the new offset in its next move.
     pub fn attach(&mut self, id: u32, bike: BikeId, offset: Vec3) {
         let bike = self.bike(bike);
+        if bike.is_removed() {
+            return;
+        }
         let (fresh, [position, previous, velocity]) =
             (Mount::on(bike, offset), [bike.position, bike.previous, bike.velocity]);
         self.change_body(id, |body| match &mut body.more().mount {

@@ -119,6 +119,9 @@ impl Definition for BodyDef {
             (_, Some(extent)) if !extent.to_array().iter().all(|side| SIDES.contains(side)) => {
                 ("extent", "expected a length, a width and a height from 0.02 to 1000")
             }
+            (ColliderShape::Ball | ColliderShape::Model, Some(_)) if self.solid => {
+                ("extent", "it is the size of a box; a ball goes by its `radius`, and a model by its look's `size`")
+            }
             (ColliderShape::Model, _) if !has_model => ("collider", "its look has no `model`"),
             _ if self.mass.is_some() && !self.solid => ("mass", "only a body with `solid = true` can be pushed"),
             _ if self.on_destroy.is_some() && self.hull.is_none() => ("on_destroy", "it never runs without a `hull`"),
