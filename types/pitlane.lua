@@ -926,7 +926,7 @@ function test(name, body) end
 
 ---A bike. It keeps its id through wrecks. One that has been removed is not `valid`, and reads as retired.
 ---@class Bike
----@field id integer # Its number, which is never reused.
+---@field id integer # Its number. Only that of an added bike can be used again: see `world.add_bike`.
 ---@field valid boolean # Whether it still exists.
 ---@field name string # What the HUD calls it.
 ---@field is_player boolean # Whether it is a player's, even on autopilot.
@@ -1104,7 +1104,7 @@ function bike:report(column, value) end
 
 ---Something thrown, dropped, flying or standing in the way, from `world.spawn`. Once it is gone, only `id` and `valid` work.
 ---@class Body
----@field id integer # Its number, which is never reused.
+---@field id integer # Its number. Only that of an added bike can be used again: see `world.add_bike`.
 ---@field valid boolean # Whether it still exists.
 ---@field kind string # The id of its definition.
 ---@field position Vector # Its centre.
@@ -1166,7 +1166,7 @@ function body:remove() end
 
 ---A box, a pod or a drop in the world.
 ---@class Pickup
----@field id integer # Its number, which is never reused.
+---@field id integer # Its number. Only that of an added bike can be used again: see `world.add_bike`.
 ---@field valid boolean # Whether it still exists.
 ---@field kind string # The id of its definition.
 ---@field position Vector # Its centre.
@@ -1321,7 +1321,7 @@ function race.retire(bike) end
 ---@return boolean
 function race.end_round(winner) end
 
----Ends the whole race with the places as they stand, or with the bikes of `order` first.
+---Ends the whole race with the places as they stand, or with the bikes of `order` first. Once it is over, this does nothing.
 ---@param order? Bike[]
 function race.finish(order) end
 

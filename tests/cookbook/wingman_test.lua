@@ -3,10 +3,11 @@ test("it rides along for ten seconds", function(t)
   t:run(2)
   world.bikes[1]:give("my:wingman")
   t:use(world.bikes[1])
+  local wingman = world.bikes[2]
   t:run(9)
-  assert(world.bikes[2].distance > 150)
+  assert(wingman.distance > 150)
   t:run(1.1)
-  t:equal(#world.bikes, 1)
+  assert(not wingman.valid)
 end)
 
 test("it leaves after a new round too, and has not shot its summoner", function(t)

@@ -68,7 +68,7 @@ on.event(ids.event[1], meddle)
 local is_loading, makers = true, {}
 
 local function make(kind, key)
-  local element, from, to = kind:match("^(.+)%[%]$"), kind:match("^table<(.-), (.+)>$")
+  local element, from, to = kind:match("^%(?(.-)%)?%[%]$"), kind:match("^table<(.-), (.+)>$")
   if kind:find("^%(?fun%(") then
     return meddle
   elseif element then

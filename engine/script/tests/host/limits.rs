@@ -124,12 +124,12 @@ fn a_heap_of_solids_is_kept_small_with_an_error_and_a_yard_full_of_them_is_let_b
     for (keys, then) in [("mass = 20", ""), ("", ":attach(world.bikes[1], vec(-3, 0, 0))")] {
         let heap = format!(
             "local box = define.body('box', {{ solid = true, extent = vec(1, 1, 1), gravity = 0, {keys} }})
-             on.tick(function() for _ = 1, 10 do
+             on.tick(function() for _ = 1, race.phase == 'freeze' and 0 or 10 do
                world.spawn(box, {{ position = vec(0, 0, 30), velocity = vec(0.1, 0, 0) }}){then}
              end world.bikes[1]:set_velocity(vec(1, 0, 0)) end)"
         );
         let mut game = start([script("heap", &heap), yard()]);
-        run(&mut game, 60);
+        run(&mut game, 220);
         says(&only(game.all_errors()), "too many solid bodies are moving in a heap");
         let count = |id: &str| game.world().bodies().filter(|body| body.kind.id() == id).count();
         assert!((100..250).contains(&count("heap:box")) && count("yard:crate") == 600, "{}", count("heap:box"));
