@@ -2,7 +2,7 @@
 
 define.pickup("box", {
   name = "Box",
-  look = { shape = "box", size = 1.5, opacity = 0.38, glow = 0.7 },
+  look = { shape = "box", size = 1.8, opacity = 0.38, glow = 0.7 },
   radius = 2.5,
   respawn = 4,
   pool = "base:box",

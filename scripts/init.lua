@@ -9,3 +9,8 @@ require("items/boost")
 require("items/shield")
 require("items/mine")
 require("items/missile")
+
+require("themes/islands")
+require("themes/canyon")
+require("themes/city")
+require("themes/glacier")

@@ -181,6 +181,8 @@ math.tau = 0.0
 
 ---@alias GamepadButton "east"|"west"|"north"|"left_bumper"|"right_bumper"
 
+---@alias Place "land"|"shore"|"cliff"|"water"|"start"|"straight"|"corner"|"edge"|"over"
+
 ---@alias PickupPhase "waiting"|"spawned"|"idle"|"reserved"|"collecting"|"granted"|"despawned"
 
 ---@alias Departure "granted"|"expired"|"removed"|"round_ended"|"reloaded"
@@ -215,10 +217,13 @@ math.tau = 0.0
 ---@field shape? Shape # One of the built-in models. By default "sphere", or "box" for a body with a box for a collider.
 ---@field model? string # A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
 ---@field color? string # "#rrggbb" or "#rgb". Default: "#ffffff".
----@field size? number # Metres across. By default it suits the thing's radius.
+---@field size? number|Vector # Metres across, up to 100, or a vector of its length, width and height. By default it suits the thing's radius.
+---@field scale? number # In place of `size`: draws the model in its own metres times this, and about its own origin.
+---@field texture? string # A PNG or JPEG file of the mod, to wrap round the shape or to take the place of the model's own colour texture.
+---@field animation? string # The name of a clip that the model plays round and round, or "*" for all of its clips at once.
 ---@field glow? number # How much it shines by itself. Default: 0.2.
 ---@field opacity? number # 1 is solid. Default: 1.
----@field icon? Shape|string # For the HUD, when that should differ: a shape, or a PNG file of the mod such as "icons/can.png".
+---@field icon? Shape|string # For the HUD, when that should differ: a shape, or a picture of the mod such as "icons/can.png".
 ---@field ring? boolean # For a pickup: the shape faces the camera, inside a ring whose outer edge is the pickup's radius. Default: false.
 ---@field trail? string # The colour of a trail that it leaves as it moves.
 ---@field beam? boolean # For a pickup or a body: a shaft of light above it, in its colour, which shows from afar. Default: false.
@@ -382,6 +387,146 @@ math.tau = 0.0
 ---@field max? number # The greatest.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
+---The world round a track. It never changes a race. The first one defined is for tracks that name none.
+---@class ThemeDef
+---@field name? string # Shown in the editor.
+---@field sky? Sky # By default a blue one.
+---@field sun? Sun # By default that of an afternoon.
+---@field fog? Fog # By default a light one.
+---@field weather? Weather # By default none.
+---@field water? Water # By default a warm sea.
+---@field ground? Ground # By default green hills.
+---@field road? Material # By default plain grey.
+---@field floor? Material # An arena's; by default the road's.
+---@field wall? Material # The side that faces the road.
+---@field trim? Trim # By default white, with cyan lights.
+---@field scenery? Piece[] # Up to 200 kinds.
+---@field music? string # A WAV or Ogg file of the mod, which plays unless `fx.music` has asked for another.
+---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
+
+---What is overhead.
+---@class Sky
+---@field horizon? string # Low down. The distance fades into it. Default: "#bfe1fc".
+---@field zenith? string # High up. Default: "#2472e4".
+---@field glare? string # The horizon on the sun's side; by default the same as elsewhere.
+---@field image? string # In place of all else here: a panorama, all the way round from left to right and from straight up to straight down.
+---@field stars? number # How bright they are. Default: 0.
+---@field clouds? number # How much of the sky they cover. Default: 0.4.
+---@field cloud_color? string # Their sunlit edges. Default: "#ffffff".
+---@field cloud_shade? string # Their middles. Default: "#cfdbf5".
+
+---The light.
+---@class Sun
+---@field direction? Vector # Towards it; by default about 40° up.
+---@field color? string # Its colour. Default: "#fff0d6".
+---@field strength? number # 0 leaves only the light from all round. Default: 1.25.
+---@field sky_light? string # The light from above, which is all that shadows get. Default: "#8ca5c9".
+---@field ground_light? string # The light from below. Default: "#7d858c".
+
+---The haze of distance.
+---@class Fog
+---@field distance? number # The metres at which half of a thing's colour is left. Default: 900.
+---@field color? string # By default the horizon's.
+
+---Rain, snow, sparks or whatever else drifts through the air.
+---@class Weather
+---@field color? string # Of each speck. Default: "#ffffff".
+---@field opacity? number # 1 is solid. Default: 0.8.
+---@field glow? number # How much they shine by themselves. Default: 0.
+---@field count? integer # How many there are within 25 m of the camera. Default: 1000.
+---@field size? number # Metres across. Default: 0.1.
+---@field length? number # Metres along its way, for a streak. Default: 0.
+---@field velocity? Vector # In m/s; by default they sink at 2.
+
+---The sea, which lies 7 m below the lowest road.
+---@class Water
+---@field color? string # Where it is deep. Default: "#0069ab".
+---@field shallows? string # Where it is not. Default: "#00bdc6".
+---@field glow? number # How much it shines by itself, in place of mirroring the sky. Default: 0.
+---@field hidden? boolean # True shows the sky below too. Default: false.
+
+---The land round the road. Its shape comes from these and the track's `seed`.
+---@class Ground
+---@field color? string # Of low land. Default: "#6cc044".
+---@field high? string # Of high land; by default the same.
+---@field shore? string # Just above the water; by default the same.
+---@field cliff? string # Of steep slopes. Default: "#a8917e".
+---@field material? Material # Multiplies the colours of all but the cliffs.
+---@field cliff_material? Material # The same for the cliffs, upright.
+---@field hills? number # Metres from the lowest hollow to the highest hill, near the road. Default: 45.
+---@field peaks? number # The same of the mountains that are added further out. Default: 330.
+---@field lift? number # Raises all of it by this many metres. At 0 about half is under water. Default: 0.
+---@field terraces? number # The height of steps with sheer sides. Default: 0.
+---@field top? number # It is cut off level at this height above the water. Default: 10_000.
+---@field slope? number # How steeply it may rise away from the road. Default: 0.6.
+---@field hidden? boolean # True leaves only the water. Default: false.
+
+---A tile that covers a surface again and again: a colour or a picture, with marks painted over it.
+---@class Material
+---@field color? string # It multiplies the texture. Default: "#ffffff".
+---@field texture? string # A PNG or JPEG file of the mod.
+---@field width? number # In metres. A road stretches the tile to its own width. Default: 8.
+---@field height? number # In metres; by default its width. On a road this runs along it, and a wall stretches it to its own height.
+---@field grain? number # How mottled it is. Default: 0.
+---@field gloss? number # How much it shines in the sun. Default: 0.2.
+---@field marks? Mark[] # Painted in this order.
+
+---A line or a patch on a material. What leaves the tile comes in again on the other side.
+---@class Mark
+---@field points Vector[] # In metres: x from the tile's left, and y from its top, which on a road is ahead.
+---@field width? number # Of a line through the points, or of a dot at a single one. Without this they outline a patch.
+---@field color? string|string[] # Of several, each copy gets one by chance. Default: "#ffffff".
+---@field opacity? number # 1 hides what is under it. Default: 1.
+---@field glow? number # How much it shines by itself. Default: 0.
+---@field copies? integer # How many there are. Default: 1.
+---@field step? Vector # From each copy to the next.
+
+---The lights, kerbs and frames of the course.
+---@class Trim
+---@field light? string # The strips along the road and its walls. Default: "#20e0ff".
+---@field warning? string # The same on the outside of a corner. Default: "#ffb020".
+---@field frame? string # The gantry, the supports and the backs of walls. Default: "#e4e8ee".
+---@field kerb? string # Every second stone of a corner's kerbs. Default: "#e43948".
+---@field kerb_gap? string # The others. Default: "#dddddd".
+---@field spill? number # How much of the strips' light falls on the road. Default: 0.1.
+---@field profile? Vector[] # The wall's face from its foot to its strip, in up to 8 points: x is metres outwards, and y up. It is only drawn so.
+
+---One kind of scenery, and where its copies stand. Nothing can touch it. Earlier pieces have the first choice of places.
+---@class Piece
+---@field model? string # A glTF file of the mod, in its own metres, standing on its origin.
+---@field animation? string # A clip that the model plays.
+---@field parts? Part[] # In place of a model.
+---@field color? string|string[] # For the model, and for the parts that have none. Of several, each copy gets one by chance. Default: "#ffffff".
+---@field scale? number # A factor on its size. Default: 1.
+---@field vary? number # Each copy is larger or smaller by up to this share. Default: 0.
+---@field place? Place # It is scattered on level "land", the "shore", a "cliff" or the "water". Or it faces the road: round the "start" and an arena, along a "straight", outside a "corner", or all along each "edge". Or it stands "over" a straight, facing those who come, and is stretched as if it were made for a road 20 m wide. Default: "land".
+---@field density? number # For what is scattered: copies on each hectare. Default: 2.
+---@field count? integer # In place of `density`, for a landmark: there are this many at most, facing the road.
+---@field near? number # Metres from the road's edge. What is scattered keeps at least this much clear. Default: 2.
+---@field far? number # What is scattered is at most this far from the road. Default: 240.
+---@field every? number # By the road: metres from one place for it to the next. Default: 16.
+---@field chance? number # By the road: the share of those places that it takes. They come in runs. Default: 1.
+---@field mirror? boolean # For parts by the road: mirrors them on its right side, so that their y always points ahead. Default: false.
+
+---One solid of a piece of scenery, in metres from its foot: x to its front, y to its left, z up. It is one of a block, a ball, a rod and a sheet. Whatever reaches below the water ends there, so a leg may be as long as it likes.
+---@class Part
+---@field block? Vector # The length, width and height of a block.
+---@field ball? Vector # The same of a ball.
+---@field rod? Vector[] # The points that a rod runs through.
+---@field sheet? Vector[] # The corners of a sheet, which must all be in sight of the first.
+---@field at? Vector # Moves it. A block or a ball has its centre here.
+---@field radius? number|number[] # Of a rod, or one for each of its points. Default: 0.2.
+---@field sides? integer # Round a rod or a ball. Default: 5.
+---@field color? string|string[] # Of several, each copy gets one by chance. Without any, it has its piece's.
+---@field glow? number # How much it shines by itself. Default: 0.
+---@field material? Material # Covers each face from its top left corner. Its colour multiplies the part's.
+---@field copies? integer # How many there are. Default: 1.
+---@field step? Vector # From each copy to the next.
+---@field turn? number # Degrees about the piece's upright, from each copy to the next. Default: 0.
+---@field jitter? number # Each copy strays by up to this many metres. Parts with the same `at` stray together. Default: 0.
+---@field bounce? number # Each copy bobs this many metres up, in a rhythm of its own. Parts with the same `at` bob together. Default: 0.
+---@field fine? boolean # True leaves it out at low quality. Default: false.
+
 ---A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
 ---@class PickupStep
 ---@field pickup Pickup # It may have moved on, or gone, by the time that this is heard.
@@ -407,7 +552,10 @@ math.tau = 0.0
 ---@field shape? Shape # It takes the place of a model too.
 ---@field model? string # A glTF file of the mod.
 ---@field color? string # For a bike, in place of its team's.
----@field size? number # Metres across.
+---@field size? number|Vector # Metres across, or its length, width and height.
+---@field scale? number # A factor on the model's own metres.
+---@field texture? string # A PNG or JPEG file of the mod.
+---@field animation? string # A clip, which starts now unless it is playing already. "" stops it.
 ---@field glow? number # How much it shines by itself.
 ---@field opacity? number # 1 is solid.
 ---@field trail? string # The colour of a body's trail.
@@ -725,6 +873,12 @@ function define.timer(name, def) end
 ---@return string
 function define.setting(name, def) end
 
+---Defines a world for tracks to lie in.
+---@param name string
+---@param def ThemeDef
+---@return string
+function define.theme(name, def) end
+
 ---Defines an event of the mod's own, for `world.emit` and `on.event`.
 ---@param name string
 ---@return string
@@ -788,6 +942,11 @@ function patch.timer(id, changes) end
 ---@param id string
 ---@param changes SettingDef
 function patch.setting(id, changes) end
+
+---Changes a world for tracks to lie in.
+---@param id string
+---@param changes ThemeDef
+function patch.theme(id, changes) end
 
 ---Adds listeners, while the mod loads. Events queue, and are heard in order once the hook or the stage of the tick that caused them is over.
 ---@class pitlane.on

@@ -1,10 +1,12 @@
 //! What the editor draws: pickups and ghosts in the scene, and points, handles, problems and AI trials over it.
 
+use std::sync::Arc;
+
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec3;
 use pitlane_files::printable;
 use pitlane_render::Scene;
-use pitlane_sim::{Color, Look, Shape};
+use pitlane_sim::{Catalog, Color, Frame, Look, Shape};
 use pitlane_track::{Placed, Prop, Solids, Thing, TrackFile, heading};
 
 use crate::edits::kind_of;
@@ -37,9 +39,21 @@ impl Editor {
         for slot in 0..self.catalog.modes[0].bikes {
             let pose = course.start(slot, self.catalog.modes[0].bikes).0;
             let look = Look { color: Color::of_team(slot as u32 + 1), ..class.look };
-            scene.add_model(&look, pose.position + Vec3::Z * class.hover_height, pose.yaw);
+            let (position, size) =
+                (pose.position + Vec3::Z * class.hover_height, look.size.or(look.model.map(|_| 3.0)));
+            scene.add_dressed_look(
+                &Look { size, ..look },
+                &class.extras().dress,
+                position,
+                Frame::new(heading(pose.yaw), Vec3::Z).expect("it is level"),
+            );
         }
         scene
+    }
+
+    /// What the mods define, as it was last told.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
     }
 
     /// What the place tool would add.
@@ -57,7 +71,7 @@ impl Editor {
                 (distance * 0.0065).max(1.4),
                 kind.map_or(Color([255, 70, 90]), |kind| kind.look.color),
             ),
-            Some(kind) => scene.add_pickup(kind, None, position, 1.0),
+            Some(kind) => scene.add_pickup_kind(kind, position),
             None => scene.add_model(
                 &Look { color: Color([255, 70, 90]), size: Some(1.5), ..Look::plain(Shape::Gem) },
                 position,

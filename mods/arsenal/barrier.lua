@@ -55,7 +55,7 @@ end)
 define.item("barrier", {
   name = "Barrier",
   description = "A solid wall behind you, until somebody shoots it down.",
-  look = { shape = "box", color = "#ffb020" },
+  look = { model = "models/barrier.glb", color = "#ffb020" },
   pools = { ["base:box"] = 0.6 },
 
   -- In the air there is nothing to stand it on, and the item is kept.

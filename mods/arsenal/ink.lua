@@ -38,7 +38,7 @@ end)
 define.item("ink", {
   name = "Ink",
   description = "Blots out the view of the two rivals ahead.",
-  look = { shape = "capsule", icon = "icons/blot.png", color = "#9a6bff" },
+  look = { model = "models/ink.glb", icon = "icons/blot.png", color = "#9a6bff" },
   pools = { ["base:box"] = 0.5 },
   params = { victims = 2 },
 

@@ -80,7 +80,7 @@ end)
 define.item("shells", {
   name = "Shells",
   description = "Three that circle you and block missiles. Fire them one by one.",
-  look = LOOK,
+  look = { model = "models/shells.glb", color = LOOK.color },
   stack = 3,
   pools = { ["base:box"] = 0.6 },
   params = { orbit = 2.2, orbit_rate = 4, speed = 30, damage = 12, ai_range = 25, ai_dot = 0.99 },

@@ -5,7 +5,8 @@ local field = require("field")
 
 local COLOR = "#c9a0ff"
 
-local marked = define.effect("marked", { name = "Swapping", look = { shape = "cog", color = COLOR, glow = 1 } })
+local SIGN = { shape = "cog", model = "models/swap.glb", color = COLOR, size = 1.2, glow = 1 }
+local marked = define.effect("marked", { name = "Swapping", look = SIGN })
 
 local exchange = define.timer("swap", {
   params = { warning = 1.2, range = 60, ai_gap = 10 },
@@ -41,7 +42,7 @@ end
 define.item("swap", {
   name = "Swap",
   description = "Change places with the rival ahead, if they are near.",
-  look = { shape = "cog", color = COLOR },
+  look = { model = "models/swap.glb", color = COLOR },
   pools = { ["base:box"] = 0.3 },
 
   on_use = function(bike)

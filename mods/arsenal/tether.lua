@@ -49,7 +49,7 @@ end)
 define.item("tether", {
   name = "Tether",
   description = "Reels you in to the rival ahead, and holds them back.",
-  look = { shape = "ring", color = COLOR, glow = 1 },
+  look = { model = "models/tether.glb", color = COLOR },
   pools = { ["base:box"] = 0.6 },
 
   -- With nobody to catch, the item is kept. A hit without damage gives a shield its chance.

@@ -70,7 +70,7 @@ end)
 define.item("turret", {
   name = "Turret",
   description = "Hovers where you leave it, and slows the rivals that it hits.",
-  look = { shape = "cone", color = COLOR },
+  look = { model = "models/turret.glb", color = COLOR },
   pools = { ["base:box"] = 0.6 },
 
   on_use = function(bike)

@@ -28,7 +28,7 @@ local RARITY = {
 local LIST = {
   { id = "loot:coin", name = "Coins", shape = "coin", rarity = RARITY.common, value = 1, currency = true,
     color = "#ffc420" },
-  { id = "loot:rust", name = "Rust", shape = "cog", rarity = RARITY.junk, stack = 10, value = 0 },
+  { id = "loot:rust", name = "Rust", shape = "capsule", rarity = RARITY.junk, stack = 10, value = 0 },
   { id = "loot:alloy", name = "Alloy", shape = "cog", rarity = RARITY.common, stack = 10, value = 2 },
   { id = "loot:dust", name = "Stardust", shape = "star", rarity = RARITY.common, stack = 10, value = 5,
     mode = "vacuum", color = "#7df5e6" },
@@ -36,7 +36,7 @@ local LIST = {
   { id = "loot:turbine", name = "Turbine", shape = "cone", rarity = RARITY.rare, stack = 1, value = 20 },
   { id = "loot:core", name = "Reactor core", shape = "gem", rarity = RARITY.epic, stack = 1, value = 50,
     mode = "deferred" },
-  { id = "loot:seal", name = "Vault seal", shape = "crest", rarity = RARITY.quest, value = 10 },
+  { id = "loot:seal", name = "Vault seal", shape = "disc", rarity = RARITY.quest, value = 10 },
 }
 
 ---@type table<string, Thing>

@@ -1,5 +1,6 @@
 //! Runs the real program, as its users do.
 
+mod art;
 mod authoring;
 mod balance;
 mod commands;

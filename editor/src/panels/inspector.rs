@@ -3,7 +3,7 @@
 
 use egui::{ComboBox, DragValue, Grid, Response, TextEdit, Ui};
 use pitlane_files::printable;
-use pitlane_track::{PropShape, Theme, Thing, TrackFile, range};
+use pitlane_track::{PropShape, Thing, TrackFile, range};
 
 use super::heading;
 use super::outliner::shape_name;
@@ -36,7 +36,9 @@ impl Editor {
     fn track_fields(&mut self, ui: &mut Ui) {
         let (file, course) = (self.document.file(), self.document.course());
         let (name, laps, mut scatter) = (file.name.clone().unwrap_or_default(), course.laps, file.scatter());
-        let (mut theme, seed) = (file.theme(), file.seed.unwrap_or(0));
+        let (usual, seed) =
+            (self.catalog.themes().first().map_or("", |theme| theme.short_id()), file.seed.unwrap_or(0));
+        let mut theme = file.theme.clone().unwrap_or_else(|| usual.to_owned());
         let arena = course.road.is_none().then(|| course.arena.as_dvec2().to_array());
         self.text(ui, "Name", name, |file, _, name| file.name = Some(name.to_owned()));
         self.number(ui, ("Laps", ""), laps.into(), range::LAPS, |file, _, laps| file.laps = Some(laps.round() as u32));
@@ -47,9 +49,10 @@ impl Editor {
                 file.arena.get_or_insert(size)[axis] = metres
             });
         }
-        let themes = Theme::ALL.map(|theme| (theme, theme.name().to_owned()));
-        let response = choose(ui, "Theme", theme.name(), &mut theme, themes);
-        self.apply(&response, "theme", |file, _| file.theme = Some(theme.name().to_owned()));
+        let themes = self.catalog.themes().iter().map(|theme| (theme.short_id().to_owned(), theme.name.clone()));
+        let shown = themes.clone().find(|(id, _)| *id == theme).map_or(theme.clone(), |(_, name)| name);
+        let response = choose(ui, "Theme", &shown, &mut theme, themes);
+        self.apply(&response, "theme", |file, _| file.theme = Some(theme.clone()));
         self.number(ui, ("Scenery seed", ""), seed.into(), (0.0, u32::MAX.into()), |file, _, seed| {
             file.seed = Some(seed.round() as u32)
         });

@@ -2,7 +2,7 @@
 
 use egui::{Button, Color32, RichText, ScrollArea, Ui};
 use pitlane_files::printable;
-use pitlane_track::{Finding, Severity, validate};
+use pitlane_track::{Finding, Severity};
 
 use super::heading;
 use crate::overlay::{HIT, LINE, RESCUE, UNTAKEN, WARNING};
@@ -49,10 +49,9 @@ impl Editor {
     fn find_problems(&mut self) {
         let revision = self.document.revision();
         if self.findings.0.replace(revision) != Some(revision) {
-            let kinds: Vec<&str> = self.catalog.pickups.iter().map(|kind| kind.id()).collect();
             self.findings.1 = match self.document.error() {
                 Some(error) => vec![Finding::general(Severity::Error, error.to_owned())],
-                None => validate(self.document.course(), &kinds),
+                None => self.catalog.validate(self.document.course()),
             };
         }
     }

@@ -1,11 +1,11 @@
 //! Picks the decoder for a file, and skips the work when the same bytes have been decoded already.
 
-use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_64;
 
-use xxhash_rust::xxh3::Xxh3;
-
-use crate::asset::{Asset, AssetId};
-use crate::{clip, model, picture};
+use crate::asset::{Asset, AssetId, Loaded};
+use crate::gltf::{self, Beside, Document};
+use crate::room::Room;
+use crate::{clip, picture};
 
 /// The kinds of file that can be decoded.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,37 +21,40 @@ impl Medium {
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "glb" | "gltf" => Some(Self::Model),
-            "png" => Some(Self::Picture),
+            "png" | "jpg" | "jpeg" => Some(Self::Picture),
             "wav" | "ogg" => Some(Self::Clip),
             _ => None,
         }
     }
 }
 
-/// An asset's id, and the asset itself, which stays loaded while this is held.
-pub type Loaded = (AssetId, Arc<Asset>);
+/// The other files that a model keeps its data and its pictures in, by their paths from its folder.
+pub fn companions(model: &[u8]) -> Vec<String> {
+    gltf::named_files(model)
+}
 
-/// Decodes the file `path`, whose content is `bytes`.
-///
-/// A .gltf may keep its data in other files. `companions` are the contents of all those that it might use, which become part
-/// of its id, and `beside` finds one by a path that is relative to the model.
-pub fn decode<'a>(
-    path: &str,
-    bytes: &[u8],
-    companions: impl IntoIterator<Item = &'a [u8]>,
-    beside: &dyn Fn(&str) -> Result<&'a [u8], String>,
-) -> Result<Loaded, String> {
-    let mut hash = Xxh3::new();
-    hash.update(bytes);
-    companions.into_iter().for_each(|data| hash.update(data));
-    let id = AssetId(hash.digest());
+/// Decodes the file `path`, whose content is `bytes`. `beside` finds one of a model's companions.
+pub fn decode<'a>(path: &str, bytes: &'a [u8], beside: Beside<'a, '_>, room: &mut Room) -> Result<Loaded, String> {
+    let read = |room: &mut Room| -> Result<Loaded, String> {
+        let id = AssetId(xxh3_64(bytes) ^ Medium::of(path).map_or(0, |medium| medium as u64 + 1));
+        let loaded = match Medium::of(path) {
+            Some(Medium::Model) => model(id, bytes, beside, room)?,
+            Some(Medium::Picture) => picture::load(bytes, room)?,
+            _ => (id, id.get().map_or_else(|| clip::decode(bytes).map(|clip| id.keep(clip)), Ok)?),
+        };
+        room.take(loaded.0.weights())?;
+        Ok(loaded)
+    };
+    read(room).map_err(|cause| format!("{path} cannot be used: {cause}"))
+}
+
+fn model<'a>(own: AssetId, bytes: &'a [u8], beside: Beside<'a, '_>, room: &Room) -> Result<Loaded, String> {
+    let digest = |name: &String| beside(name).map_or_else(|cause| xxh3_64(cause.as_bytes()), xxh3_64);
+    let digests: Vec<u64> = companions(bytes).iter().map(digest).chain([own.0]).collect();
+    let id = AssetId(xxh3_64(bytemuck::cast_slice(&digests)));
     if let Some(asset) = id.get() {
         return Ok((id, asset));
     }
-    let asset = match Medium::of(path) {
-        Some(Medium::Model) => model::decode(bytes, beside),
-        Some(Medium::Picture) => picture::decode(bytes),
-        _ => clip::decode(bytes),
-    };
-    Ok((id, id.keep(asset.map_err(|cause| format!("{path} cannot be used: {cause}"))?)))
+    let model = gltf::read(&Document::open(bytes, beside)?, &mut room.clone())?;
+    Ok((id, id.keep_with(Asset::Model(model.triangles()), Some(model))))
 }

@@ -19,7 +19,7 @@ pub use lineup::Lineup;
 pub use manifest::{Manifest, Range};
 pub use packing::{PACKED_MOD, pack};
 pub use paths::{BASE, ENTRY, LeavesFolder, MANIFEST, is_code, path_in_mod};
-pub use reading::{check_sizes, is_used};
+pub use reading::{MAX_ASSET, check_sizes};
 pub use report::Report;
 pub use search::{Bundled, Search};
 pub use source::Mod;

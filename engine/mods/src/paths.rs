@@ -45,6 +45,11 @@ pub fn path_in_mod(folder: &str, path: &str) -> Result<String, LeavesFolder> {
     Ok(parts.join("/"))
 }
 
+/// The same from the folder that `file` is in.
+pub(crate) fn path_beside(file: &str, path: &str) -> Result<String, LeavesFolder> {
+    path_in_mod(file.rsplit_once('/').map_or("", |(folder, _)| folder), path)
+}
+
 #[cfg(test)]
 mod tests {
     use super::path_in_mod;

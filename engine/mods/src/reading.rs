@@ -1,6 +1,6 @@
 //! Reads the scripts, tracks and assets of a folder or a zip, within the limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 
@@ -9,11 +9,12 @@ use pitlane_files::{Problem, describe_size, read_limited};
 use walkdir::WalkDir;
 
 use crate::manifest;
-use crate::paths::{MANIFEST, path_in_mod};
+use crate::paths::{MANIFEST, path_beside, path_in_mod};
 
 const MAX_SCRIPT: usize = 1 << 20;
 const MAX_TRACK: usize = 16 << 20;
-const MAX_ASSET: usize = 32 << 20;
+/// In bytes, for a model, a picture or a sound.
+pub const MAX_ASSET: usize = 32 << 20;
 pub(super) const MAX_PACKED: usize = 128 << 20;
 const MAX_UNPACKED: usize = 512 << 20;
 const MAX_FILES: usize = 10_000;
@@ -29,14 +30,36 @@ pub(super) fn read(path: &Path) -> Result<Files, Problem> {
         if !path.join(MANIFEST).exists() {
             return Err(no_manifest(path));
         }
-        read_folder(path, limit)
+        with_companions(|limit_of| read_folder(path, limit_of))
     } else if !path.exists() {
         problem("no such folder or zip")
     } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        read_zip(path)
+        with_companions(|limit_of| read_zip(path, limit_of))
     } else {
         problem("a mod is a folder or a zip; name the folder that holds its mod.json")
     }
+}
+
+type LimitOf<'a> = &'a dyn Fn(&str) -> Option<usize>;
+
+/// A model may keep its data in a file of any name, which is only known once the model has been read.
+fn with_companions(read: impl Fn(LimitOf) -> Result<Files, Problem>) -> Result<Files, Problem> {
+    let files = read(&limit)?;
+    let named = companions(files.iter().map(|(name, bytes)| (name, &bytes[..])));
+    if named.iter().all(|name| is_used(name)) {
+        return Ok(files);
+    }
+    drop(files);
+    read(&|name| limit(name).or(named.contains(name).then_some(MAX_ASSET)))
+}
+
+/// The paths of the files that the models among these name.
+pub(crate) fn companions<'a>(files: impl Iterator<Item = (&'a String, &'a [u8])>) -> BTreeSet<String> {
+    let models = files.filter(|(name, _)| Medium::of(name) == Some(Medium::Model));
+    let named = |(model, bytes): (&'a String, _)| {
+        pitlane_assets::companions(bytes).into_iter().filter_map(|name| path_beside(model, &name).ok())
+    };
+    models.flat_map(named).collect()
 }
 
 pub(super) fn no_manifest(root: &Path) -> Problem {
@@ -57,8 +80,8 @@ fn limit(name: &str) -> Option<usize> {
     }
 }
 
-/// Whether the engine reads a mod's file of this name, as it does not a README.
-pub fn is_used(name: &str) -> bool {
+/// Whether the engine reads any file of this name.
+pub(crate) fn is_used(name: &str) -> bool {
     limit(name).is_some()
 }
 
@@ -67,7 +90,7 @@ pub fn check_sizes<'a>(files: impl Iterator<Item = (&'a str, usize)>) -> Result<
     let mut total = 0;
     for (count, (name, size)) in files.enumerate() {
         crate::paths::path_in_mod("", name).map_err(|leaves| leaves.to_string())?;
-        let limit = limit(name).ok_or_else(|| format!("{name} is no file that a mod can use"))?;
+        let limit = limit(name).unwrap_or(MAX_ASSET);
         total += size;
         if size > limit {
             return Err(format!("{name} is over the limit of {}", describe_size(limit)));
@@ -132,7 +155,7 @@ fn read_folder(root: &Path, limit_of: impl Fn(&str) -> Option<usize>) -> Result<
     Ok(files)
 }
 
-fn read_zip(path: &Path) -> Result<Files, Problem> {
+fn read_zip(path: &Path, limit_of: LimitOf) -> Result<Files, Problem> {
     let problem = |message: String| Problem::new(path.display(), message);
     let over = |what: &str, limit: usize| problem(format!("{what} is over the limit of {}", describe_size(limit)));
     let damaged = |error: &dyn std::fmt::Display| problem(format!("cannot be read as a zip: {error}"));
@@ -164,7 +187,7 @@ fn read_zip(path: &Path) -> Result<Files, Problem> {
     let wrapper = wrapper.ok_or_else(|| no_manifest(path))?;
     let (mut files, mut total) = (Files::new(), 0);
     for (index, name) in &names {
-        let Some((name, limit)) = name.strip_prefix(wrapper).and_then(|name| Some((name, limit(name)?))) else {
+        let Some((name, limit)) = name.strip_prefix(wrapper).and_then(|name| Some((name, limit_of(name)?))) else {
             continue;
         };
         let mut bytes = Vec::new();

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pitlane_assets::{Loaded, Medium, Music};
+use pitlane_assets::{Loaded, Medium, Music, Room};
 use pitlane_files::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
 
 use crate::content::Content;
 use crate::manifest::Manifest;
-use crate::paths::{MANIFEST, is_code, path_in_mod};
+use crate::paths::{MANIFEST, is_code, path_beside};
 use crate::reading;
 use crate::report::Report;
 
@@ -91,6 +91,12 @@ impl Mod {
         Some(Self { manifest: self.manifest.clone(), root: self.root.clone(), files })
     }
 
+    /// The files that the engine reads, as it does not a README.
+    pub fn used_files(&self) -> impl Iterator<Item = &str> {
+        let companions = reading::companions(self.files.iter().map(|(name, content)| (name, content.bytes())));
+        self.file_names().filter(move |name| reading::is_used(name) || companions.contains(*name))
+    }
+
     /// Its models, pictures, sounds and tracks, which scripts may name.
     pub fn data_files(&self) -> impl Iterator<Item = &str> {
         self.file_names().filter(|name| Medium::of(name).is_some() || name.starts_with("tracks/"))
@@ -108,13 +114,11 @@ impl Mod {
         self.file(path) == Some(STAND_IN)
     }
 
-    /// Decodes one of its models, pictures or sounds.
-    pub fn asset(&self, path: &str) -> Result<Loaded, String> {
+    /// Decodes one of its models, pictures or sounds. `room` has those that have been decoded so far.
+    pub fn asset(&self, path: &str, room: &mut Room) -> Result<Loaded, String> {
         let read = |path: &str| self.file(path).ok_or_else(|| self.no_such_file(path));
-        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let beside = |name: &str| read(&path_in_mod(folder, name).map_err(|error| error.to_string())?);
-        let companions = self.file_names().filter(|name| name.ends_with(".bin") && path.ends_with(".gltf"));
-        pitlane_assets::decode(path, read(path)?, companions.filter_map(|name| self.file(name)), &beside)
+        let beside = |name: &str| read(&path_beside(path, name).map_err(|error| error.to_string())?);
+        pitlane_assets::decode(path, read(path)?, &beside, room)
     }
 
     /// One of its sounds, to be streamed.
@@ -127,7 +131,7 @@ impl Mod {
     pub fn check_asset(&self, path: &str) -> Result<(), String> {
         let as_music =
             |cause| if Medium::of(path) == Some(Medium::Clip) { self.music(path).map(drop) } else { Err(cause) };
-        self.asset(path).map(drop).or_else(as_music)
+        self.asset(path, &mut Room::default()).map(drop).or_else(as_music)
     }
 
     /// Whether a folder, zip or id on a command line means this mod.

@@ -112,7 +112,8 @@ impl Chase {
         let arm = (self.up * height - direction * (7.2 - 0.9 * pace)) * scale;
         let blocked = world.terrain.ray(pivot, arm.normalize(), arm.length() + 0.5);
         let length = blocked.map_or(arm.length(), |hit| (hit.distance - 0.5).max(0.5));
-        let tremor = Vec3::from([1, 2, 3].map(|axis| crate::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
+        let tremor =
+            Vec3::from([1, 2, 3].map(|axis| crate::chance::noise(world.tick as i32, axis) - 0.5)) * self.shake * 0.6;
         let chasing = Camera {
             eye: pivot + arm.normalize() * length + Vec3::Z * (arm.length() - length) * 0.4 + tremor,
             target: pivot + direction * 5.0 + direction.cross(self.up) * aside - self.up * (height - 0.9)

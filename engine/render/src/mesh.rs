@@ -12,7 +12,8 @@ pub(crate) struct Vertex {
     pub(crate) normal: Vec3,
     /// sRGB, and how much of the instance's colour multiplies it.
     pub(crate) color: [u8; 4],
-    /// Opacity, glow, gloss, and 1 for a wall with windows. The road and the floor keep their own coordinates here instead.
+    /// Opacity, glow, gloss and bounce. What has a material keeps its place on the tile in the first and the last, and the
+    /// road has its own use for all four.
     pub(crate) surface: [f32; 4],
 }
 
@@ -42,8 +43,13 @@ impl Paint {
         self
     }
 
-    pub(crate) const fn with_windows(mut self) -> Self {
-        self.surface[3] = 1.0;
+    pub(crate) const fn of(Color([r, g, b]): Color) -> Self {
+        Self::fixed(u32::from_be_bytes([0, r, g, b]))
+    }
+
+    /// For a layer with a material: at this place on its tile.
+    pub(crate) const fn on_tile(mut self, place: Vec2, gloss: f32) -> Self {
+        self.surface = [place.x, self.surface[1], gloss, place.y];
         self
     }
 
@@ -67,6 +73,11 @@ impl Paint {
 pub(crate) struct Mesh(pub(crate) Vec<Vertex>);
 
 impl Mesh {
+    /// Its lowest corner and its highest.
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
+        self.0.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it.position), high.max(it.position)))
+    }
+
     pub(crate) fn triangle(&mut self, corners: [Vec3; 3], paint: Paint) {
         if let Some(normal) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize() {
             self.0.extend(corners.map(|corner| paint.at(corner, normal)));
@@ -163,4 +174,10 @@ impl Mesh {
 
 pub(crate) fn circle(points: usize) -> impl Iterator<Item = Vec2> {
     (0..points).map(move |i| Vec2::from_angle(TAU * i as f32 / points as f32))
+}
+
+/// Right and down on a face, as seen from outside. A level one is seen from behind, with the front at its top.
+pub(crate) fn face_axes(outwards: Vec3) -> [Vec3; 2] {
+    let right = Vec3::Z.cross(outwards).try_normalize().filter(|_| outwards.z.abs() < 0.99).unwrap_or(Vec3::NEG_Y);
+    [right, right.cross(outwards)]
 }

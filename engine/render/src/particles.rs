@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 use pitlane_sim::{Color, Cue, Event, Look, Shape, TICK_RATE, World};
 
-use crate::scene::{Sprite, rgb};
-use crate::{Scene, noise};
+use crate::Scene;
+use crate::chance::noise;
+use crate::instance::{Sprite, rgb};
 
 const DT: f32 = 1.0 / TICK_RATE as f32;
 const MAX_PARTICLES: usize = 6000;

@@ -1,52 +1,23 @@
 //! What one frame shows: models and sprites, made from the world by each thing's `look`.
 
-use std::collections::BTreeMap;
 use std::f32::consts::PI;
+use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use pitlane_sim::{
-    AssetId, Bike, BikeId, Color, Icon, Item, Look, Phase, PickupKind, PickupPhase, Shape, TICK_RATE, World,
+    BikeId, Catalog, Color, Def, Dress, Fit, Icon, Item, Look, Phase, PickupKind, PickupPhase, RunningEffect, Shape,
+    TICK_RATE, World,
 };
 
 use crate::Camera;
-use crate::bikes::EXHAUST;
+use crate::cast::{Cast, Source};
+use crate::course::trackside::start_lamps;
+use crate::icon::best_turn;
+use crate::instance::{Instance, Role, Sprite, rgb};
 use crate::mesh::{Mesh, Paint};
-use crate::trackside::start_lamps;
 
 /// The built-in bikes are life size, where every other model is one metre across.
 pub(crate) const BIKE_LENGTH: f32 = 3.0;
-
-/// One copy of a model.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct Instance {
-    /// The first three rows of `world_from_model`.
-    rows: [[f32; 4]; 3],
-    /// sRGB and opacity.
-    color: [f32; 4],
-    glow: f32,
-}
-
-impl Instance {
-    pub(crate) fn new(world_from_model: Affine3A, color: Color, opacity: f32, glow: f32) -> Self {
-        let rows = glam::Mat4::from(world_from_model).transpose().to_cols_array_2d();
-        Self { rows: [rows[0], rows[1], rows[2]], color: rgb(color).extend(opacity).to_array(), glow }
-    }
-}
-
-/// A soft round spot that faces the camera.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct Sprite {
-    pub(crate) position: Vec3,
-    pub(crate) radius: f32,
-    /// Premultiplied; an alpha of 0 adds light.
-    pub(crate) color: [f32; 4],
-}
-
-pub(crate) fn rgb(color: Color) -> Vec3 {
-    Vec3::from(color.0.map(f32::from)) / 255.0
-}
 
 pub struct Scene {
     pub(crate) camera: Camera,
@@ -54,8 +25,9 @@ pub struct Scene {
     pub(crate) time: f32,
     /// By shape: the solid instances, then the clear ones.
     pub(crate) models: Vec<[Vec<Instance>; 2]>,
-    /// The same for the mods' own models.
-    pub(crate) assets: BTreeMap<AssetId, [Vec<Instance>; 2]>,
+    pub(crate) cast: Cast,
+    /// That of the world that it shows.
+    pub(crate) catalog: Option<Arc<Catalog>>,
     pub(crate) sprites: Vec<Sprite>,
     /// Strips of light, such as trails and beams.
     pub(crate) ribbons: Mesh,
@@ -67,7 +39,8 @@ impl Scene {
             camera,
             time,
             models: vec![Default::default(); Shape::ALL.len()],
-            assets: BTreeMap::new(),
+            cast: Cast::default(),
+            catalog: None,
             sprites: Vec::new(),
             ribbons: Mesh::default(),
         }
@@ -83,13 +56,12 @@ impl Scene {
     pub fn add_world_less(&mut self, world: &World, rider: BikeId, blend: f32, hidden: Option<BikeId>) {
         let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
         for bike in world.bikes.iter().filter(|bike| bike.retired_at.is_none() && Some(bike.id) != hidden) {
-            let world_from_bike = self.add_bike(bike, blend);
-            for running in &bike.effects {
-                if let Some(look) = &running.effect.look {
-                    self.add_effect(&warned(look, running.until.map(left)), world_from_bike);
-                }
-            }
+            let shown = |running: &RunningEffect| {
+                Some((warned(running.effect.look.as_ref()?, running.until.map(left)), running.effect.extras().dress))
+            };
+            self.add_bike(bike, bike.effects.iter().filter_map(shown), blend);
         }
+        self.catalog = Some(world.catalog.clone());
         self.add_start_lights(world);
         for body in world.bodies() {
             let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
@@ -113,8 +85,8 @@ impl Scene {
             look.beam &= pickup.position.truncate() == pickup.home.truncate();
             self.show_pickup(
                 &pickup.kind,
-                &look,
-                pickup.item.as_deref(),
+                (&look, pickup.kind.extras().dress),
+                pickup.item.as_ref().map(|item| (&**item, item.extras().dress)),
                 pickup.previous.lerp(pickup.position, blend),
                 scale,
             );
@@ -123,11 +95,24 @@ impl Scene {
 
     /// `scale` lets it grow in.
     pub fn add_pickup(&mut self, kind: &PickupKind, item: Option<&Item>, position: Vec3, scale: f32) {
-        self.show_pickup(kind, &kind.look, item, position, scale);
+        let plain = Dress::default();
+        self.show_pickup(kind, (&kind.look, plain), item.map(|item| (item, plain)), position, scale);
     }
 
-    fn show_pickup(&mut self, kind: &PickupKind, look: &Look, item: Option<&Item>, position: Vec3, scale: f32) {
-        let look = Look { color: item.map_or(look.color, |item| item.look.color), ..*look };
+    /// An empty one, with all that its definition says of its look.
+    pub fn add_pickup_kind(&mut self, kind: &Def<PickupKind>, position: Vec3) {
+        self.show_pickup(kind, (&kind.look, kind.extras().dress), None, position, 1.0);
+    }
+
+    fn show_pickup(
+        &mut self,
+        kind: &PickupKind,
+        (look, dress): (&Look, Dress),
+        item: Option<(&Item, Dress)>,
+        position: Vec3,
+        scale: f32,
+    ) {
+        let look = Look { color: item.map_or(look.color, |(item, _)| item.look.color), ..*look };
         let to_camera = (self.camera.eye - position).normalize_or(Vec3::X);
         let phase =
             if kind.mode.homes() { self.time * 3.0 } else { self.time * 1.6 + position.x * 0.3 + position.y * 0.2 };
@@ -139,20 +124,32 @@ impl Scene {
         if look.ring {
             let ring = Look { shape: Shape::Ring, model: None, glow: 1.0, opacity: 1.0, ..look };
             self.add(&ring, position, facing(to_camera), kind.radius * 2.0 * scale);
-            self.add(&look, position, facing(to_camera), look.size.unwrap_or(kind.radius * 1.1) * scale);
+            self.add_dressed(
+                &look,
+                &dress,
+                position,
+                facing(to_camera),
+                look.size.unwrap_or(kind.radius * 1.1) * scale,
+            );
             self.halo(position, kind.radius * 1.3 * scale, look.color, 0.22);
             return;
         }
         let (size, centre) =
             (look.size.unwrap_or(kind.radius * 0.62) * scale, position + Vec3::Z * (0.25 + phase.sin() * 0.12));
         let tilt = if look.shape == Shape::Box { Quat::from_rotation_x(0.35) } else { Quat::IDENTITY };
-        self.add(&look, centre, Quat::from_rotation_z(phase) * tilt, size);
-        self.halo(centre, size * 1.3, look.color, 0.3 * look.glow);
-        if let Some(item) = item {
-            let shape = if let Icon::Shape(shape) = item.look.icon { shape } else { item.look.shape };
-            let inside = Look { shape, opacity: 1.0, glow: 0.55, ..item.look };
-            self.add(&inside, centre, facing(to_camera) * showcase(inside.shape), size * 0.68);
+        // A clear box is little more than its frame while it has something to show.
+        let opacity = if item.is_some() && look.opacity < 1.0 { look.opacity * 0.3 } else { look.opacity };
+        self.add_dressed(&Look { opacity, ..look }, &dress, centre, Quat::from_rotation_z(phase) * tilt, size);
+        let Some((item, mut dress)) = item else { return self.halo(centre, size * 1.3, look.color, 0.3 * look.glow) };
+        // A dark spot behind the item sets off its outline.
+        let shadow = (rgb(look.color) * 0.06).extend(0.9).to_array();
+        self.sprites.push(Sprite { position: centre - to_camera * size * 1.1, radius: size * 1.05, color: shadow });
+        let shape = if let Icon::Shape(shape) = item.look.icon { shape } else { item.look.shape };
+        let inside = Look { shape, opacity: 1.0, glow: 0.4, ..item.look };
+        if dress.fit == Fit::Own {
+            dress.fit = Fit::Across;
         }
+        self.add_dressed(&inside, &dress, centre, facing(to_camera) * showcase(&inside), size * 0.92);
     }
 
     pub fn camera(&self) -> &Camera {
@@ -215,90 +212,37 @@ impl Scene {
         }
     }
 
-    fn add_bike(&mut self, bike: &Bike, blend: f32) -> Affine3A {
-        let (world_from_bike, wrecked) = (pose(bike, blend, self.time), !bike.is_active());
-        let position = Vec3::from(world_from_bike.translation);
-        let look = &bike.look();
-        let (color, glow) = if wrecked { (Color([40, 38, 42]), 0.05) } else { (look.color, look.glow) };
-        let sized = world_from_bike
-            * Affine3A::from_scale(Vec3::splat(
-                look.size.unwrap_or(BIKE_LENGTH) / if look.model.is_some() { 1.0 } else { BIKE_LENGTH },
-            ));
-        self.place(&Look { color, glow, ..*look }, sized);
-        if !wrecked {
-            let thrust = 0.25 + 0.75 * bike.input.throttle.get() as f32;
-            let jet = Look {
-                shape: Shape::Flame,
-                model: None,
-                color: Color([110, 200, 255]),
-                opacity: 0.8 * look.opacity,
-                ..bike.class.look
-            };
-            self.add_flame(&jet, world_from_bike, 1.3 * thrust);
-            self.halo(position - bike.up * 0.6, 1.1, look.color, 0.16 * look.opacity);
-        }
-        if look.beam {
-            self.add_beam(position, look.color);
-        }
-        world_from_bike
-    }
-
-    fn add_flame(&mut self, look: &Look, world_from_bike: Affine3A, length: f32) {
-        let length = length * (1.0 + 0.12 * (self.time * 53.0).sin());
-        let scale = Vec3::new(length, 0.8 + length * 0.4, 0.8 + length * 0.4);
-        let bike_from_flame =
-            Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, EXHAUST - Vec3::X * length / 2.0);
-        self.place(&Look { opacity: look.opacity.min(0.9), ..*look }, world_from_bike * bike_from_flame);
-        self.halo(world_from_bike.transform_point3(EXHAUST - Vec3::X * 0.2), 0.35 + length * 0.3, look.color, 0.6);
-    }
-
-    fn add_effect(&mut self, look: &Look, world_from_bike: Affine3A) {
-        let (scale, _, position) = world_from_bike.to_scale_rotation_translation();
-        match look.shape {
-            Shape::Flame => self.add_flame(look, world_from_bike, look.size.unwrap_or(2.6)),
-            Shape::Bubble | Shape::Sphere => {
-                let clear = Look { opacity: look.opacity.min(0.7), ..*look };
-                let rotation = Quat::from_rotation_z(self.time * 0.7) * Quat::from_rotation_x(0.5);
-                self.add(&clear, position, rotation, look.size.unwrap_or(3.7) * scale.x);
-            }
-            _ => {
-                let above = position + Vec3::Z * 1.5 * scale.x;
-                self.add(look, above, Quat::from_rotation_z(self.time * 6.0), look.size.unwrap_or(0.6));
-            }
-        }
-    }
-
     pub(crate) fn add(&mut self, look: &Look, position: Vec3, rotation: Quat, size: f32) {
+        self.add_dressed(look, &Dress::default(), position, rotation, size);
+    }
+
+    pub(crate) fn add_dressed(&mut self, look: &Look, dress: &Dress, position: Vec3, rotation: Quat, size: f32) {
         if size > 0.0 {
-            self.place(look, Affine3A::from_scale_rotation_translation(Vec3::splat(size), rotation, position));
+            self.place(look, dress, Affine3A::from_scale_rotation_translation(Vec3::splat(size), rotation, position));
         }
     }
 
-    pub(crate) fn place(&mut self, look: &Look, world_from_model: Affine3A) {
-        let instance = Instance::new(world_from_model, look.color, look.opacity, look.glow);
-        let lists = match look.model {
-            Some(id) => self.assets.entry(id).or_default(),
-            None => &mut self.models[look.shape as usize],
+    /// `world_from_look` places it at a size of 1.
+    pub(crate) fn place(&mut self, look: &Look, dress: &Dress, world_from_look: Affine3A) {
+        let copy = |fit: Affine3A| Instance::new(world_from_look * fit, look.color, look.opacity, look.glow);
+        let stretch =
+            if let Fit::Stretched(shares) = dress.fit { Affine3A::from_scale(shares) } else { Affine3A::IDENTITY };
+        let list = usize::from(look.opacity < 1.0);
+        let Some(source) = look.model.map(Source::Model).or(dress.texture.map(|_| Source::Shape(look.shape))) else {
+            return self.models[look.shape as usize][list].push(copy(stretch));
         };
-        lists[usize::from(look.opacity < 1.0)].push(instance);
+        if let Some((batch, poses)) = self.cast.batch((source, dress.texture)) {
+            let fit = if look.model.is_some() { dress.fit.of(&batch.model) } else { stretch };
+            let pose = batch.playing(poses, dress.animation, self.time - dress.since as f32 / TICK_RATE as f32);
+            batch.copies[list].extend(
+                pose.map(|pose| copy(fit).with(if dress.is_livery { Role::Livery } else { Role::Thing }, pose)),
+            );
+        }
     }
 
     pub(crate) fn halo(&mut self, position: Vec3, radius: f32, color: Color, strength: f32) {
         self.sprites.push(Sprite { position, radius, color: (rgb(color) * strength).extend(0.0).to_array() });
     }
-}
-
-/// Where a bike is drawn: it leans into a turn, nods with the brake and bobs.
-pub(crate) fn pose(bike: &Bike, blend: f32, time: f32) -> Affine3A {
-    let (phase, pace) = (time * 3.0 + bike.id.0 as f32, (bike.velocity.length() / 20.0).min(1.0));
-    let (forward, wrecked) = (bike.forward(), !bike.is_active());
-    let upright = Quat::from_mat3(&Mat3::from_cols(forward, bike.up.cross(forward), bike.up));
-    let roll = if wrecked { 1.1 } else { bike.lean * (0.18 + 0.4 * pace) + phase.sin() * 0.015 };
-    let nod = (bike.input.brake.get() * 0.07 - bike.input.throttle.get() * 0.03) as f32;
-    let rotation = upright * Quat::from_rotation_x(roll) * Quat::from_rotation_y(nod);
-    let sink = if wrecked { 0.45 } else { 0.2 + (phase * 1.3).sin() * 0.035 };
-    let position = bike.previous.lerp(bike.position, blend) - bike.up * sink;
-    Affine3A::from_scale_rotation_translation(Vec3::splat(bike.scale()), rotation, position)
 }
 
 /// The look as it flashes in its last seconds.
@@ -316,8 +260,9 @@ pub(crate) fn facing(direction: Vec3) -> Quat {
 }
 
 /// Long shapes are shown from the side.
-fn showcase(shape: Shape) -> Quat {
-    match shape {
+fn showcase(look: &Look) -> Quat {
+    match look.shape {
+        _ if let Some(model) = look.model.and_then(|id| id.model()) => Quat::from_rotation_z(-best_turn(&model)),
         Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak => {
             Quat::from_rotation_x(0.8) * Quat::from_rotation_z(1.5)
         }

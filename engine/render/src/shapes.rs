@@ -1,10 +1,10 @@
 //! The built-in models.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use pitlane_sim::{Asset, AssetId, ModelVertex, Shape};
+use pitlane_sim::Shape;
 
 use crate::bikes;
-use crate::mesh::{Mesh, Paint, Vertex, circle};
+use crate::mesh::{Mesh, Paint, circle};
 
 const TINT: Paint = Paint::TINT;
 const DARK: Paint = Paint::fixed(0x23283a);
@@ -128,18 +128,6 @@ pub(crate) fn model(shape: Shape) -> Mesh {
     mesh
 }
 
-/// A mod's own model, which an instance's colour multiplies. It is empty for any other asset.
-pub(crate) fn of_asset(id: AssetId) -> Mesh {
-    let vertex = |own: &ModelVertex| {
-        let [r, g, b] = own.color.0;
-        Vertex { color: [r, g, b, 255], ..TINT.glowing(own.glow).at(own.position, own.normal) }
-    };
-    match id.get().as_deref() {
-        Some(Asset::Model(vertices)) => Mesh(vertices.iter().map(vertex).collect()),
-        _ => Mesh::default(),
-    }
-}
-
 /// An outline from its right half, which starts and ends on the middle line.
 fn mirrored(half: &[(f32, f32)]) -> Vec<Vec2> {
     let left = half[1..half.len() - 1].iter().rev().map(|(x, y)| vec2(-x, *y));
@@ -176,6 +164,6 @@ fn bubble(mesh: &mut Mesh) {
     let sign = |i: usize, bit: usize| if i >> bit & 1 == 0 { 1.0 } else { -1.0 };
     let octants = (0..8).map(|i| [0, 1, 2].map(|axis| Vec3::AXES[axis] * sign(i, axis)));
     for (index, face) in octants.flat_map(split).flat_map(split).enumerate() {
-        mesh.triangle(face.map(|corner| corner * 0.5), TINT.opacity(0.6 + 0.7 * crate::noise(index as i32, 0)));
+        mesh.triangle(face.map(|corner| corner * 0.5), TINT.opacity(0.6 + 0.7 * crate::chance::noise(index as i32, 0)));
     }
 }

@@ -1,7 +1,7 @@
 //! Shows bodies, and what scripts draw in the world.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use pitlane_sim::{Body, Collider, Color, Frame, Look, Shape};
+use pitlane_sim::{Body, Collider, Color, Dress, Fit, Frame, Look, Shape};
 
 use crate::mesh::Paint;
 use crate::scene::{BIKE_LENGTH, Scene, facing};
@@ -14,9 +14,11 @@ impl Scene {
         let rotation = match look.shape {
             _ if let Some(frame) = body.facing() => rotation_of(frame),
             _ if is_disc => Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z)),
+            // What stands on its own origin stays upright.
+            _ if body.dress().fit == Fit::Own => facing(body.velocity.with_z(0.0)),
             _ if look.model.is_some() => facing(body.velocity),
             Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => facing(body.velocity),
-            _ if body.matter().is_solid => Quat::IDENTITY,
+            _ if body.matter().is_solid || body.dress().fit != Fit::Across => Quat::IDENTITY,
             _ if body.touching.is_some() => Quat::from_rotation_z(self.time + body.id as f32),
             _ => facing(body.velocity) * Quat::from_rotation_y(self.time * 9.0),
         };
@@ -27,7 +29,7 @@ impl Scene {
             _ => Vec3::splat(look.size.unwrap_or(usual)),
         };
         if size.x > 0.0 {
-            self.place(look, Affine3A::from_scale_rotation_translation(size, rotation, position));
+            self.place(look, &body.dress(), Affine3A::from_scale_rotation_translation(size, rotation, position));
         }
         if look.beam {
             self.add_beam(position, look.color);
@@ -40,9 +42,14 @@ impl Scene {
 
     /// A shape or a model, turned any way.
     pub fn add_look(&mut self, look: &Look, position: Vec3, frame: Frame) {
+        self.add_dressed_look(look, &Dress::default(), position, frame);
+    }
+
+    /// The same, with the rest of what a look can say.
+    pub fn add_dressed_look(&mut self, look: &Look, dress: &Dress, position: Vec3, frame: Frame) {
         let is_bike = matches!(look.shape, Shape::Bike | Shape::LightBike | Shape::TwinBike | Shape::HeavyBike);
         let own_size = if is_bike && look.model.is_none() { BIKE_LENGTH } else { 1.0 };
-        self.add(look, position, rotation_of(frame), look.size.map_or(1.0, |size| size / own_size));
+        self.add_dressed(look, dress, position, rotation_of(frame), look.size.map_or(1.0, |size| size / own_size));
         if look.beam {
             self.add_beam(position, look.color);
         }

@@ -7,7 +7,7 @@ use pitlane_sim::World;
 
 use crate::Scene;
 use crate::mesh::Paint;
-use crate::scene::pose;
+use crate::riders::{outer_exhausts, pose};
 
 /// In ticks.
 const LENGTH: usize = 16;
@@ -21,7 +21,7 @@ impl Trails {
     pub fn advance(&mut self, world: &World) {
         self.0.resize_with(world.bikes.len(), VecDeque::new);
         for (bike, past) in world.bikes.iter().zip(&mut self.0) {
-            let jets = JETS.map(|jet| pose(bike, 0.0, 0.0).transform_point3(jet));
+            let jets = outer_exhausts(bike).unwrap_or(JETS).map(|jet| pose(bike, 0.0, 0.0).transform_point3(jet));
             if !bike.is_active() || past.front().is_some_and(|last| last[0].distance(jets[0]) > 5.0) {
                 past.clear();
             }
@@ -35,7 +35,8 @@ impl Trails {
         for (bike, past) in world.bikes.iter().zip(&self.0).filter(|(bike, _)| bike.is_active()) {
             let strength = (bike.velocity.length() / 25.0).min(1.0);
             let across = bike.velocity.cross(eye - bike.position).normalize_or_zero() * 0.11;
-            let now = JETS.map(|jet| pose(bike, blend, scene.time).transform_point3(jet));
+            let now =
+                outer_exhausts(bike).unwrap_or(JETS).map(|jet| pose(bike, blend, scene.time).transform_point3(jet));
             for jet in 0..JETS.len() {
                 let edge = |(age, at): (usize, Vec3)| {
                     let fade = (1.0 - age as f32 / LENGTH as f32) * ((eye.distance(at) - 3.0) / 4.0).clamp(0.0, 1.0);

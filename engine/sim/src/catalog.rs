@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use pitlane_track::PICKUP_HEIGHT;
+use pitlane_track::{Course, Finding, PICKUP_HEIGHT};
 
 use crate::extras::Extras;
+use crate::theme::Theme;
 use crate::{Data, Look};
 
 /// The stats that the tick itself reads.
@@ -154,6 +155,24 @@ pub struct Catalog {
     pub settings: Defs<Setting>,
     /// Keeps what the looks name loaded.
     pub assets: Vec<Arc<crate::Asset>>,
+}
+
+impl Catalog {
+    /// The first is the standard one.
+    pub fn themes(&self) -> &[Arc<Theme>] {
+        self.modes.first().map_or(&[], |mode| &mode.extras().themes)
+    }
+
+    /// What is wrong with a track when it is raced with these definitions.
+    pub fn validate(&self, course: &Course) -> Vec<Finding> {
+        let kinds: Vec<&str> = self.pickups.iter().map(Def::id).collect();
+        match self.themes() {
+            [] => pitlane_track::validate(course, &kinds),
+            all => {
+                pitlane_track::validate_themed(course, &kinds, &all.iter().map(|it| it.short_id()).collect::<Vec<_>>())
+            }
+        }
+    }
 }
 
 #[derive(Debug)]

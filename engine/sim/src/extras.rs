@@ -1,9 +1,12 @@
 //! What a definition says beyond its spec. The specs are built whole by callers, and so cannot grow.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::collider::Collider;
+use crate::dress::Dress;
 use crate::event::Noise;
+use crate::theme::Theme;
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -14,6 +17,10 @@ pub struct Extras {
     pub is_unselectable: bool,
     /// It loops while the thing lasts.
     pub sound: Option<Noise>,
+    /// The rest of its look.
+    pub dress: Dress,
+    /// For a mode: the themes that its tracks may name.
+    pub themes: Arc<[Arc<Theme>]>,
     /// For a kind of body.
     pub matter: Matter,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::restyle::Restyle;
-use crate::{Bike, BikeId, Entrant, Look, MAX_BIKES, Noise, Phase, World};
+use crate::{Bike, BikeId, Dress, Entrant, Look, MAX_BIKES, Noise, Phase, World};
 
 /// How a bike differs from one that has started on the grid and is still there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -50,6 +50,11 @@ impl Bike {
     pub fn look(&self) -> Look {
         let plain = Look { color: self.color(), glow: 0.05, ..self.class.look };
         self.restyle.as_ref().map_or(plain, |style| style.apply(plain))
+    }
+
+    pub fn dress(&self) -> Dress {
+        let plain = self.class.extras().dress;
+        self.restyle.as_ref().map_or(plain, |style| style.dress(plain))
     }
 
     pub fn sound(&self) -> Option<Noise> {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use pitlane_assets::{Color, Loaded};
+use pitlane_assets::{Color, Loaded, Name};
 
+use crate::dress::{Dress, Fit};
 use crate::event::Noise;
 use crate::look::{Look, Shape};
 
@@ -15,6 +16,11 @@ pub struct Restyle {
     pub model: Option<Loaded>,
     pub color: Option<Color>,
     pub size: Option<f32>,
+    /// What `size` means, where that is given.
+    pub fit: Fit,
+    pub texture: Option<Loaded>,
+    /// With the tick at which it began.
+    pub animation: Option<(Name, u64)>,
     pub glow: Option<f32>,
     pub opacity: Option<f32>,
     pub trail: Option<Color>,
@@ -33,12 +39,29 @@ impl Restyle {
             shape: self.shape.or(earlier.shape),
             color: self.color.or(earlier.color),
             size: self.size.or(earlier.size),
+            fit: if self.size.is_some() { self.fit } else { earlier.fit },
+            texture: self.texture.or(earlier.texture),
+            // A clip that is asked for again runs on.
+            animation: earlier
+                .animation
+                .filter(|old| self.animation.is_none_or(|new| new.0 == old.0))
+                .or(self.animation),
             glow: self.glow.or(earlier.glow),
             opacity: self.opacity.or(earlier.opacity),
             trail: self.trail.or(earlier.trail),
             beam: self.beam.or(earlier.beam),
             warn: self.warn.or(earlier.warn),
             sound: self.sound.or(earlier.sound),
+        }
+    }
+
+    pub(crate) fn dress(&self, dress: Dress) -> Dress {
+        Dress {
+            fit: if self.size.is_some() { self.fit } else { dress.fit },
+            texture: self.texture.as_ref().map(|(id, _)| *id).or(dress.texture),
+            animation: self.animation.map(|(name, _)| name).or(dress.animation),
+            since: self.animation.map_or(dress.since, |(_, since)| since),
+            ..dress
         }
     }
 

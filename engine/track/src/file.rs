@@ -23,7 +23,7 @@ pub struct TrackFile {
     #[serde(deserialize_with = "laps")]
     #[schemars(range(min = range::LAPS.0, max = range::LAPS.1))]
     pub laps: Option<u32>,
-    /// The sky and the scenery: "islands", "canyon", "city" or "glacier".
+    /// The sky and the scenery: the id of a theme, such as "my-mod:moon". A bare name, such as "islands", is the stock game's.
     pub theme: Option<String>,
     /// Decides where the hills and the scenery stand.
     #[serde(deserialize_with = "whole")]

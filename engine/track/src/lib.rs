@@ -25,7 +25,7 @@ pub use road::{Projection, Road, Section};
 pub use solids::{Solids, Wall};
 pub use theme::Theme;
 pub use thing::Thing;
-pub use validate::{Finding, Fix, Severity, validate};
+pub use validate::{Finding, Fix, Severity, validate, validate_themed};
 
 /// How far above the ground a placed pickup floats.
 pub const PICKUP_HEIGHT: f32 = 1.0;

@@ -1,9 +1,10 @@
-//! The looks that a track can ask for. A theme never changes a race.
+//! A track's theme, which is a name here. Mods define what it looks like.
 
 use pitlane_files::did_you_mean;
 
 use crate::TrackFile;
 
+/// The names that a track could have in the first release, for programs that load no mods. The game does not go by them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Theme {
@@ -27,14 +28,15 @@ impl Theme {
 }
 
 impl TrackFile {
-    /// One that this release does not know is drawn as the default.
+    /// Any other name gives the default.
     pub fn theme(&self) -> Theme {
         self.theme.as_deref().and_then(Theme::named).unwrap_or_default()
     }
 
-    pub(crate) fn unknown_theme(&self) -> Option<String> {
-        let name = self.theme.as_deref().filter(|name| Theme::named(name).is_none())?;
-        let names = Theme::ALL.map(Theme::name);
-        Some(format!("theme: `{name}` is not one of {}{}", names.join(", "), did_you_mean(name, names)))
+    pub(crate) fn unknown_theme(&self, known: &[&str]) -> Option<String> {
+        let name = self.theme.as_deref().filter(|name| !known.contains(&name.strip_prefix("base:").unwrap_or(name)))?;
+        let in_full = known.iter().find(|id| id.split_once(':').is_some_and(|(_, own)| own == name));
+        let hint = in_full.map_or_else(|| did_you_mean(name, known), |id| format!("; write `{id}`"));
+        Some(format!("theme: `{name}` is not one of {}{hint}", known.join(", ")))
     }
 }

@@ -93,6 +93,9 @@ pub(crate) enum Command {
     /// Save a picture of one moment of a race; needs no display
     #[command(after_help = examples(&["shot midtown --at 12 -o midtown.png"]))]
     Shot(ShotArgs),
+    /// Show a model or a look on a turntable, with its size, clips and problems
+    #[command(after_help = examples(&["view models/bike.glb", "view bike.glb --clip drive --at 0.5 -o bike.png", "view my-mod:can --mod my-mod"]))]
+    View(ViewArgs),
     /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
     #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5"]))]
     Import(ImportArgs),
@@ -227,6 +230,33 @@ pub(crate) struct ShotArgs {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) race: RaceOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct ViewArgs {
+    /// A .glb or .gltf file, or the id of an item, a pickup, a body, an effect or a class
+    #[arg(value_name = "FILE")]
+    pub(crate) subject: PathBuf,
+    /// Play this clip; "*" plays all of them at once
+    #[arg(long, value_name = "NAME")]
+    pub(crate) clip: Option<String>,
+    /// The moment of the clip to picture
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
+    pub(crate) at: f64,
+    /// How far it is turned; 0 shows its front
+    #[arg(long, value_name = "DEGREES", value_parser = value_parser!(i16).range(-360..=360), default_value = "35", allow_negative_numbers = true)]
+    pub(crate) turn: i16,
+    /// Write a PNG file, and open no window
+    #[arg(short, long, value_name = "FILE", value_parser = ending("png"))]
+    pub(crate) output: Option<PathBuf>,
+    /// Of that file, in pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub(crate) size: [u32; 2],
+    /// Print the facts as one JSON value, and open no window
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
 }
 
 #[derive(Args)]

@@ -102,7 +102,7 @@ impl Spectator {
             Scene::new(self.camera(blend).fitted_to(viewport), seconds(world.tick) as f32 + blend * seconds(1) as f32);
         let is_hidden = !self.drawing.shows(HudPart::Bike) && !self.looks_elsewhere();
         scene.add_world_less(world, self.rider, blend, is_hidden.then_some(self.rider));
-        self.drawing.looks.iter().for_each(|it| scene.add_look(&it.look, it.position, it.facing));
+        self.drawing.looks.iter().for_each(|it| scene.add_dressed_look(&it.look, &it.dress, it.position, it.facing));
         self.drawing.lines.iter().for_each(|it| scene.add_ray([it.from, it.to], it.width, it.color, it.opacity));
         self.particles.draw(&mut scene, blend);
         self.trails.draw(&mut scene, world, blend);

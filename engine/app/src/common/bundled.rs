@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
-use pitlane_script::Bundled;
+use pitlane_mods::Mod;
+use pitlane_script::{Bundled, ModSet, Scripts};
+use pitlane_sim::theme::Theme;
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
@@ -25,6 +28,15 @@ fn checkout() -> Option<PathBuf> {
 fn release_archive() -> Option<PathBuf> {
     let folder = std::env::current_exe().ok()?.parent()?.to_owned();
     (folder.join("scripts/mod.json").is_file() && folder.join("mods").is_dir()).then_some(folder)
+}
+
+/// Those of the stock game inside the program.
+pub(crate) fn stock_themes() -> &'static [Arc<Theme>] {
+    static THEMES: OnceLock<Vec<Arc<Theme>>> = OnceLock::new();
+    THEMES.get_or_init(|| {
+        let base = embedded().into_iter().take(1).filter_map(|(root, files)| Mod::from_files(&root, files).ok());
+        Scripts::load(&ModSet::new(base.collect())).catalog().map_or(Vec::new(), |catalog| catalog.themes().to_vec())
+    })
 }
 
 /// Each mod's folder, and its files by path.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// The endings of the files that mods are made of.
-const READ: [&str; 9] = ["lua", "json", "zip", "glb", "gltf", "bin", "png", "wav", "ogg"];
+const READ: [&str; 11] = ["lua", "json", "zip", "glb", "gltf", "bin", "png", "jpg", "jpeg", "wav", "ogg"];
 /// A mod with more entries than this is refused anyway.
 const MAX_ENTRIES: usize = 100_000;
 

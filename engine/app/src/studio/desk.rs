@@ -11,8 +11,9 @@ use super::workbench::{Exit, Workbench};
 use crate::client::input::{Signal, Source};
 use crate::client::menu::{Menu, Page, Wish};
 use crate::client::preferences::Preferences;
+use crate::client::screen::{Frame, Landscape};
 use crate::client::sound::Audio;
-use crate::client::window::{Activity, Display, Frame, Step};
+use crate::client::window::{Activity, Display, Step};
 use crate::common::terminal::{self, Outcome};
 use crate::online::hosting::Terms;
 
@@ -144,12 +145,13 @@ impl Activity for Desk {
             let elapsed = race.play.clock.start_frame();
             race.advance(elapsed, audio);
             let ui = egui.run_ui(input, |ui| race.ui(ui));
-            let (views, course) = (race.views(), race.play.race.course());
-            return Some(Frame { ui, views, course, is_draft: false, title: "Pitlane".into() });
+            let (views, landscape) = (race.views(), Landscape::of(&race.play.race.session.world()));
+            return Some(Frame { ui, views, landscape, title: "Pitlane".into() });
         }
         let editor = &mut self.editing.as_mut()?.editor;
         let ui = egui.run_ui(input, |ui| editor.ui(ui));
-        let (course, is_draft) = (editor.document().scenery().clone(), editor.document().is_mid_gesture());
-        Some(Frame { ui, views: vec![(editor.scene(), Viewport::WHOLE)], course, is_draft, title: editor.title() })
+        let is_draft = editor.document().is_mid_gesture();
+        let landscape = Landscape { is_draft, ..Landscape::new(editor.document().scenery(), editor.catalog()) };
+        Some(Frame { ui, views: vec![(editor.scene(), Viewport::WHOLE)], landscape, title: editor.title() })
     }
 }

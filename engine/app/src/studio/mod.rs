@@ -4,11 +4,15 @@
 mod desk;
 mod devtools;
 mod editing;
+mod exhibit;
 mod online;
 mod review;
 mod trial;
+mod turntable;
 mod workbench;
 
+pub(crate) use self::exhibit::Origin;
+pub(crate) use self::turntable::Turntable;
 pub(crate) use desk::Desk;
 pub(crate) use editing::Editing;
 pub(crate) use online::Online;

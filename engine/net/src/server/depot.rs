@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pitlane_mods::is_used;
 use pitlane_script::{Baggage, ModSet};
 use pitlane_track::Course;
 
@@ -59,9 +58,7 @@ impl Depot {
         for source in mods.mods().take(MAX_MODS) {
             let (id, first_new) = (source.id().to_owned(), self.new.len());
             let mut files = BTreeMap::new();
-            for (file, bytes) in
-                source.file_names().filter(|file| is_used(file)).filter_map(|file| Some((file, source.file(file)?)))
-            {
+            for (file, bytes) in source.used_files().filter_map(|file| Some((file, source.file(file)?))) {
                 let place = (bytes.as_ptr().addr(), bytes.len());
                 let blob = self.known.get(&place).copied().unwrap_or_else(|| Blob::of(bytes));
                 if self.add(blob, || Stored::InMod { mods: mods.clone().into(), id: id.clone(), file: file.to_owned() })

@@ -5,7 +5,8 @@ use pitlane_sim::{
     Action, Bike, BikeId, Class, Color, Def, Driver, Effect, Entity, Item, MAX_NAME, Pickup, Stat, seconds,
 };
 
-use super::records::{Figure, Hit, Input, LookChanges};
+use super::look::LookChanges;
+use super::records::{Figure, Hit, Input};
 use crate::bind::Access::{Read, Write};
 use crate::bind::handle;
 use crate::bind::record::declare as record;
@@ -298,11 +299,16 @@ fn standing(api: &mut Topic) {
         bike.set_class(class)
     });
     set(api, "set_driver(driver)", "Changes the AI that drives it.", |bike, driver: Def<Driver>| bike.driver = driver);
-    set(
-        api,
+    api.function(
+        Write,
         "set_look(changes)",
         "Changes how it looks, on top of earlier changes. Nil undoes them all.",
-        |bike, changes: Option<LookChanges>| bike.restyle(changes.map(Into::into)),
+        |cx: Cx, id: BikeId, changes: Option<LookChanges>| {
+            let now = cx.world().bike(id).look();
+            let changes = changes.map(|changes| changes.to(cx, now));
+            cx.world_mut().bike_mut(id).restyle(changes);
+            Ok(())
+        },
     );
     api.function(
         Write,

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use pitlane_sim::{BikeId, Body, Entity, Frame, seconds};
 
-use super::records::{Hit, LookChanges};
+use super::look::LookChanges;
+use super::records::Hit;
 use crate::bind::Access::{Read, Write};
 use crate::bind::handle::BodyId;
 use crate::bind::{Holder, Ret, Topic};
@@ -62,7 +63,11 @@ fn pose(api: &mut Topic) {
         Write,
         "set_look(changes)",
         "Changes how it looks, on top of earlier changes. Nil undoes them all. Its collider stays as it is.",
-        |cx: Cx, id: BodyId, changes: Option<LookChanges>| change(cx, id, |body| body.restyle(changes.map(Into::into))),
+        |cx: Cx, id: BodyId, changes: Option<LookChanges>| {
+            let now = cx.world().body(id.0).map(Body::look);
+            let changes = changes.zip(now).map(|(changes, now)| changes.to(cx, now));
+            change(cx, id, |body| body.restyle(changes))
+        },
     );
     api.function(
         Write,

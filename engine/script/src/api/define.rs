@@ -45,6 +45,7 @@ pub(super) fn topics() -> (Topic, Topic) {
         "action" ActionDef "a button",
         "timer" TimerDef "a named timer",
         "setting" SettingDef "an option",
+        "theme" ThemeDef "a world for tracks to lie in",
     }
     define.function(
         Access::Load,

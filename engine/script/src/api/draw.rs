@@ -5,7 +5,7 @@ use pitlane_sim::{Color, Frame};
 
 use super::drawing::{DrawnCamera, DrawnLine, DrawnLook};
 use super::hud::add_to_drawing;
-use super::records::Look;
+use super::look::Look;
 use crate::bind::Access::Draw;
 use crate::bind::record::declare as record;
 use crate::bind::{Holder, Num, Topic};
@@ -65,9 +65,9 @@ pub(super) fn topic() -> Topic {
         add_to_drawing(cx, |drawing| drawing.lines.push(line))
     });
     api.function(Draw, "look(options)", "Draws a shape or a model.", |cx: Cx, it: LookOptions| {
-        let (look, position) = (it.look.spec(), it.position);
+        let (look, dress, position) = (it.look.spec(), it.look.dress(), it.position);
         let facing = facing(it.forward.unwrap_or(Vec3::X), it.up);
-        add_to_drawing(cx, |drawing| drawing.looks.push(DrawnLook { look, position, facing }))
+        add_to_drawing(cx, |drawing| drawing.looks.push(DrawnLook { look, dress, position, facing }))
     });
     api
 }

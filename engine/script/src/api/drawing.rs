@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use pitlane_sim::{BikeId, Color, Frame, Look};
+use pitlane_sim::{BikeId, Color, Dress, Frame, Look};
 
 use super::widget::Widget;
 use crate::bind::choice;
@@ -40,6 +40,7 @@ pub struct DrawnLine {
 #[non_exhaustive]
 pub struct DrawnLook {
     pub look: Look,
+    pub dress: Dress,
     pub position: Vec3,
     pub facing: Frame,
 }

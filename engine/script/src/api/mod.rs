@@ -14,6 +14,7 @@ mod fx;
 mod globals;
 mod hud;
 mod identity;
+mod look;
 mod music;
 mod newcomers;
 mod pickup;

@@ -4,117 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use mlua::Value;
-use pitlane_sim::{
-    self as sim, AssetId, Axis, BikeId, Catalog, Class, Color, Data, Def, Driver, Icon, Noise, Restyle, Shape,
-};
+use pitlane_sim::{self as sim, Axis, BikeId, Catalog, Class, Data, Def, Driver};
 
 use super::unknown::unknown_id;
 use crate::bind::handle::AnyPickup;
 use crate::bind::record::declare as record;
-use crate::bind::{Arg, Int, ModelFile, Num, Tags, Ty, Typed, expected};
+use crate::bind::{Arg, Int, Num, Tags, Ty, Typed, expected};
 use crate::lua::{Checked, Cx};
-
-record! {
-    /// How something is drawn, in the world and as an icon on the HUD.
-    Look {
-        /// One of the built-in models. By default "sphere", or "box" for a body with a box for a collider.
-        shape: Option<Shape>,
-        /// A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
-        model: Option<ModelFile>,
-        /// "#rrggbb" or "#rgb".
-        color: Color = "#ffffff",
-        /// Metres across. By default it suits the thing's radius.
-        size: Option<Num<0, 100>>,
-        /// How much it shines by itself.
-        glow: Num<0, 1> = 0.2,
-        /// 1 is solid.
-        opacity: Num<0, 1> = 1,
-        /// For the HUD, when that should differ: a shape, or a PNG file of the mod such as "icons/can.png".
-        icon: Option<Icon>,
-        /// For a pickup: the shape faces the camera, inside a ring whose outer edge is the pickup's radius.
-        ring: bool = false,
-        /// The colour of a trail that it leaves as it moves.
-        trail: Option<Color>,
-        /// For a pickup or a body: a shaft of light above it, in its colour, which shows from afar.
-        beam: bool = false,
-        /// For an effect: its rider sees streaks rush past.
-        speed_lines: bool = false,
-        /// It brightens sharply for this many seconds before its time runs out.
-        warn: Num<0, 60> = 0,
-        /// For a body, a pickup, an effect or a class: a sound that loops from where it is, for as long as it lasts.
-        sound: Option<Noise>,
-    }
-}
-
-record! {
-    /// Changes to how one body or bike looks. The keys are those of a `Look`, and what is left out stays.
-    LookChanges {
-        /// It takes the place of a model too.
-        shape: Option<Shape>,
-        /// A glTF file of the mod.
-        model: Option<ModelFile>,
-        /// For a bike, in place of its team's.
-        color: Option<Color>,
-        /// Metres across.
-        size: Option<Num<0, 100>>,
-        /// How much it shines by itself.
-        glow: Option<Num<0, 1>>,
-        /// 1 is solid.
-        opacity: Option<Num<0, 1>>,
-        /// The colour of a body's trail.
-        trail: Option<Color>,
-        /// A shaft of light above it.
-        beam: Option<bool>,
-        /// Seconds of brightening before its time runs out.
-        warn: Option<Num<0, 60>>,
-        /// A sound that loops.
-        sound: Option<Noise>,
-    }
-}
-
-impl From<LookChanges> for Restyle {
-    fn from(changes: LookChanges) -> Self {
-        let (mut style, held) = (Self::default(), |id: AssetId| Some((id, id.get()?)));
-        (style.shape, style.color) = match changes.model {
-            Some(ModelFile(None)) => (Some(BROKEN.0), Some(BROKEN.1)),
-            _ => (changes.shape, changes.color),
-        };
-        style.model = changes.model.and_then(|file| held(file.0?));
-        (style.size, style.glow) = (changes.size.map(Num::f32), changes.glow.map(Num::f32));
-        (style.opacity, style.warn) = (changes.opacity.map(Num::f32), changes.warn.map(Num::f32));
-        (style.trail, style.beam) = (changes.trail, changes.beam);
-        style.sound = changes.sound.map(|sound| (sound, if let Noise::Clip(id) = sound { id.get() } else { None }));
-        style
-    }
-}
-
-/// A broken model is a magenta box, which nobody takes for what was meant.
-const BROKEN: (Shape, Color) = (Shape::Box, Color([255, 0, 255]));
-
-impl Look {
-    pub(crate) fn spec(&self) -> sim::Look {
-        let (shape, color) = if matches!(self.model, Some(ModelFile(None))) {
-            BROKEN
-        } else {
-            (self.shape.unwrap_or(Shape::Sphere), self.color)
-        };
-        let model = self.model.and_then(|file| file.0);
-        sim::Look {
-            shape,
-            color,
-            model,
-            size: self.size.map(Num::f32),
-            glow: self.glow.f32(),
-            opacity: self.opacity.f32(),
-            icon: self.icon.or(model.map(Icon::Asset)).unwrap_or(Icon::Shape(shape)),
-            ring: self.ring,
-            trail: self.trail,
-            beam: self.beam,
-            speed_lines: self.speed_lines,
-            warn: self.warn.f32(),
-        }
-    }
-}
 
 record! {
     /// Damage on its way to a bike or a body.

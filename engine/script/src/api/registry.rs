@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::Value;
+use pitlane_sim::theme::Theme;
 use pitlane_sim::{self as sim, Catalog, Data, Def, Defs, ENGINE_STATS};
 
 use super::definitions::*;
@@ -30,11 +32,34 @@ pub(crate) struct Defined<K> {
     pub(crate) origin: Option<Location>,
 }
 
+macro_rules! kind {
+    ($field:ident, $name:literal, $kind:ident) => {
+        impl Kind for $kind {
+            const NAME: &str = $name;
+
+            fn all(registry: &Registry) -> &Vec<Defined<Self>> {
+                &registry.$field
+            }
+
+            fn all_mut(registry: &mut Registry) -> &mut Vec<Defined<Self>> {
+                &mut registry.$field
+            }
+
+            fn take_params(&mut self) -> Params {
+                self.params.take().unwrap_or_default()
+            }
+        }
+    };
+}
+
+kind!(themes, "theme", ThemeDef);
+
 macro_rules! kinds {
     ($($field:ident: $name:literal, $kind:ident, $spec:ident;)*) => {
         #[derive(Clone, Default)]
         pub(crate) struct Registry {
             $(pub(crate) $field: Vec<Defined<$kind>>,)*
+            pub(crate) themes: Vec<Defined<ThemeDef>>,
             /// By id. Definitions of different kinds may share a name, and then share its params.
             pub(crate) params: BTreeMap<String, Rc<Params>>,
             /// Which mod last patched each key of each definition.
@@ -51,25 +76,13 @@ macro_rules! kinds {
 
         impl Registry {
             pub(crate) fn catalog(&self, meshes: &Meshes) -> Catalog {
-                Catalog { $($field: specs(&self.$field, meshes),)* assets: Vec::new() }
+                let theme = |it: &Defined<ThemeDef>| Arc::new(it.keys.spec(&it.id));
+                let themes = self.themes.iter().map(theme).collect();
+                Catalog { $($field: specs(&self.$field, meshes, &themes),)* assets: Vec::new() }
             }
         }
 
-        $(impl Kind for $kind {
-            const NAME: &str = $name;
-
-            fn all(registry: &Registry) -> &Vec<Defined<Self>> {
-                &registry.$field
-            }
-
-            fn all_mut(registry: &mut Registry) -> &mut Vec<Defined<Self>> {
-                &mut registry.$field
-            }
-
-            fn take_params(&mut self) -> Params {
-                self.params.take().unwrap_or_default()
-            }
-        }
+        $(kind!($field, $name, $kind);
 
         impl Typed for Def<sim::$spec> {
             fn ty() -> Ty {
@@ -105,11 +118,14 @@ kinds! {
     settings: "setting", SettingDef, Setting;
 }
 
-fn specs<K: Definition>(all: &[Defined<K>], meshes: &Meshes) -> Defs<K::Spec> {
-    let name = |id: &'_ str| id.split_once(':').map_or(id, |(_, name)| name).to_owned();
-    Defs::with_extras(
-        all.iter().map(|Defined { id, keys, .. }| (id.clone(), keys.spec(&name(id)), keys.extras(id, meshes))),
-    )
+fn specs<K: Kind>(all: &[Defined<K>], meshes: &Meshes, themes: &Arc<[Arc<Theme>]>) -> Defs<K::Spec> {
+    Defs::with_extras(all.iter().map(|Defined { id, keys, .. }| {
+        let mut extras = keys.extras(id, meshes);
+        if K::NAME == ModeDef::NAME {
+            extras.themes = themes.clone();
+        }
+        (id.clone(), keys.spec(id.split_once(':').map_or(id, |(_, name)| name)), extras)
+    }))
 }
 
 fn look_up<T>(defs: &Defs<T>, kind: &str, value: &Value) -> Checked<Def<T>> {

@@ -1,10 +1,12 @@
 //! A mod's models, pictures and sounds as arguments. A missing or broken one is reported and gets a placeholder, so that it
 //! never stops the mod.
 
+use std::sync::Arc;
+
 use mlua::Value;
 use pitlane_assets::{AssetId, Medium};
-use pitlane_mods::path_in_mod;
-use pitlane_sim::{Icon, Noise, Shape, Sound};
+use pitlane_mods::{Mod, path_in_mod};
+use pitlane_sim::{Icon, Music, Noise, Shape, Sound};
 
 use super::convert::{Arg, Ret, Typed};
 use super::types::Ty;
@@ -34,7 +36,11 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
         return Ok(None);
     }
     let source = cx.host.mods.iter().find(|source| source.id() == owner);
-    let loaded = source.ok_or_else(|| format!("`{owner}` is not loaded")).and_then(|source| source.asset(path));
+    let decode = |source: &Arc<Mod>| source.asset(path, cx.host.rooms.borrow_mut().entry(owner.clone()).or_default());
+    let loaded = source.ok_or_else(|| format!("`{owner}` is not loaded")).and_then(decode);
+    for problem in loaded.iter().filter_map(|(id, _)| id.model()).flat_map(|model| model.problems.clone()) {
+        warn(cx, format!("{path}: {problem}"));
+    }
     if let Err(message) = &loaded
         && !source.is_some_and(|source| source.is_stand_in(path))
     {
@@ -45,6 +51,64 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
     let id = loaded.as_ref().ok().map(|(id, _)| *id);
     cx.host.assets.borrow_mut().insert(key, loaded.ok());
     Ok(id)
+}
+
+/// Once, though a hook may ask in every frame.
+fn warn(cx: Cx, message: String) {
+    if cx.host.art_warnings.borrow().len() < MAX_BAD_ASSETS && cx.host.art_warnings.borrow_mut().insert(message.clone())
+    {
+        let report = cx.host.describe(cx.vm.index, Fault::new(Location::running(cx.lua()), message));
+        cx.host.journal.borrow_mut().warn(report);
+    }
+}
+
+/// Art may change without changing a race, so a clip that a model lacks is only warned of.
+pub(crate) fn check_clip(cx: Cx, model: Option<AssetId>, clip: Option<&String>) {
+    let Some((model, clip)) = model.and_then(AssetId::model).zip(clip.filter(|clip| !clip.is_empty())) else { return };
+    if let Err(message) = model.rig.find(clip) {
+        warn(cx, message);
+    }
+}
+
+/// A `texture` or an `image`. A broken one has become the placeholder.
+#[derive(Clone, Copy)]
+pub(crate) struct PictureFile(pub(crate) AssetId);
+
+impl Typed for PictureFile {
+    fn ty() -> Ty {
+        String::ty()
+    }
+}
+
+impl Arg for PictureFile {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        let picture = load(cx, &String::from_lua(cx, value)?, &[Medium::Picture], "a .png or .jpg file")?;
+        Ok(Self(picture.unwrap_or_else(|| pitlane_assets::placeholder().0)))
+    }
+}
+
+/// A theme's `music`; `None` when it is broken.
+#[derive(Clone)]
+pub(crate) struct MusicFile(pub(crate) Option<Arc<Music>>);
+
+impl Typed for MusicFile {
+    fn ty() -> Ty {
+        String::ty()
+    }
+}
+
+impl Arg for MusicFile {
+    fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
+        let (owner, path) = locate(cx, &String::from_lua(cx, value)?, &[Medium::Clip], "a .wav or .ogg file")?;
+        cx.charge(10_000);
+        let music = match cx.host.mods.iter().find(|source| source.id() == owner) {
+            Some(source) if source.is_stand_in(&path) => return Ok(Self(None)),
+            Some(source) => source.music(&path),
+            None => Err(format!("`{owner}` is not loaded")),
+        };
+        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
+        Ok(Self(music.map(Arc::new).map_err(report).ok()))
+    }
 }
 
 /// The `model` of a look; `None` when it is broken.
@@ -73,7 +137,7 @@ impl Arg for Icon {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
         match String::from_lua(cx, value)? {
             name if name.contains('.') => {
-                let asset = load(cx, &name, &[Medium::Picture, Medium::Model], "a .png, .glb or .gltf file")?;
+                let asset = load(cx, &name, &[Medium::Picture, Medium::Model], "a .png, .jpg, .glb or .gltf file")?;
                 Ok(asset.map_or(Self::Shape(Shape::Box), Self::Asset))
             }
             _ => Shape::from_lua(cx, value).map(Self::Shape),

@@ -8,12 +8,14 @@ pub(crate) mod hook;
 mod install;
 mod quick;
 pub(crate) mod record;
+mod shorthand;
 mod topic;
 mod types;
 
-pub(crate) use asset::{ModelFile, locate};
+pub(crate) use asset::{ModelFile, MusicFile, PictureFile, check_clip, locate};
 pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected, start_of};
 pub(crate) use install::{install, start_racing};
+pub(crate) use shorthand::{OneOrMore, OrUsual};
 pub(crate) use topic::{Call, Holder, Member, Topic};
 pub(crate) use types::{Key, RecordDecl, Ty};
 

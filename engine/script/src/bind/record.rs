@@ -9,10 +9,11 @@ use super::convert::{Arg, expected, start_of};
 use crate::lua::{CallError, Checked, Cx, Record, host_function, sorted_entries};
 
 /// Declares a struct that is a Lua table. Its doc comments are the API's documentation, and a default is a Lua literal.
+/// `then` names a check of the keys together.
 macro_rules! record {
     ($(#[doc = $doc:literal])+ $name:ident {
         $($(#[doc = $key_doc:literal])+ $key:ident: $type:ty $(= $default:literal)?,)*
-    }) => {
+    } $(then $check:path)?) => {
         $(#[doc = $doc])+
         #[derive(Clone)]
         pub(crate) struct $name {
@@ -46,11 +47,13 @@ macro_rules! record {
                 fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
                     let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
                     Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?)?,)*})
+                        $(.and_then(|record| $check(&record, cx).map(|()| record)))?
                 }
 
                 fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
                     let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
                     Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})
+                        $(.and_then(|record| $check(&record, cx).map(|()| record)))?
                 }
             }
 

@@ -14,6 +14,8 @@ pub(crate) enum Ty {
     List(Box<Ty>),
     /// That, or the path of a mod's file.
     OrFile(Box<Ty>),
+    /// That, or a list of them.
+    OrList(Box<Ty>),
     /// A table with strings for keys.
     Map(Box<Ty>),
     /// One of some strings, and a name for the choice.
@@ -51,7 +53,11 @@ impl Ty {
     /// The types that this one is made of, short of a record's keys.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Optional(inner) | Self::List(inner) | Self::OrFile(inner) | Self::Map(inner) => vec![inner],
+            Self::Optional(inner)
+            | Self::List(inner)
+            | Self::OrFile(inner)
+            | Self::OrList(inner)
+            | Self::Map(inner) => vec![inner],
             Self::Function(params, result) => params.iter().map(|(_, ty)| ty).chain([&**result]).collect(),
             _ => Vec::new(),
         }
@@ -67,6 +73,7 @@ impl fmt::Display for Ty {
             Self::Optional(inner) if matches!(**inner, Self::Function(..)) => write!(f, "({inner})?"),
             Self::Optional(inner) => write!(f, "{inner}?"),
             Self::OrFile(inner) => write!(f, "{inner}|string"),
+            Self::OrList(inner) => write!(f, "{inner}|{inner}[]"),
             Self::List(inner) if inner.to_string().contains('|') => write!(f, "({inner})[]"),
             Self::List(inner) => write!(f, "{inner}[]"),
             Self::Map(inner) => write!(f, "table<string, {inner}>"),

@@ -70,8 +70,7 @@ impl Scripts {
 
     /// What is wrong with a track when it is raced with these mods.
     pub fn validate(&self, course: &Course) -> Vec<Finding> {
-        let kinds: Vec<&str> = self.catalog().iter().flat_map(|catalog| catalog.pickups.iter().map(Def::id)).collect();
-        pitlane_track::validate(course, &kinds)
+        self.catalog().map_or_else(|| pitlane_track::validate(course, &[]), |catalog| catalog.validate(course))
     }
 
     /// Reads the values of settings as they were typed.

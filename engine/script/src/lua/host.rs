@@ -2,11 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use pitlane_assets::{AssetId, Loaded};
+use pitlane_assets::{AssetId, Loaded, Room};
 use pitlane_mods::{ENTRY, Mod, Report};
 use pitlane_sim::{Catalog, World};
 
@@ -69,6 +69,10 @@ pub(crate) struct Host {
     pub(crate) calls: Calls,
     /// The files that scripts have asked for, by "@mod/path"; `None` for one that is missing or broken.
     pub(crate) assets: RefCell<BTreeMap<String, Option<Loaded>>>,
+    /// What each mod's decoded files take up, by its id.
+    pub(crate) rooms: RefCell<BTreeMap<String, Room>>,
+    /// What has been said of models that load, but not as they were meant to.
+    pub(crate) art_warnings: RefCell<BTreeSet<String>>,
     pub(crate) journal: RefCell<Journal>,
 }
 
@@ -90,6 +94,8 @@ impl Host {
             calls: Calls::default(),
             assets: RefCell::default(),
             asset_names: RefCell::default(),
+            rooms: RefCell::default(),
+            art_warnings: RefCell::default(),
             journal: RefCell::default(),
         })
     }

@@ -58,7 +58,7 @@ fn a_broken_asset_is_named_and_the_mod_runs_on() {
         ("a.gltf", b"{".to_vec(), "not glTF"),
         ("a.gltf", triangle(Some("../other/a.bin")), "leaves the mod's folder"),
         ("a.png", picture(4)[..30].to_vec(), "a.png cannot be used"),
-        ("a.png", picture(2049), "limit of 2048"),
+        ("a.png", picture(4097), "limit of 4096"),
         ("a.wav", b"RIFF".to_vec(), "a.wav cannot be used"),
         ("a.wav", sound(31), "limit of 30 seconds"),
     ] {
@@ -127,4 +127,116 @@ fn a_model_can_be_a_collider_and_its_replay_needs_no_model() {
     let mut replay = recording.start_as_recorded(&ModSet::default()).unwrap().0;
     while replay.step().is_some() {}
     assert_eq!(replay.hash(), session.hash());
+}
+
+#[test]
+fn a_model_finds_its_data_under_any_name_in_a_folder_and_in_a_zip_and_twins_stay_apart() {
+    let (folder, corners) =
+        (tempfile::tempdir().unwrap(), |x: f32| [0., 0., 0., x, 0., 0., 0., 1., 0.].map(f32::to_le_bytes).concat());
+    let root = folder.path().join("m");
+    let init = "for _, name in { 'a', 'b' } do define.body(name, { look = { model = name .. '/it.gltf' } }) end";
+    for (name, bytes) in [
+        ("mod.json", br#"{"id": "m"}"#.to_vec()),
+        ("init.lua", init.into()),
+        ("notes.txt", Vec::new()),
+        ("a/it.gltf", triangle(Some("it%20all.raw"))),
+        ("b/it.gltf", triangle(Some("it%20all.raw"))),
+        ("a/it all.raw", corners(2.0)),
+        ("b/it all.raw", corners(3.0)),
+    ] {
+        std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        std::fs::write(root.join(name), bytes).unwrap();
+    }
+    let zip = folder.path().join("m.zip");
+    std::fs::write(&zip, pitlane_script::pack(&root).unwrap()).unwrap();
+    for source in [&root, &zip].map(|path| Mod::open(path).unwrap()) {
+        assert_eq!(source.used_files().count(), 6);
+        let game = start([source]);
+        let width =
+            |id: &str| game.world().catalog.bodies.get(id).unwrap().look.model.unwrap().model().unwrap().size().y;
+        assert_eq!([width("m:a"), width("m:b")], [2.0, 3.0]);
+    }
+}
+
+#[test]
+fn a_look_is_sized_textured_and_animated_without_changing_the_race() {
+    let race = |changes: &str| {
+        let init = format!(
+            "local it = define.body('it', {{ gravity = 0, look = {{ model = 'a.gltf', size = vec(1, 4, 2), texture = 'a.png' }} }})
+             on.start(function() state.it = world.spawn(it, {{ position = vec(0, 0, 50) }}) end)
+             on.tick(function() if world.tick >= 5 then state.it:set_look({changes}) end end)"
+        );
+        let mut game = start_seeded(&with_init(&init, [("a.gltf", triangle(None)), ("a.png", picture(4))]), 1);
+        run(&mut game, 20);
+        assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
+        let warnings =
+            game.scripts().notices().into_iter().filter(|it| matches!(it, pitlane_script::Notice::Warning(_))).count();
+        let body = game.world().bodies().next().map(|body| (body.look().size, body.dress())).unwrap();
+        (game.hash(), body, warnings)
+    };
+    let ((hash, (size, plain), none), (same, (scale, dress), one)) =
+        (race("nil"), race("{ scale = 3, animation = 'walk' }"));
+    assert_eq!((size, plain.fit, none), (Some(4.0), pitlane_sim::Fit::Stretched(glam::vec3(0.25, 1.0, 0.5)), 0));
+    assert_eq!((scale, dress.fit, dress.since, one), (Some(3.0), pitlane_sim::Fit::Own, 5, 1));
+    assert!(hash == same && plain.texture.is_some() && dress.texture == plain.texture);
+}
+
+#[test]
+fn a_collider_is_where_its_model_is_drawn_at_any_fit() {
+    for (fit, inside, outside) in
+        [("scale = 10", "1, 501", "-1, 501"), ("size = vec(1, 20, 2)", "-9, 500.5", "-9, 501.5")]
+    {
+        let init = format!(
+            "local it = define.body('it', {{ solid = true, collider = 'model', look = {{ model = 'a.gltf', {fit} }} }})
+             on.start(function() world.spawn(it, {{ position = vec(0, 0, 500) }}) end)
+             local function meets(y, z) return world.raycast(vec(-9, y, z), vec(9, y, z)) ~= nil end
+             on.tick(function() print(meets({inside}) and not meets({outside})) end)"
+        );
+        let mut game = start_seeded(&with_init(&init, [("a.gltf", triangle(None))]), 1);
+        run(&mut game, 1);
+        assert_eq!(printed(&game), ["true"], "{fit}");
+    }
+}
+
+#[test]
+fn a_theme_is_defined_patched_and_found_by_a_track_and_changes_no_race() {
+    let init =
+        "define.theme('moon', { sky = { image = 'a.png' }, music = 'a.wav', scenery = { { model = 'a.gltf' } } })
+      patch.theme('base:islands', { sun = { strength = 0.5 }, ground = { hidden = true } })";
+    let files = || [("a.gltf", triangle(None)), ("a.png", picture(4)), ("a.wav", sound(40))];
+    let mut games = [init, ""].map(|init| start_seeded(&with_init(init, files()), 1));
+    games.iter_mut().for_each(|game| run(game, 30));
+    assert_eq!((games[0].hash(), games[0].all_errors().len()), (games[1].hash(), 0));
+    let catalog = games[0].world().catalog.clone();
+    let track =
+        |name: &str| pitlane_track::TrackFile { theme: Some(name.into()), ..pitlane_track::TrackFile::starter() };
+    let of = |name: &str| pitlane_sim::theme::Theme::of(&track(name), catalog.themes()).unwrap();
+    assert!(of("m:moon").music.is_some() && of("m:moon").sky.image.is_some());
+    assert_eq!(["city", "base:city", "moon"].map(|name| &*of(name).id), ["base:city", "base:city", "base:islands"]);
+    assert!(of("islands").ground.is_none() && of("islands").sun.strength == 0.5 && !of("islands").scenery.is_empty());
+    let findings = |name: &str| catalog.validate(&pitlane_track::Course::new("", track(name)).unwrap());
+    assert!(findings("m:moon").is_empty() && findings("base:city").is_empty());
+    assert!(findings("moon")[0].message.ends_with("write `m:moon`"));
+}
+
+#[test]
+fn a_mistake_in_a_theme_or_a_look_is_named() {
+    for (code, cause) in [
+        ("define.theme('t', { sky = { colour = '#fff' } })", "key `sky`: unknown key `colour`"),
+        ("define.theme('t', { scenery = { {} } })", "either a `model` or `parts`"),
+        ("define.theme('t', { scenery = { { parts = { { color = '#fff' } } } } })", "exactly one of `block`"),
+        (
+            "define.theme('t', { scenery = { { parts = { { ball = vec(1, 1, 1), sides = 32, copies = 99 } } } } })",
+            "20000 triangles",
+        ),
+        (
+            "define.theme('t', { road = { marks = { { points = { vec(0, 0, 0), vec(512, 512, 0) }, width = 9 } } } })",
+            "in metres",
+        ),
+        ("define.theme('t', { sky = { image = 'gone.jpg' } })", "no file gone.jpg"),
+        ("define.body('b', { look = { scale = 2 } })", "a look with a `model`"),
+        ("define.body('b', { look = { size = vec(1, -1, 1) } })", "from 0 to 1000"),
+    ] {
+        says(&only(Scripts::load(&with_init(code, [])).errors()), cause);
+    }
 }

@@ -24,7 +24,7 @@ use crate::accounts::{Account, MAX_HELD};
 use crate::collider::{Collider, Frame, Gap, first_contact};
 use crate::extras::Matter;
 use crate::restyle::Restyle;
-use crate::{Bike, BikeId, BodyKind, Def, Look, Noise, UseId};
+use crate::{Bike, BikeId, BodyKind, Def, Dress, Look, Noise, UseId};
 
 /// For each mod.
 pub const MAX_BODIES: usize = MAX_HELD;
@@ -158,6 +158,11 @@ impl Body {
 
     pub fn look(&self) -> Look {
         self.style().map_or(self.kind.look, |style| style.apply(self.kind.look))
+    }
+
+    pub fn dress(&self) -> Dress {
+        let plain = Dress { since: self.born, ..self.kind.extras().dress };
+        self.style().map_or(plain, |style| style.dress(plain))
     }
 
     pub fn sound(&self) -> Option<Noise> {

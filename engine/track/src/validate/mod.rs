@@ -82,10 +82,15 @@ impl Fix {
 
 /// `kinds` are the ids of the pickups that the loaded mods define. Errors come first.
 pub fn validate(course: &Course, kinds: &[&str]) -> Vec<Finding> {
+    validate_themed(course, kinds, &crate::Theme::ALL.map(crate::Theme::name))
+}
+
+/// The same where mods define the themes. The stock game's are named without `base:`.
+pub fn validate_themed(course: &Course, kinds: &[&str], themes: &[&str]) -> Vec<Finding> {
     let grid = course.check_grid(USUAL_FIELD).err().map(|problem| problem.message);
     let errors = course.file.check_limits().err().into_iter().chain(grid);
     let mut findings: Vec<Finding> = errors.map(|message| Finding::general(Severity::Error, message)).collect();
-    let unknown = course.file.unknown_keys().into_iter().chain(course.file.unknown_theme());
+    let unknown = course.file.unknown_keys().into_iter().chain(course.file.unknown_theme(themes));
     findings.extend(unknown.map(|message| Finding::general(Severity::Warning, message)));
     findings.extend(road::tight_corners(course));
     findings.extend(road::low_crossings(course));

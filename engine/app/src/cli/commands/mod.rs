@@ -16,3 +16,4 @@ pub(crate) mod replay;
 pub(crate) mod serve;
 pub(crate) mod shot;
 pub(crate) mod test;
+pub(crate) mod view;

@@ -6,11 +6,13 @@ mod music;
 mod synth;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use kira::backend::Backend;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame, Tween};
-use pitlane_sim::{Asset, Bike, Cue, Entity, Event, Noise, Phase, Sound, TICK_RATE, World};
+use pitlane_sim::theme::Theme;
+use pitlane_sim::{Asset, Bike, Cue, Entity, Event, Music, Noise, Phase, Sound, TICK_RATE, World};
 
 pub(crate) use self::level::Listener;
 use self::level::{Heard, decibels};
@@ -63,7 +65,7 @@ impl<B: Backend<Settings: Default>> Audio<B> {
 
     /// Plays what a race's scripts have asked for. `None` stops it.
     pub(crate) fn play_music(&mut self, race: Option<&World>) {
-        self.jukebox.play(&mut self.manager, race.and_then(|world| world.music.as_ref()), self.volume);
+        self.jukebox.play(&mut self.manager, race.and_then(music_of), self.volume);
     }
 
     /// Keeps up the engines and the sounds that loop. `None` silences them.
@@ -174,6 +176,11 @@ fn hear(world: &World, events: &[Event], listeners: &[Listener]) -> Vec<Heard> {
     heard.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     heard.truncate(SOUNDS_A_TICK);
     heard
+}
+
+/// What a script has asked for, or else the theme's.
+fn music_of(world: &World) -> Option<&Arc<Music>> {
+    world.music.as_ref().or_else(|| Theme::of(&world.terrain.course.file, world.catalog.themes())?.music.as_ref())
 }
 
 #[cfg(test)]

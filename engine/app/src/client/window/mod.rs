@@ -3,11 +3,8 @@
 mod surface;
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use pitlane_render::{Scene, Viewport};
-use pitlane_track::Course;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -18,6 +15,7 @@ use self::surface::Surface;
 use super::hud;
 use super::input::{Gamepads, Signal, Source, Switch};
 use super::preferences::Preferences;
+use super::screen::Frame;
 use super::sound::Audio;
 use crate::common::terminal::Outcome;
 
@@ -39,16 +37,6 @@ pub(crate) enum Step {
     /// The race has given way to something else, which should not get its sounds or the key that ended it.
     LeaveRace,
     Quit,
-}
-
-/// All that goes on the screen.
-pub(crate) struct Frame {
-    pub(crate) ui: egui::FullOutput,
-    pub(crate) views: Vec<(Scene, Viewport)>,
-    pub(crate) course: Arc<Course>,
-    /// Whether the course is changing in every frame, and so is built quickly and roughly.
-    pub(crate) is_draft: bool,
-    pub(crate) title: String,
 }
 
 /// A connection to the desktop.
@@ -133,11 +121,10 @@ impl App<'_> {
         let Some(mut frame) = self.activity.frame(&context, input, self.audio.as_mut()) else { return };
         if frame.title != self.title {
             window.set_title(&frame.title);
-            self.title = frame.title;
+            self.title = frame.title.clone();
         }
         egui.handle_platform_output(&window, std::mem::take(&mut frame.ui.platform_output));
-        surface.screen.set_course(&surface.gpu, &frame.course, frame.is_draft);
-        surface.screen.draw(&surface.gpu, &frame.views, frame.ui, &target.texture.create_view(&Default::default()));
+        surface.screen.draw(&surface.gpu, frame, &target.texture.create_view(&Default::default()));
         window.pre_present_notify();
         surface.gpu.queue.present(target);
     }

@@ -19,8 +19,8 @@ use crate::client::input::Controls;
 use crate::client::menu::{Choice, Context, Menu, Page, RoomView};
 use crate::client::play::Play;
 use crate::client::remote::{Person, RemoteView, notices};
+use crate::client::screen::{Frame, Landscape};
 use crate::client::sound::Audio;
-use crate::client::window::Frame;
 use crate::common::terminal::{self, Outcome};
 use crate::online::hosting::{Order, Reply, Terms};
 use crate::online::visit::{Call, Visit};
@@ -99,18 +99,18 @@ impl Online {
         }
         let ui = egui.run_ui(input, |ui| self.ui(ui, &mut bench.play));
         let blend = self.visit.as_ref().and_then(|visit| visit.client.race()).map_or(1.0, |race| race.blend());
-        let (views, course) = match (&self.view, &self.review) {
+        let (views, landscape) = match (&self.view, &self.review) {
             (Some(view), Some((review, session))) => {
                 let scene = view.spectator.scene(&session.world(), review.blend(), Viewport::WHOLE);
-                (vec![(scene, Viewport::WHOLE)], session.world().terrain.course.clone())
+                (vec![(scene, Viewport::WHOLE)], Landscape::of(&session.world()))
             }
-            (Some(view), None) => (vec![view.scene(blend)], view.world.terrain.course.clone()),
+            (Some(view), None) => (vec![view.scene(blend)], Landscape::of(&view.world)),
             (None, _) => {
                 bench.idle(elapsed);
-                (bench.views(), bench.play.race.course())
+                (bench.views(), Landscape::of(&bench.play.race.session.world()))
             }
         };
-        Frame { ui, views, course, is_draft: false, title: "Pitlane".into() }
+        Frame { ui, views, landscape, title: "Pitlane".into() }
     }
 
     fn pick_up(&mut self) {

@@ -1,12 +1,12 @@
 //! The definition of a kind of body.
 
 use glam::Vec3;
-use pitlane_sim::{self as sim, Collider, Extras, Feels, Shape};
+use pitlane_sim::{self as sim, Collider, Extras, Feels, Fit, Shape};
 
 use super::kind::{Definition, Params};
 use super::meshes::Meshes;
 use super::{BodyHitHook, BodyHook, BounceHook, DestroyHook, TickHook, TouchBodyHook, TouchHook, extras_of, look_or};
-use crate::api::records::Look;
+use crate::api::look::Look;
 use crate::bind::{Num, Seconds, Tags, choice};
 use crate::lua::{CallError, Checked};
 
@@ -95,14 +95,16 @@ impl Definition for BodyDef {
 
     fn extras(&self, id: &str, meshes: &Meshes) -> Extras {
         let (mut extras, sim::BodyKind { look, radius, .. }) = (extras_of(&self.look, &None), self.spec(""));
-        let (matter, size) = (&mut extras.matter, look.size.unwrap_or(radius * 2.0).max(0.02));
+        let size = self.look.as_ref().and_then(Look::size).unwrap_or(radius * 2.0);
+        let (matter, fit) = (&mut extras.matter, extras.dress.fit);
+        let size = size.max(if fit == Fit::Own { 1e-4 } else { 0.02 });
         matter.collider = match self.form() {
             ColliderShape::Ball => None,
             ColliderShape::Box => self.extent.map(|extent| Collider::Box(extent / 2.0)),
             // A broken model is drawn as a box.
-            ColliderShape::Model => {
-                Some(meshes.of(id, look.model, size).map_or(Collider::Box(Vec3::splat(size / 2.0)), Collider::Mesh))
-            }
+            ColliderShape::Model => Some(
+                meshes.of(id, look.model, size, fit).map_or(Collider::Box(Vec3::splat(size / 2.0)), Collider::Mesh),
+            ),
         };
         (matter.is_solid, matter.mass, matter.hull) =
             (self.solid, self.mass.map(Num::f32), self.hull.map(|hull| hull.0));

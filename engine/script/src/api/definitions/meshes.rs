@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec3;
-use pitlane_sim::{Asset, AssetId, Mesh};
+use pitlane_sim::{Asset, AssetId, Fit, Mesh};
 
 /// By the id of the body and its size. A clone shares them.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +17,14 @@ impl Meshes {
     }
 
     /// `None` when it has none yet, and the model is broken.
-    pub(super) fn of(&self, id: &str, model: Option<AssetId>, size: f32) -> Option<Arc<Mesh>> {
-        let (key, mut all) = (format!("{id} {size}"), self.all());
+    pub(super) fn of(&self, id: &str, model: Option<AssetId>, size: f32, fit: Fit) -> Option<Arc<Mesh>> {
+        let (key, mut all) = (format!("{id} {size} {fit:?}"), self.all());
         if !all.contains_key(&key) {
             let Asset::Model(vertices) = &*model?.get()? else { return None };
-            all.insert(key.clone(), Arc::new(Mesh::new(vertices.iter().map(|it| it.position * size).collect())?));
+            let model = model?.model()?;
+            let refit = fit.of(&model) * Fit::Across.of(&model).inverse();
+            let place = |at: Vec3| if fit == Fit::Across { at * size } else { refit.transform_point3(at) * size };
+            all.insert(key.clone(), Arc::new(Mesh::new(vertices.iter().map(|it| place(it.position)).collect())?));
         }
         all.get(&key).cloned()
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use pitlane_sim::{self as sim, BikeId, Data, Extras, Shape};
 
-use super::records::{Hit, Input, Look};
+use super::look::Look;
+use super::records::{Hit, Input};
 use crate::bind::Num;
 use crate::bind::handle::{BodyId, PickupId};
 use crate::bind::hook::{Answer, Editable, Room, Verdict, declare as hook};
@@ -49,12 +50,15 @@ mod body;
 mod kind;
 mod meshes;
 mod rules;
+mod scenery;
+mod theme;
 mod things;
 
 pub(crate) use self::body::BodyDef;
 pub(crate) use self::kind::{Definition, Params, Reference};
 pub(crate) use self::meshes::Meshes;
 pub(crate) use self::rules::*;
+pub(crate) use self::theme::ThemeDef;
 pub(crate) use self::things::*;
 
 fn numbers(weights: &Option<Weights>) -> BTreeMap<String, f64> {
@@ -73,6 +77,7 @@ fn extras_of(look: &Option<Look>, description: &Option<String>) -> Extras {
     let mut extras = Extras::default();
     (extras.sound, extras.description) =
         (look.as_ref().and_then(|look| look.sound), description.clone().unwrap_or_default());
+    extras.dress = look.as_ref().map(Look::dress).unwrap_or_default();
     extras
 }
 

@@ -5,7 +5,7 @@ use pitlane_sim::{self as sim, Data, ENGINE_STATS, Extras, Shape};
 use super::kind::{Definition, Params, Reference};
 use super::meshes::Meshes;
 use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, extras_of, look_or, mentioned, name_or, numbers};
-use crate::api::records::Look;
+use crate::api::look::Look;
 use crate::bind::{Int, Num, Seconds, choice};
 use crate::lua::{CallError, Checked};
 
@@ -82,7 +82,7 @@ impl Definition for BikeDef {
 
     fn extras(&self, _: &str, _: &Meshes) -> Extras {
         let mut extras = extras_of(&self.look, &self.description);
-        extras.is_unselectable = !self.selectable;
+        (extras.is_unselectable, extras.dress.is_livery) = (!self.selectable, true);
         extras
     }
 

@@ -8,7 +8,7 @@ use super::{
     BikeHook, BikeQuestion, HitHook, InputHook, PickupHook, PickupQuestion, RoomQuestion, UseHook, Weights, extras_of,
     look_or, mentioned, name_or, numbers,
 };
-use crate::api::records::Look;
+use crate::api::look::Look;
 use crate::bind::{Int, Num, Seconds};
 
 definition! {
@@ -47,7 +47,7 @@ impl Definition for ItemDef {
     type Spec = sim::Item;
 
     fn extras(&self, _: &str, _: &Meshes) -> Extras {
-        extras_of(&None, &self.description)
+        extras_of(&self.look, &self.description)
     }
 
     fn spec(&self, name: &str) -> sim::Item {

@@ -13,9 +13,11 @@ pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let (source, mut notices) = (&*vm.source, Vec::new());
     for file in source.file_names() {
         if Medium::of(file).is_some() {
-            notices.extend(
-                source.check_asset(file).err().map(|message| Notice::Error(Report::new(source, file, None, message))),
-            );
+            // A photograph may be there only for the mod's README. One that a script uses has been reported already.
+            let is_photo = Medium::of(file) == Some(Medium::Picture) && !file.to_ascii_lowercase().ends_with(".png");
+            let notice = if is_photo { Notice::Warning } else { Notice::Error };
+            notices
+                .extend(source.check_asset(file).err().map(|message| notice(Report::new(source, file, None, message))));
         } else if let Some(text) = source.text(file).filter(|_| file.ends_with(".lua")) {
             match vm.undefined_globals(file, &text) {
                 Err(fault) => notices.push(Notice::Error(scripts.host().describe(vm.index, fault))),

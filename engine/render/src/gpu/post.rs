@@ -2,7 +2,7 @@
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, TextureFormat, TextureView};
 
-use crate::Gpu;
+use super::device::Gpu;
 
 pub(crate) const HDR: TextureFormat = TextureFormat::Rgba16Float;
 const LEVELS: u32 = 5;
@@ -28,7 +28,7 @@ impl Chain {
 impl Post {
     pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let device = &gpu.device;
-        let module = gpu.shader(include_str!("post.wgsl"));
+        let module = gpu.shader(include_str!("../shaders/post.wgsl"));
         let layout = gpu.layout(&[
             wgpu::BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Float { filterable: true },

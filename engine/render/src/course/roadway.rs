@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, vec2};
+use pitlane_sim::theme::{Material, Theme, Trim};
 use pitlane_track::{Course, Pose, Prop, PropShape, Road, Section, Solids, Wall, heading};
 
 use crate::mesh::{Mesh, Paint, Vertex};
-use crate::palette::{self, Palette};
 
 const CHUNK: f32 = 128.0;
 const DECK: f32 = 1.1;
@@ -15,14 +15,15 @@ pub(crate) const STEEL: Paint = Paint::fixed(0x2b3350);
 const CYAN: Paint = Paint::fixed(0x20e0ff).glowing(1.0);
 const AMBER: Paint = Paint::fixed(0xffb020).glowing(0.9);
 
-/// Which shader draws a mesh.
+/// Which shader and which of the theme's materials a mesh is drawn with.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layer {
     Road,
     Floor,
+    Wall,
+    Ground,
+    Cliff,
     Solid,
-    /// Solid things that low quality draws only when they are near.
-    Detail,
     Glass,
 }
 
@@ -32,30 +33,22 @@ pub(crate) struct Chunks(pub(crate) BTreeMap<(Layer, [i32; 2]), Mesh>);
 
 impl Chunks {
     pub(crate) fn at(&mut self, layer: Layer, position: Vec3) -> &mut Mesh {
-        self.0
-            .entry((
-                layer,
-                (position.truncate() / if layer == Layer::Detail { CHUNK / 2.0 } else { CHUNK })
-                    .floor()
-                    .as_ivec2()
-                    .to_array(),
-            ))
-            .or_default()
+        self.0.entry((layer, (position.truncate() / CHUNK).floor().as_ivec2().to_array())).or_default()
     }
 }
 
-pub(crate) fn build(chunks: &mut Chunks, course: &Course, sea: f32) {
-    let palette = palette::of(course.file.theme());
+pub(super) fn build(chunks: &mut Chunks, course: &Course, theme: &Theme, sea: f32) {
+    let frame = Paint::of(theme.trim.frame);
     match &course.road {
-        Some(road) => (0..road.sections().len()).for_each(|index| stretch(chunks, road, index, sea, palette.concrete)),
-        None => floor(chunks, course.arena, sea, palette.concrete),
+        Some(road) => (0..road.sections().len()).for_each(|index| stretch(chunks, road, index, sea, frame)),
+        None => floor(chunks, course.arena, &theme.floor, sea, frame),
     }
-    course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref(), palette));
-    furniture(chunks, course);
+    course.walls.iter().for_each(|wall| barrier(chunks, wall, course.road.as_ref(), theme));
+    furniture(chunks, course, &theme.trim);
 }
 
 /// The surface and a plain strip for each wall.
-pub(crate) fn sketch(chunks: &mut Chunks, course: &Course, road: &Road) {
+pub(super) fn sketch(chunks: &mut Chunks, course: &Course, theme: &Theme, road: &Road) {
     // One mesh a layer, since sorting them into chunks would cost more than drawing them all.
     let mesh = chunks.at(Layer::Road, Vec3::ZERO);
     mesh.0.reserve(6 * road.sections().len());
@@ -68,16 +61,12 @@ pub(crate) fn sketch(chunks: &mut Chunks, course: &Course, road: &Road) {
         let corners = [wall.from, wall.to, wall.to + Vec3::Z * BARRIER, wall.from + Vec3::Z * BARRIER];
         mesh.patch(corners.map(|corner| CYAN.at(corner, wall.inward)));
     }
-    furniture(chunks, course);
+    furniture(chunks, course, &theme.trim);
 }
 
-fn furniture(chunks: &mut Chunks, course: &Course) {
+fn furniture(chunks: &mut Chunks, course: &Course, trim: &Trim) {
     course.pads.iter().for_each(|pose| pad(chunks, pose, course.road.as_ref()));
-    course
-        .file
-        .props
-        .iter()
-        .for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed, palette::of(course.file.theme())));
+    course.file.props.iter().for_each(|placed| prop(chunks.at(Layer::Solid, placed.at.vec()), placed, trim));
 }
 
 /// The piece of road after a section. `bend` gives the curvature that decides its kerbs.
@@ -132,49 +121,64 @@ pub(crate) fn smooth_curvature(road: &Road, distance: f32) -> f32 {
     (-7..=7).map(|step| road.at(distance + step as f32 * 3.0).curvature).sum::<f32>() / 15.0
 }
 
-fn floor(chunks: &mut Chunks, size: Vec2, sea: f32, concrete: Paint) {
+fn floor(chunks: &mut Chunks, size: Vec2, material: &Material, sea: f32, concrete: Paint) {
     let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|corner| size * Vec2::from(corner));
     let vertex =
-        |at: Vec2| Vertex { position: at.extend(0.0), normal: Vec3::Z, color: [0; 4], surface: [at.x, at.y, 0.0, 0.0] };
+        |at: Vec2| Paint::TINT.on_tile(vec2(-at.y, -at.x) / material.size, material.gloss).at(at.extend(0.0), Vec3::Z);
     chunks.at(Layer::Floor, Vec3::ZERO).patch(corners.map(vertex));
     let ring = |z: f32, scale: f32| corners.map(|corner| (corner * scale).extend(z)).to_vec();
     chunks.at(Layer::Solid, Vec3::ZERO).skin(&[ring(0.0, 1.0), ring(-2.0, 1.0), ring(sea, 0.9)], concrete.shaded(0.8));
 }
 
 /// A low barrier with a light strip, under a field that shows how high the wall really is.
-fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>, palette: &Palette) {
-    let concrete = palette.concrete;
+fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>, theme: &Theme) {
+    let (trim, material) = (&theme.trim, &theme.wall);
     let bend = road.map_or(0.0, |road| {
         -smooth_curvature(road, wall.distance + 6.0) * wall.inward.dot(road.at(wall.distance).right).signum()
     });
     let on_outside = bend > 0.012;
-    let light = if on_outside { palette.warning } else { palette.neon };
+    let light = if on_outside { Paint::light(trim.warning) } else { Paint::light(trim.light) };
     let along = (wall.to - wall.from).normalize_or_zero() * 0.04;
     let point =
         |t: f32, out: f32, z: f32| (wall.from - along).lerp(wall.to + along, t) - wall.inward * out + Vec3::Z * z;
+    let (profile, run) = (&trim.profile, wall.from.distance(wall.to));
+    let (foot, crown) = (profile[0], profile[profile.len() - 1]);
+    // Along a road, each piece of wall carries the tile on from the last.
+    let (start, run) = road.map_or((0.0, run), |road| (wall.distance, road.spacing()));
+    let height: f32 = profile.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    let (paint, mut climbed) = (Paint::TINT.shaded(if on_outside { 0.3 } else { 1.0 }), 0.0);
+    for pair in profile.windows(2) {
+        let (rise, from) = (pair[1] - pair[0], climbed);
+        climbed += rise.length() / height.max(1e-3);
+        let normal = (wall.inward * rise.y + Vec3::Z * rise.x).normalize_or(Vec3::Z);
+        let corner = |(t, at, share): (f32, Vec2, f32)| {
+            let place = vec2((start + run * t) / material.size.x, 0.99 - share * 0.98);
+            paint.on_tile(place, material.gloss).at(point(t, at.x, at.y), normal)
+        };
+        let corners = [(0.0, pair[0], from), (1.0, pair[0], from), (1.0, pair[1], climbed), (0.0, pair[1], climbed)];
+        chunks.at(Layer::Wall, wall.from).patch(corners.map(corner));
+    }
     let mesh = chunks.at(Layer::Solid, wall.from);
-    let mut band = |(out, z): (f32, f32), (out2, z2): (f32, f32), paint: Paint| {
-        mesh.quad([point(0.0, out, z), point(1.0, out, z), point(1.0, out2, z2), point(0.0, out2, z2)], paint);
+    let mut band = |from: Vec2, to: Vec2, paint: Paint| {
+        mesh.quad([(0.0, from), (1.0, from), (1.0, to), (0.0, to)].map(|(t, at)| point(t, at.x, at.y)), paint);
     };
-    let panel = if ((wall.distance / 8.0) as u32).is_multiple_of(2) { 1.0 } else { 0.88 };
-    band((0.0, -0.1), (0.1, BARRIER - 0.18), if on_outside { STEEL } else { concrete.shaded(panel) });
-    band((0.1, BARRIER - 0.18), (0.12, BARRIER), light);
-    band((0.12, BARRIER), (0.5, BARRIER), STEEL);
-    band((0.5, BARRIER), (0.5, -0.2), concrete.shaded(panel));
-    band((0.5, -0.2), (0.0, -0.2), concrete);
+    let top = crown + vec2(0.08, 0.18);
+    band(crown, top, light);
+    band(top, vec2(profile.iter().map(|at| at.x).fold(0.0, f32::max) + 0.45, -0.2), Paint::of(trim.frame).shaded(0.9));
     if on_outside && ((wall.distance / 2.0).round() as u32).is_multiple_of(2) {
-        for z in [0.08, 0.74] {
-            mesh.quad(
-                [point(0.1, -0.04, z), point(0.5, -0.04, z), point(0.95, -0.04, 0.41), point(0.55, -0.04, 0.41)],
-                light,
-            );
+        let face = |t: f32, share: f32| {
+            let at = foot.lerp(crown, share);
+            point(t, at.x - 0.05, at.y)
+        };
+        for share in [0.15, 0.92] {
+            mesh.quad([face(0.1, share), face(0.5, share), face(0.95, 0.53), face(0.55, 0.53)], light);
         }
     }
     let field = |t: f32, z: f32, opacity: f32| {
-        light.opacity(opacity).at((wall.from.lerp(wall.to, t)) - wall.inward * 0.12 + Vec3::Z * z, Vec3::ZERO)
+        light.opacity(opacity).at(wall.from.lerp(wall.to, t) - wall.inward * top.x + Vec3::Z * z, Vec3::ZERO)
     };
-    let top = wall.height.min(3.2);
-    let corners = [field(0.0, BARRIER, 0.2), field(1.0, BARRIER, 0.2), field(1.0, top, 0.0), field(0.0, top, 0.0)];
+    let high = wall.height.min(3.2).max(top.y);
+    let corners = [field(0.0, top.y, 0.2), field(1.0, top.y, 0.2), field(1.0, high, 0.0), field(0.0, high, 0.0)];
     chunks.at(Layer::Glass, wall.from).patch(corners);
 }
 
@@ -192,17 +196,17 @@ fn pad(chunks: &mut Chunks, pose: &Pose, road: Option<&Road>) {
     }
 }
 
-fn prop(mesh: &mut Mesh, prop: &Prop, palette: &Palette) {
+fn prop(mesh: &mut Mesh, prop: &Prop, trim: &Trim) {
     let mut solids = Solids::default();
     solids.add_prop(prop);
-    let (paint, trim) = match prop.shape() {
+    let (paint, brace) = match prop.shape() {
         PropShape::Crate => (Paint::fixed(0xe8903a), STEEL),
-        PropShape::Wall => (palette.concrete, palette.neon),
+        PropShape::Wall => (Paint::of(trim.frame), Paint::light(trim.light)),
         PropShape::Ramp => (Paint::fixed(0x56607e), AMBER),
     };
     for face in solids.vertices.chunks(4) {
         mesh.quad([face[0], face[1], face[2], face[3]], paint);
         let braces = if prop.shape() == PropShape::Crate { &[(1, 2), (2, 3), (0, 1), (0, 2)][..] } else { &[(2, 3)] };
-        braces.iter().for_each(|(a, b)| mesh.rod(face[*a], face[*b], [0.13; 2], 4, trim));
+        braces.iter().for_each(|(a, b)| mesh.rod(face[*a], face[*b], [0.13; 2], 4, brace));
     }
 }

@@ -75,7 +75,7 @@ impl Gpu {
 
     /// A shader that can call `tone_mapped`.
     pub(crate) fn shader(&self, source: &str) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl([include_str!("tone.wgsl"), source].concat().into());
+        let source = wgpu::ShaderSource::Wgsl([include_str!("../shaders/tone.wgsl"), source].concat().into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }
 
@@ -86,10 +86,10 @@ impl Gpu {
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(crate) fn group<const N: usize>(
+    pub(crate) fn group<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource; N],
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
@@ -102,8 +102,18 @@ impl Gpu {
     }
 
     pub(crate) fn vertex_buffer<T: bytemuck::Pod>(&self, items: &[T]) -> wgpu::Buffer {
-        let buffer = self.buffer(size_of_val(items).max(256) as u64, wgpu::BufferUsages::VERTEX);
+        self.filled(items, wgpu::BufferUsages::VERTEX)
+    }
+
+    pub(crate) fn filled<T: bytemuck::Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(size_of_val(items).max(256) as u64, usage);
         self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
         buffer
     }
+}
+
+/// Returns where they are in `all`.
+pub(crate) fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> std::ops::Range<u32> {
+    all.extend_from_slice(more);
+    (all.len() - more.len()) as u32..all.len() as u32
 }

@@ -1,0 +1,6 @@
+test("a skiff gets round the track", function(t)
+  t:start({ track = "orbit", bikes = 1, players = 0, laps = 1 })
+  world.bikes[1]:set_class("orbit:skiff")
+  t:run(45)
+  assert(world.bikes[1].finished)
+end)

@@ -1,0 +1,11 @@
+//! All that talks to the graphics adapter.
+
+mod device;
+pub(crate) mod models;
+pub(crate) mod pipelines;
+pub(crate) mod post;
+pub(crate) mod stage;
+pub(crate) mod textures;
+
+pub use self::device::Gpu;
+pub(crate) use self::device::append;
