@@ -217,7 +217,7 @@ math.tau = 0.0
 ---@field shape? Shape # One of the built-in models. By default "sphere", or "box" for a body with a box for a collider.
 ---@field model? string # A glTF file of the mod, such as "models/can.glb", to draw instead of the shape. `color` multiplies its own.
 ---@field color? string # "#rrggbb" or "#rgb". Default: "#ffffff".
----@field size? number|Vector # Metres across, up to 100, or a vector of its length, width and height. By default it suits the thing's radius.
+---@field size? number|Vector # Metres across, up to 100, or a vector of its length, width and height, up to 1000. By default it suits the thing's radius.
 ---@field scale? number # In place of `size`: draws the model in its own metres times this, and about its own origin.
 ---@field texture? string # A PNG or JPEG file of the mod, to wrap round the shape or to take the place of the model's own colour texture.
 ---@field animation? string # The name of a clip that the model plays round and round, or "*" for all of its clips at once.
@@ -401,6 +401,7 @@ math.tau = 0.0
 ---@field wall? Material # The side that faces the road.
 ---@field trim? Trim # By default white, with cyan lights.
 ---@field scenery? Piece[] # Up to 200 kinds.
+---@field more_scenery? Piece[] # For a patch, which keeps the scenery that there is and puts these before it.
 ---@field music? string # A WAV or Ogg file of the mod, which plays unless `fx.music` has asked for another.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
@@ -461,7 +462,7 @@ math.tau = 0.0
 ---@field slope? number # How steeply it may rise away from the road. Default: 0.6.
 ---@field hidden? boolean # True leaves only the water. Default: false.
 
----A tile that covers a surface again and again: a colour or a picture, with marks painted over it.
+---A tile that covers a surface again and again: a colour or a picture, with marks painted over it. It starts out white.
 ---@class Material
 ---@field color? string # It multiplies the texture. Default: "#ffffff".
 ---@field texture? string # A PNG or JPEG file of the mod.
@@ -516,7 +517,7 @@ math.tau = 0.0
 ---@field sheet? Vector[] # The corners of a sheet, which must all be in sight of the first.
 ---@field at? Vector # Moves it. A block or a ball has its centre here.
 ---@field radius? number|number[] # Of a rod, or one for each of its points. Default: 0.2.
----@field sides? integer # Round a rod or a ball. Default: 5.
+---@field sides? integer # By default 5 round a rod, and 8 round a ball.
 ---@field color? string|string[] # Of several, each copy gets one by chance. Without any, it has its piece's.
 ---@field glow? number # How much it shines by itself. Default: 0.
 ---@field material? Material # Covers each face from its top left corner. Its colour multiplies the part's.
@@ -884,7 +885,7 @@ function define.theme(name, def) end
 ---@return string
 function define.event(name) end
 
----Changes a dependency's definition, while the mod loads. `params` and `look` merge, and any other key is replaced. A patched hook can call the one that it replaces with `replaced(...)`.
+---Changes a dependency's definition, while the mod loads. `params`, `look` and the tables of a theme merge key by key, and any list or other value is replaced. A patched hook can call the one that it replaces with `replaced(...)`.
 ---@class pitlane.patch
 patch = {}
 

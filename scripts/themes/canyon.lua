@@ -259,7 +259,15 @@ define.theme("canyon", {
       vary = 0.7,
       color = { "#c86440", "#e09060", "#8c9450" },
       parts = {
-        { ball = vec(2.2, 1.8, 1.8), at = vec(0.9, 0, 0.2), copies = 2, turn = 150, jitter = 0.5, fine = true },
+        {
+          ball = vec(2.2, 1.8, 1.8),
+          at = vec(0.9, 0, 0.2),
+          sides = 5,
+          copies = 2,
+          turn = 150,
+          jitter = 0.5,
+          fine = true,
+        },
       },
     },
   },

@@ -197,7 +197,7 @@ define.theme("islands", {
       color = { "#2c9c50", "#48b444", "#1c8c64", "#ff8cb4" },
       parts = {
         { rod = { vec(0, 0, -1), vec(0, 0, 6) }, radius = { 0.6, 0.2 }, sides = 3, color = TIMBER },
-        { ball = vec(8, 8, 6), at = vec(0, 0, 7) },
+        { ball = vec(8, 8, 6), at = vec(0, 0, 7), sides = 5 },
         { ball = vec(5, 5, 4), at = vec(2.6, 0, 5.4), sides = 6, copies = 3, turn = 120, fine = true },
       },
     },
@@ -224,7 +224,7 @@ define.theme("islands", {
       density = 9,
       vary = 0.6,
       color = { "#c4b09c", "#a89888" },
-      parts = { { ball = vec(5, 4, 4.5) } },
+      parts = { { ball = vec(5, 4, 4.5), sides = 5 } },
     },
   },
 })

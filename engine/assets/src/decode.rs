@@ -38,6 +38,7 @@ pub fn decode<'a>(path: &str, bytes: &'a [u8], beside: Beside<'a, '_>, room: &mu
     let read = |room: &mut Room| -> Result<Loaded, String> {
         let id = AssetId(xxh3_64(bytes) ^ Medium::of(path).map_or(0, |medium| medium as u64 + 1));
         let loaded = match Medium::of(path) {
+            _ if bytes.is_empty() => return Err("it is empty".into()),
             Some(Medium::Model) => model(id, bytes, beside, room)?,
             Some(Medium::Picture) => picture::load(bytes, room)?,
             _ => (id, id.get().map_or_else(|| clip::decode(bytes).map(|clip| id.keep(clip)), Ok)?),

@@ -74,6 +74,8 @@ fn textured(reference: Value) -> Value {
         (json["images"], json["textures"]) = (json!([{ "uri": "my%20skin.x" }]), json!([{ "source": 0 }]));
         json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": reference }, "alphaMode": "MASK" }]);
         json["meshes"][0]["primitives"][0]["material"] = json!(0);
+        let places = floats(json, 2, &[0., 0., 1., 0., 0., 1., 1., 1.]);
+        json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = json!(places);
     })
 }
 
@@ -150,7 +152,7 @@ fn what_cannot_be_drawn_is_refused_with_its_cause() {
         (|json| json["nodes"][0]["children"] = json!([0]), "limit of 10000 nodes"),
         (|json| json["nodes"][0]["mesh"] = json!(7), "no mesh 7"),
         (|json| json["buffers"][0]["uri"] = json!("gone.bin"), "no file gone.bin"),
-        (|json| json["nodes"][0]["scale"] = json!([0, 0, 0]), "no triangles"),
+        (|json| json["nodes"][0]["scale"] = json!([0, 0, 0]), "no size"),
     ];
     for (change, cause) in cases {
         let message = model_with(&changed(change), &[]).unwrap_err();
@@ -189,6 +191,27 @@ fn a_model_is_another_asset_when_a_file_that_it_names_is_and_a_bad_picture_is_on
         assert!(model.problems[0].contains(cause), "{:?}", model.problems);
         assert_eq!(model.pictures().next().unwrap().0, pitlane_assets::placeholder().0);
     }
+}
+
+#[test]
+fn what_is_drawn_otherwise_than_it_was_meant_is_a_problem_and_an_empty_file_says_so() {
+    let (mut json, skin) = (textured(json!({ "index": 0 })), picture(4, image::ImageFormat::Png));
+    json["meshes"][0]["primitives"][0]["attributes"] = json!({ "POSITION": 0 });
+    json["extensionsUsed"] = json!(["EXT_mesh_gpu_instancing"]);
+    let problems = model_with(&json, &[("my skin.x", &skin)]).unwrap().problems.join("; ");
+    assert!(problems.contains("GPU instances") && problems.contains("no UVs"), "{problems}");
+    for name in ["a.png", "a.wav", "a.glb"] {
+        assert_eq!(load(name, b"", &[]).unwrap_err(), format!("{name} cannot be used: it is empty"));
+    }
+}
+
+#[test]
+fn a_clip_answers_to_its_name_without_that_of_its_armature() {
+    let model = model(&changed(|json| {
+        animate(json, 0, "translation", "LINEAR", 3, &[0., 0., 0., 0., 2., 0.]);
+        json["animations"][0]["name"] = json!("Armature|Idle");
+    }));
+    assert_eq!(["idle", "armature|idle", "armature"].map(|name| model.rig.find(name).is_ok()), [true, true, false]);
 }
 
 #[test]

@@ -98,7 +98,11 @@ fn of_id(id: &str, selection: &Selection) -> Result<Exhibit, String> {
     let all = scripts.catalog().map_or(Vec::new(), |catalog| looks(catalog));
     let Some((_, look, extras)) = all.iter().find(|(own, ..)| *own == id) else {
         let hint = did_you_mean(id, all.iter().map(|(own, ..)| own));
-        let unknown = format!("`{id}` is no file, nor the id of anything with a look{hint}; name its mod with --mod");
+        let is_theme = scripts.catalog().is_some_and(|it| it.themes().iter().any(|theme| theme.id == id));
+        let unknown = match is_theme {
+            true => format!("`{id}` is a theme; to see it, pick it for a track in the editor"),
+            false => format!("`{id}` is no file, nor the id of anything with a look in the mods that are on{hint}"),
+        };
         return Err(problems.into_iter().next().unwrap_or(unknown));
     };
     let (model, kept) =
@@ -126,6 +130,17 @@ impl Exhibit {
             ("origin", format!("{:.2} m above its foot", 0.0 - model.bounds[0].z)),
             ("triangles", model.triangle_count().to_string()),
             ("materials", list(model.parts.iter().map(|part| name(&part.material.name)).collect())),
+            (
+                "team colour",
+                list(
+                    model
+                        .parts
+                        .iter()
+                        .filter(|it| model.takes_livery(&it.material))
+                        .map(|part| name(&part.material.name))
+                        .collect(),
+                ),
+            ),
             ("textures", list(textures(model).into_iter().map(texture).collect())),
             ("exhausts", Self::exhausts(model).to_string()),
             (

@@ -40,7 +40,8 @@ pub(super) fn read<'a>(document: &'a Document) -> Result<Tree<'a>, String> {
         let channels: Vec<Channel> = channels.collect::<Result<_, _>>()?;
         let seconds = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
         let name = animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| (index + 1).to_string());
-        tree.rig.clips.push(Clip { key: Name::new(&name), name, seconds, channels });
+        let short_key = Name::new(name.rsplit('|').next().unwrap_or_default());
+        tree.rig.clips.push(Clip { key: Name::new(&name), short_key, name, seconds, channels });
     }
     Ok(tree)
 }

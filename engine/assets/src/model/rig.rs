@@ -68,6 +68,8 @@ pub(crate) struct Channel {
 pub struct Clip {
     pub name: String,
     pub key: Name,
+    /// Without what precedes a `|`, where a model that has been through FBX names its armature.
+    pub(crate) short_key: Name,
     pub seconds: f32,
     pub(crate) channels: Vec<Channel>,
 }
@@ -99,7 +101,8 @@ impl Rig {
     /// The indices of the clips of that name. "*" means all of them.
     pub fn named(&self, name: Name) -> impl Iterator<Item = usize> {
         let is_all = name == Name::new("*");
-        (0..self.clips.len()).filter(move |index| is_all || self.clips[*index].key == name)
+        (0..self.clips.len())
+            .filter(move |index| is_all || [self.clips[*index].key, self.clips[*index].short_key].contains(&name))
     }
 
     /// Fails with a message that lists the clips there are.

@@ -11,6 +11,8 @@ use crate::mesh::{Mesh, Paint, Vertex};
 const CHUNK: f32 = 128.0;
 const DECK: f32 = 1.1;
 const BARRIER: f32 = 1.0;
+/// Side by side across the road. With a single one, a texture zigzags through a curve.
+const STRIPS: usize = 4;
 pub(crate) const STEEL: Paint = Paint::fixed(0x2b3350);
 const CYAN: Paint = Paint::fixed(0x20e0ff).glowing(1.0);
 const AMBER: Paint = Paint::fixed(0xffb020).glowing(0.9);
@@ -54,7 +56,7 @@ pub(super) fn sketch(chunks: &mut Chunks, course: &Course, theme: &Theme, road: 
     mesh.0.reserve(6 * road.sections().len());
     (0..road.sections().len())
         .filter(|index| !road.sections()[*index].gap)
-        .for_each(|index| surface(mesh, road, index, |_| 0.0));
+        .for_each(|index| surface(mesh, road, index, 1, |_| 0.0));
     let mesh = chunks.at(Layer::Solid, Vec3::ZERO);
     mesh.0.reserve(6 * course.walls.len());
     for wall in &course.walls {
@@ -70,20 +72,23 @@ fn furniture(chunks: &mut Chunks, course: &Course, trim: &Trim) {
 }
 
 /// The piece of road after a section. `bend` gives the curvature that decides its kerbs.
-fn surface(mesh: &mut Mesh, road: &Road, index: usize, bend: impl Fn(f32) -> f32) {
-    let [[a, b], [d, c]] = [0, 1].map(|step| {
+fn surface(mesh: &mut Mesh, road: &Road, index: usize, strips: usize, bend: impl Fn(f32) -> f32) {
+    let [near, far] = [0, 1].map(|step| {
         let (section, along) = (road.section((index + step) as isize), (index + step) as f32 * road.spacing());
         // Counted back from the finish over the last stretch, so that the start line is drawn whole.
         let along = if index + 30 > road.sections().len() { along - road.length() } else { along };
-        let bend = bend(along);
-        [-1.0, 1.0].map(|side| section.edge(side)).map(|offset| Vertex {
-            position: section.point(offset),
-            normal: section.up,
-            color: [0; 4],
-            surface: [offset, along, offset.abs(), bend],
-        })
+        let (bend, left, right) = (bend(along), section.edge(-1.0), section.edge(1.0));
+        move |strip: usize| {
+            let across = |from: f32, to: f32| from + (to - from) * strip as f32 / strips as f32;
+            Vertex {
+                position: section.point(across(left, right)),
+                normal: section.up,
+                color: [0; 4],
+                surface: [across(left, right), along, across(left.abs(), right.abs()), bend],
+            }
+        }
     });
-    mesh.patch([a, b, c, d]);
+    (0..strips).for_each(|strip| mesh.patch([near(strip), near(strip + 1), far(strip + 1), far(strip)]));
 }
 
 fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32, concrete: Paint) {
@@ -91,7 +96,7 @@ fn stretch(chunks: &mut Chunks, road: &Road, index: usize, sea: f32, concrete: P
     if a.gap {
         return;
     }
-    surface(chunks.at(Layer::Road, a.position), road, index, |along| smooth_curvature(road, along));
+    surface(chunks.at(Layer::Road, a.position), road, index, STRIPS, |along| smooth_curvature(road, along));
 
     let mesh = chunks.at(Layer::Solid, a.position);
     let underside = |s: &Section| {
@@ -146,17 +151,18 @@ fn barrier(chunks: &mut Chunks, wall: &Wall, road: Option<&Road>, theme: &Theme)
     // Along a road, each piece of wall carries the tile on from the last.
     let (start, run) = road.map_or((0.0, run), |road| (wall.distance, road.spacing()));
     let height: f32 = profile.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-    let (paint, mut climbed) = (Paint::TINT.shaded(if on_outside { 0.3 } else { 1.0 }), 0.0);
+    let mut climbed = 0.0;
     for pair in profile.windows(2) {
         let (rise, from) = (pair[1] - pair[0], climbed);
         climbed += rise.length() / height.max(1e-3);
         let normal = (wall.inward * rise.y + Vec3::Z * rise.x).normalize_or(Vec3::Z);
         let corner = |(t, at, share): (f32, Vec2, f32)| {
             let place = vec2((start + run * t) / material.size.x, 0.99 - share * 0.98);
-            paint.on_tile(place, material.gloss).at(point(t, at.x, at.y), normal)
+            let paint = if on_outside { STEEL } else { Paint::TINT.on_tile(place, material.gloss) };
+            paint.at(point(t, at.x, at.y), normal)
         };
         let corners = [(0.0, pair[0], from), (1.0, pair[0], from), (1.0, pair[1], climbed), (0.0, pair[1], climbed)];
-        chunks.at(Layer::Wall, wall.from).patch(corners.map(corner));
+        chunks.at(if on_outside { Layer::Solid } else { Layer::Wall }, wall.from).patch(corners.map(corner));
     }
     let mesh = chunks.at(Layer::Solid, wall.from);
     let mut band = |from: Vec2, to: Vec2, paint: Paint| {

@@ -24,8 +24,9 @@ pub(super) fn topics() -> (Topic, Topic) {
     let mut patch = Topic::new(
         "patch",
         Holder::Table,
-        "Changes a dependency's definition, while the mod loads. `params` and `look` merge, and any other key is \
-         replaced. A patched hook can call the one that it replaces with `replaced(...)`.",
+        "Changes a dependency's definition, while the mod loads. `params`, `look` and the tables of a theme \
+         merge key by key, and any list or other value is replaced. A patched hook can \
+         call the one that it replaces with `replaced(...)`.",
     );
     macro_rules! kinds {
         ($($name:literal $kind:ident $what:literal,)*) => {$(

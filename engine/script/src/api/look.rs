@@ -18,7 +18,8 @@ record! {
         model: Option<ModelFile>,
         /// "#rrggbb" or "#rgb".
         color: Color = "#ffffff",
-        /// Metres across, up to 100, or a vector of its length, width and height. By default it suits the thing's radius.
+        /// Metres across, up to 100, or a vector of its length, width and height, up to 1000. By default it suits the
+        /// thing's radius.
         size: Option<Size>,
         /// In place of `size`: draws the model in its own metres times this, and about its own origin.
         scale: Option<Num<0, 1000>>,
@@ -141,7 +142,10 @@ impl Look {
             size: sized(self.size, self.scale.filter(|_| model.is_some())).0,
             glow: self.glow.f32(),
             opacity: self.opacity.f32(),
-            icon: self.icon.or(model.map(Icon::Asset)).unwrap_or(Icon::Shape(shape)),
+            icon: self
+                .icon
+                .or(model.or(self.texture.map(|file| file.0)).map(Icon::Asset))
+                .unwrap_or(Icon::Shape(shape)),
             ring: self.ring,
             trail: self.trail,
             beam: self.beam,

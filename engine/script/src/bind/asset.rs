@@ -46,11 +46,15 @@ fn load(cx: Cx, name: &str, wanted: &[Medium], what: &str) -> Checked<Option<Ass
     {
         cx.vm.bad_assets.set(cx.vm.bad_assets.get() + 1);
         let message = format!("{} (a placeholder stands in)", message.trim_end_matches('.'));
-        cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
+        report(cx, name, message);
     }
     let id = loaded.as_ref().ok().map(|(id, _)| *id);
     cx.host.assets.borrow_mut().insert(key, loaded.ok());
     Ok(id)
+}
+
+fn report(cx: Cx, file: &str, message: String) {
+    cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message).at_words(&cx.vm.source, file), None);
 }
 
 /// Once, though a hook may ask in every frame.
@@ -99,15 +103,15 @@ impl Typed for MusicFile {
 
 impl Arg for MusicFile {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-        let (owner, path) = locate(cx, &String::from_lua(cx, value)?, &[Medium::Clip], "a .wav or .ogg file")?;
+        let name = String::from_lua(cx, value)?;
+        let (owner, path) = locate(cx, &name, &[Medium::Clip], "a .wav or .ogg file")?;
         cx.charge(10_000);
         let music = match cx.host.mods.iter().find(|source| source.id() == owner) {
             Some(source) if source.is_stand_in(&path) => return Ok(Self(None)),
             Some(source) => source.music(&path),
             None => Err(format!("`{owner}` is not loaded")),
         };
-        let report = |message| cx.host.report(cx.vm.index, Fault::new(Location::running(cx.lua()), message), None);
-        Ok(Self(music.map(Arc::new).map_err(report).ok()))
+        Ok(Self(music.map(Arc::new).map_err(|message| report(cx, &name, message)).ok()))
     }
 }
 

@@ -15,7 +15,7 @@ mod types;
 pub(crate) use asset::{ModelFile, MusicFile, PictureFile, check_clip, locate};
 pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected, start_of};
 pub(crate) use install::{install, start_racing};
-pub(crate) use shorthand::{OneOrMore, OrUsual};
+pub(crate) use shorthand::{Entries, Growing, OneOrMore, OrUsual};
 pub(crate) use topic::{Call, Holder, Member, Topic};
 pub(crate) use types::{Key, RecordDecl, Ty};
 

@@ -116,11 +116,23 @@ impl Fault {
                     .skip(1)
                     .any(|left| left.trim_end().rsplit([' ', '\t', '{', ',']).next() == Some(key))
             };
-            let below = text.lines().skip((at.line as usize).saturating_sub(1)).enumerate();
-            // A line without indent ends the definition.
-            let mut within =
-                below.take_while(|(index, line)| *index == 0 || !line.starts_with(|c: char| !c.is_whitespace()));
-            at.line += within.find(|(_, line)| sets(line)).map_or(0, |(index, _)| index as u32);
+            let mut lines = block(&text, at.line);
+            at.line = match key.parse::<usize>().map(|number| entry(&text, at.line, number)) {
+                Ok(Some(line)) => line,
+                // The keys that follow could be those of any entry.
+                Ok(None) => break,
+                Err(_) => lines.find(|(_, line)| sets(line)).map_or(at.line, |(number, _)| number),
+            };
+        }
+        self
+    }
+
+    /// Moves it down to the line of its call that has these words, such as a file's name.
+    pub(crate) fn at_words(mut self, source: &Mod, words: &str) -> Self {
+        if let Some(at) = self.location.as_mut().filter(|at| at.mod_id == source.id()) {
+            let text = source.text(&at.file).unwrap_or_default();
+            at.line =
+                block(&text, at.line).find(|(_, line)| line.contains(words)).map_or(at.line, |(number, _)| number);
         }
         self
     }
@@ -147,6 +159,28 @@ impl Fault {
             other => other.downcast_ref::<Self>().cloned().unwrap_or_else(|| Self::new(None, other.to_string())),
         }
     }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// The line `first` and those that are indented under it, each with its number. Empty lines are left out.
+fn block(text: &str, first: u32) -> impl Iterator<Item = (u32, &str)> {
+    let mut lines = (1..).zip(text.lines()).skip((first as usize).saturating_sub(1));
+    let head = lines.next();
+    let outer = head.map_or(0, |(_, line)| indent(line));
+    let rest = lines.filter(|(_, line)| !line.trim().is_empty());
+    head.into_iter().chain(rest.take_while(move |(_, line)| indent(line) > outer))
+}
+
+/// The line of an entry of the list that opens at the end of line `first`, if each entry starts a line.
+fn entry(text: &str, first: u32, number: usize) -> Option<u32> {
+    let mut lines = block(text, first).peekable();
+    lines.next().filter(|(_, line)| line.trim_end().ends_with('{'))?;
+    let inner = indent(lines.peek()?.1);
+    let starts = |line: &str| indent(line) == inner && !line.trim_start().starts_with(['}', ')', '-']);
+    lines.filter(|(_, line)| starts(line)).nth(number.checked_sub(1)?).map(|(line, _)| line)
 }
 
 /// Words for what `error` was given, when that was no string. mlua hands over only its `tostring`.

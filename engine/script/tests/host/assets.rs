@@ -233,10 +233,48 @@ fn a_mistake_in_a_theme_or_a_look_is_named() {
             "define.theme('t', { road = { marks = { { points = { vec(0, 0, 0), vec(512, 512, 0) }, width = 9 } } } })",
             "in metres",
         ),
+        ("define.theme('t', { scenery = { { parts = {} } } })", "key `parts`: there are none"),
+        ("define.theme('t', { scenery = { parts = {} } })", "braces of its own"),
+        (
+            "local it = { parts = { { ball = vec(1, 1, 1) } } } define.theme('t', { scenery = { it, nil, it } })",
+            "entry 2 is nil",
+        ),
+        ("define.theme('t', { road = { width = 0 } })", "key `width`"),
         ("define.theme('t', { sky = { image = 'gone.jpg' } })", "no file gone.jpg"),
         ("define.body('b', { look = { scale = 2 } })", "a look with a `model`"),
         ("define.body('b', { look = { size = vec(1, -1, 1) } })", "from 0 to 1000"),
     ] {
         says(&only(Scripts::load(&with_init(code, [])).errors()), cause);
     }
+}
+
+#[test]
+fn a_mistake_in_a_list_and_each_missing_file_are_reported_at_their_own_lines() {
+    let lines = |second: &str| {
+        let init = format!(
+            "define.theme('t', {{\n  sky = {{ image = 'sky.png' }},\n  scenery = {{\n    {{\n      density = 2,\n      \
+             model = 'tree.glb',\n    }},\n\n    -- Rocks.\n    {{\n      {second},\n      model = 'tree.glb',\n    }},\n  }},\n}})"
+        );
+        let errors = Scripts::load(&with_init(&init, [])).errors();
+        errors.into_iter().map(|report| (report.line.unwrap(), report.message)).collect::<Vec<_>>()
+    };
+    assert_eq!(lines("density = 3").iter().map(|it| it.0).collect::<Vec<_>>(), [2, 6]);
+    let (line, message) = lines("density = -3").pop().unwrap();
+    assert!(line == 11 && message.contains("key `scenery`: entry 2: key `density`"), "{line}: {message}");
+}
+
+#[test]
+fn patches_add_to_a_theme_s_scenery_and_a_textured_shape_has_its_picture_for_an_icon() {
+    let load = |init: &str| Scripts::load(&with_init(init, [("a.png", picture(4))]));
+    let densities = |init: &str| {
+        let scripts = load(init);
+        scripts.catalog().unwrap().themes()[0].scenery.iter().map(|piece| piece.density).collect::<Vec<_>>()
+    };
+    let patches = "for density = 1, 2 do
+        patch.theme('base:islands', { more_scenery = { { density = density, parts = { { ball = vec(1, 1, 1) } } } } })
+      end";
+    assert_eq!(densities(patches), [vec![2.0, 1.0], densities("")].concat());
+    let scripts = load("define.item('crate', { look = { shape = 'box', texture = 'a.png' } })");
+    let icon = scripts.catalog().unwrap().items.get("m:crate").unwrap().look.icon;
+    assert!(matches!(icon, pitlane_sim::Icon::Asset(_)));
 }

@@ -6,7 +6,7 @@ use pitlane_sim::Color;
 use pitlane_sim::theme::{self, Form, Place};
 
 use crate::bind::record::declare as record;
-use crate::bind::{Int, ModelFile, Num, OneOrMore, PictureFile, check_clip, choice};
+use crate::bind::{Entries, Int, ModelFile, Num, OneOrMore, PictureFile, check_clip, choice};
 use crate::lua::{CallError, Checked, Cx};
 
 /// How many times over a material's marks may paint it, with a mark counted once for each of its points.
@@ -31,7 +31,7 @@ pub(super) fn refuse(key: &str, cause: impl std::fmt::Display) -> Checked<()> {
 choice!(Place);
 
 record! {
-    /// A tile that covers a surface again and again: a colour or a picture, with marks painted over it.
+    /// A tile that covers a surface again and again: a colour or a picture, with marks painted over it. It starts out white.
     Material {
         /// It multiplies the texture.
         color: Color = "#ffffff",
@@ -46,7 +46,7 @@ record! {
         /// How much it shines in the sun.
         gloss: Num<0, 1> = 0.2,
         /// Painted in this order.
-        marks: Option<Vec<Mark>>,
+        marks: Option<Entries<Mark>>,
     } then Material::check
 }
 
@@ -85,8 +85,11 @@ impl Material {
     }
 
     fn check(&self, _: Cx) -> Checked<()> {
+        if self.width.0 == 0.0 || self.height.is_some_and(|height| height.0 == 0.0) {
+            return refuse(if self.width.0 == 0.0 { "width" } else { "height" }, "a tile needs more than 0 metres");
+        }
         let (mut coats, mut strokes) = (0.0, 0);
-        for mark in self.marks.iter().flatten() {
+        for mark in Entries::of(&self.marks) {
             let points = mark.points.iter().map(|point| point.truncate());
             let span = points.clone().fold(Vec2::MIN, Vec2::max) - points.fold(Vec2::MAX, Vec2::min);
             let count = mark.points.len() * mark.copies.0 as usize;
@@ -121,7 +124,7 @@ impl Material {
             size: self.size(),
             grain: self.grain.f32(),
             gloss: self.gloss.f32(),
-            marks: self.marks.iter().flatten().map(mark).collect(),
+            marks: Entries::of(&self.marks).iter().map(mark).collect(),
         })
     }
 }
@@ -142,8 +145,8 @@ record! {
         at: Option<Vec3>,
         /// Of a rod, or one for each of its points.
         radius: OneOrMore<Num<0, 1000>> = 0.2,
-        /// Round a rod or a ball.
-        sides: Int<3, 32> = 5,
+        /// By default 5 round a rod, and 8 round a ball.
+        sides: Option<Int<3, 32>>,
         /// Of several, each copy gets one by chance. Without any, it has its piece's.
         color: Option<OneOrMore<Color>>,
         /// How much it shines by itself.
@@ -181,8 +184,12 @@ impl Part {
         }
     }
 
+    fn sides(&self) -> u32 {
+        self.sides.map_or(if self.ball.is_some() { 8 } else { 5 }, |sides| sides.0)
+    }
+
     fn triangles(&self) -> usize {
-        let sides = self.sides.0 as usize;
+        let sides = self.sides() as usize;
         let round = self.rod.as_ref().map(|rod| rod.len() * sides * 2).or(self.ball.map(|_| sides * sides));
         round.or(self.sheet.as_ref().map(Vec::len)).unwrap_or(12) * self.copies.0 as usize
     }
@@ -194,7 +201,7 @@ impl Part {
         filled!(theme::Part {
             form: form.unwrap_or(Form::Block(self.block.unwrap_or_default())),
             at: self.at.unwrap_or_default(),
-            sides: self.sides.0,
+            sides: self.sides(),
             colors: self.color.clone().map_or(Vec::new(), |colors| colors.0),
             glow: self.glow.f32(),
             material: self.material.as_ref().map(Material::spec),
@@ -216,7 +223,7 @@ record! {
         /// A clip that the model plays.
         animation: Option<String>,
         /// In place of a model.
-        parts: Option<Vec<Part>>,
+        parts: Option<Entries<Part>>,
         /// For the model, and for the parts that have none. Of several, each copy gets one by chance.
         color: OneOrMore<Color> = "#ffffff",
         /// A factor on its size.
@@ -251,7 +258,9 @@ impl Piece {
             parts if parts.is_some() == self.model.is_some() => Err("a piece needs either a `model` or `parts`".into()),
             None if self.mirror => refuse("mirror", "only `parts` can be mirrored"),
             Some(_) if self.animation.is_some() => refuse("animation", "it is for a piece with a `model`"),
-            Some(parts) if parts.iter().map(Part::triangles).sum::<usize>() > MAX_TRIANGLES => {
+            Some(parts) if parts.0.is_empty() => refuse("parts", "there are none"),
+            _ if self.scale.0 == 0.0 => refuse("scale", "at 0 it cannot be seen"),
+            Some(parts) if parts.0.iter().map(Part::triangles).sum::<usize>() > MAX_TRIANGLES => {
                 refuse("parts", format!("they are over the limit of {MAX_TRIANGLES} triangles"))
             }
             _ if self.near.0 >= self.far.0 && !self.place.is_by_the_road() => {
@@ -274,7 +283,7 @@ impl Piece {
         filled!(theme::Piece {
             model: self.model.and_then(|file| file.0),
             animation: self.animation.as_deref().map(Name::new),
-            parts: self.parts.iter().flatten().map(Part::spec).chain(stand_in).collect(),
+            parts: Entries::of(&self.parts).iter().map(Part::spec).chain(stand_in).collect(),
             colors: self.color.0.clone(),
             scale: if is_broken { 1.0 } else { self.scale.f32() },
             vary: self.vary.f32(),

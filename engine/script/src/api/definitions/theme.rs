@@ -7,7 +7,7 @@ use super::kind::{Definition, Params};
 use super::name_or;
 use super::scenery::{Material, Piece, filled, refuse};
 use crate::bind::record::declare as record;
-use crate::bind::{Int, MusicFile, Num, OrUsual, PictureFile};
+use crate::bind::{Entries, Growing, Int, MusicFile, Num, OrUsual, PictureFile};
 use crate::lua::Checked;
 
 const MAX_PIECES: usize = 200;
@@ -174,7 +174,9 @@ definition! {
         /// By default white, with cyan lights.
         trim: OrUsual<Trim>,
         /// Up to 200 kinds.
-        scenery: Option<Vec<Piece>>,
+        scenery: Option<Entries<Piece>>,
+        /// For a patch, which keeps the scenery that there is and puts these before it.
+        more_scenery: Option<Growing<Piece>>,
         /// A WAV or Ogg file of the mod, which plays unless `fx.music` has asked for another.
         music: Option<MusicFile>,
     }
@@ -226,15 +228,14 @@ impl Definition for ThemeDef {
                     .as_ref()
                     .map_or(bare.trim.profile, |all| all.iter().map(|it| it.truncate()).collect()),
             }),
-            scenery: self.scenery.iter().flatten().map(Piece::spec).collect(),
+            scenery: self.pieces().map(Piece::spec).collect(),
             music: self.music.clone().and_then(|file| file.0),
         })
     }
 
     fn check(&self) -> Checked<()> {
-        let pieces = self.scenery.as_deref().unwrap_or_default();
-        let parts = pieces.iter().flat_map(|piece| piece.parts.iter().flatten());
-        if pieces.len() > MAX_PIECES {
+        let parts = self.pieces().flat_map(|piece| Entries::of(&piece.parts));
+        if self.pieces().count() > MAX_PIECES {
             refuse("scenery", format!("it is over the limit of {MAX_PIECES} pieces"))
         } else if parts.filter(|part| part.material.is_some()).count() > MAX_MATERIALS {
             refuse("scenery", format!("it is over the limit of {MAX_MATERIALS} parts with a material"))
@@ -243,6 +244,12 @@ impl Definition for ThemeDef {
         } else {
             Ok(())
         }
+    }
+}
+
+impl ThemeDef {
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.more_scenery.iter().flat_map(|more| &more.0).chain(Entries::of(&self.scenery))
     }
 }
 
