@@ -28,7 +28,7 @@ pub(crate) fn run(args: &ViewArgs) -> Outcome {
             .exhibit
             .facts()
             .iter()
-            .for_each(|(label, value)| terminal::result(format_args!("{label:10} {}", printable(value))));
+            .for_each(|(label, value)| terminal::result(format_args!("{label:12} {}", printable(value))));
         table
             .exhibit
             .problems
