@@ -119,7 +119,7 @@ fn the_manuals_theme_and_bike_are_sound() {
     desk.write("my-mod/models/dart.glb", std::fs::read(desk.path("orbit/models/skiff.glb")).unwrap());
     desk.write("my-mod/tracks/t.json", r#"{"arena": [80, 80], "theme": "my-mod:lava"}"#);
     let findings = desk.run("check my-mod --json").exits(0).json();
-    assert_eq!((blocks.len(), &findings["warnings"]), (2, &serde_json::json!([])));
+    assert_eq!((blocks.len(), &findings["warnings"]), (3, &serde_json::json!([])));
 }
 
 #[test]

@@ -4,8 +4,7 @@ use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
 use pitlane_script::{Drawing, HudPart, Widget};
 use pitlane_sim::{Bike, BikeId, Cue, Event, Phase, World, seconds, ticks};
 
-use super::dashboard::MARGIN;
-use super::pen::{AMBER, DANGER, PLATE, Pen, WHITE, tint};
+use super::pen::{AMBER, DANGER, MARGIN, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 
 const FEED_LINES: usize = 5;

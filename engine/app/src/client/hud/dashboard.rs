@@ -5,12 +5,10 @@ use pitlane_script::{Drawing, HudPart};
 use pitlane_sim::{Bike, Phase, SLOTS, World};
 
 use super::Map;
-use super::pen::{ACCENT, AMBER, DANGER, DIM, PLATE, Pen, WHITE, tint};
+use super::pen::{ACCENT, AMBER, DANGER, DIM, HULL_SIZE, MARGIN, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 use crate::common::wording::clock;
 
-pub(super) const MARGIN: f32 = 26.0;
-pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 /// How many bikes the standings list, and how many in a small view.
 const LISTED: [usize; 2] = [8, 4];
 

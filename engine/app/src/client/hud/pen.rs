@@ -16,6 +16,10 @@ pub(crate) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 20
 /// Behind a block of text.
 pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 240);
 pub(crate) const WHITE: Color32 = Color32::WHITE;
+/// Between the HUD and the edge of its view.
+pub(super) const MARGIN: f32 = 26.0;
+/// The hull's gauge, which the mods' gauges stand on.
+pub(super) const HULL_SIZE: egui::Vec2 = vec2(250.0, 54.0);
 const HEAVY: &str = "heavy";
 /// How far plates lean, for each point of their height.
 const SLANT: f32 = 0.18;

@@ -6,8 +6,7 @@ use pitlane_script::{Anchor, Drawing, Place, Widget};
 use pitlane_sim::Command;
 
 use super::cursor::Cursor;
-use super::dashboard::{HULL_SIZE, MARGIN};
-use super::pen::{ACCENT, AMBER, DIM, PLATE, Pen, WHITE, tint};
+use super::pen::{ACCENT, AMBER, DIM, HULL_SIZE, MARGIN, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 
 const GAUGE_HEIGHT: f32 = 38.0;
