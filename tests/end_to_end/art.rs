@@ -120,6 +120,7 @@ fn the_manuals_theme_and_bike_are_sound() {
     desk.write("my-mod/tracks/t.json", r#"{"arena": [80, 80], "theme": "my-mod:lava"}"#);
     let findings = desk.run("check my-mod --json").exits(0).json();
     assert_eq!((blocks.len(), &findings["warnings"]), (3, &serde_json::json!([])));
+    assert!(desk.run("check my-mod").stdout.starts_with("checked 1 mod and 1 track:"));
 }
 
 #[test]

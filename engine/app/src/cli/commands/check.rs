@@ -29,7 +29,7 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
     let selection = selection(only);
     let everything = selection.gather();
     let scripts = Scripts::load(&everything);
-    let (mut notices, mut not_run) = (scripts.notices(), Vec::new());
+    let (mut notices, mut not_run, mut track_count) = (scripts.notices(), Vec::new(), tracks.len());
 
     for source in scripts.mods().filter(|source| mods.iter().any(|path| source.is_named_by(path))) {
         let own = everything
@@ -46,6 +46,7 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
         }
         for course in source.tracks().filter_map(|name| source.track(name)) {
             notices.extend(findings(course, &scripts));
+            track_count += 1;
         }
     }
     for track in &tracks {
@@ -73,7 +74,7 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
     } else {
         let unchecked =
             if not_run.is_empty() { String::new() } else { format!("; {} never ran", count(not_run.len(), "hook")) };
-        let checked = [count(mods.len(), "mod"), count(tracks.len(), "track")].join(" and ");
+        let checked = [count(mods.len(), "mod"), count(track_count, "track")].join(" and ");
         terminal::result(format_args!(
             "checked {checked}: {}, {}{unchecked}",
             count(errors.len(), "error"),
