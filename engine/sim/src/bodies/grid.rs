@@ -54,13 +54,14 @@ impl Grid {
     /// The ids of all that may lie within `margin` of the line between two points, and some more.
     pub(crate) fn along(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = u32> + '_ {
         let (low, high) = (from.min(to).truncate() - margin, from.max(to).truncate() + margin);
-        let mut rest = self.0.range(..);
+        let corners = move |level: u8| (place(low - side(level) / 2.0, level), place(high + side(level) / 2.0, level));
+        let (mut rest, mut known) = (self.0.range(..), None);
         // Whatever lies outside says where to look next, so empty squares cost nothing.
         std::iter::from_fn(move || {
             loop {
                 let &((level, x, y), id) = rest.next()?;
-                let [(left, near), (right, far)] =
-                    [low - side(level) / 2.0, high + side(level) / 2.0].map(|corner| place(corner, level));
+                known.take_if(|(of, _)| *of != level);
+                let (_, ((left, near), (right, far))) = *known.get_or_insert_with(|| (level, corners(level)));
                 let next = match () {
                     () if x < left => (level, left, near),
                     () if x > right => (level + 1, i32::MIN, i32::MIN),
