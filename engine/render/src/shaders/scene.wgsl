@@ -51,11 +51,19 @@ fn shadow_vertex(vertex: Vertex, copy: Instance) -> @builtin(position) vec4f {
     return frame.shadow_from_world * vec4f(place(copy, vertex.position), 1.0);
 }
 
+// The 96th power. A software driver multiplies far faster than it takes logarithms.
+fn glint(x: f32) -> f32 {
+    let cube = x * x * x;
+    let twelfth = (cube * cube) * (cube * cube);
+    let half = (twelfth * twelfth) * (twelfth * twelfth);
+    return half * half;
+}
+
 fn shade(at: Point, albedo: vec3f, glow: f32, gloss: f32) -> vec4f {
     let view = normalize(frame.eye - at.world);
     let normal = normalize(at.normal) * sign(dot(at.normal, view) + 1e-6);
     let sun = max(dot(normal, frame.sun), 0.0) * sunlit(at.world, normal);
-    let highlight = pow(max(dot(normal, normalize(view + frame.sun)), 0.0), 90.0) * sun;
+    let highlight = glint(max(dot(normal, normalize(view + frame.sun)), 0.0)) * sun;
     let rim = 1.0 - max(dot(normal, view), 0.0);
     let shine = gloss * (highlight * frame.sky.sunlight + rim * rim * rim * rim * 0.16 * frame.sky.horizon);
     return hazed(glowing(albedo * (ambient(normal) + sun * frame.sky.sunlight), albedo, glow) + shine, at.world);
@@ -131,7 +139,7 @@ fn rolling(p: vec2f) -> f32 {
 
 fn sky(direction: vec3f) -> vec3f {
     let sun = max(dot(direction, frame.sun), 0.0);
-    return dome(direction) + frame.sky.sunlight * (pow(sun, 90.0) * 0.5 + smoothstep(0.9988, 0.9993, sun) * 7.0);
+    return dome(direction) + frame.sky.sunlight * (glint(sun) * 0.5 + smoothstep(0.9988, 0.9993, sun) * 7.0);
 }
 
 struct Backdrop {
@@ -151,7 +159,7 @@ fn backdrop(at: Backdrop) -> @location(0) vec4f {
     let direction = normalize(at.direction);
     if direction.z >= 0.0 || frame.sky.has_water == 0.0 {
         let p = direction.xy / (abs(direction.z) + 0.12) * 1.6 + frame.time * 0.01;
-        let thickness = rolling(p) * 0.62 + rolling(p * 2.7) * 0.26 + rolling(p * 7.0) * 0.12;
+        let thickness = rolling(p) * 0.62 + rolling(p * 2.7) * 0.26 + select(0.5, rolling(p * 7.0), HDR) * 0.12;
         let cloud = smoothstep(0.0, 0.12, thickness - frame.sky.clear) * smoothstep(0.02, 0.16, abs(direction.z));
         let lit = mix(frame.sky.cloud[0], frame.sky.cloud[1], smoothstep(0.07, 0.3, thickness - frame.sky.clear));
         let chart = direction.xy / (abs(direction.z) + 1.0) * 130.0;
@@ -180,7 +188,8 @@ fn sea(direction: vec3f) -> vec4f {
     let grazing = 1.0 - max(dot(normal, -direction), 0.0);
     let depth = rolling(world.xy * 0.012) + swell.x * frame.sky.water_glow / (1.0 + distance * 0.004);
     let water = mix(frame.sky.water[0], frame.sky.water[1], saturate(depth));
-    let mirror = mix(water, sky(reflect(direction, normal)), 0.04 + 0.55 * pow(grazing, 6.0));
+    let cube = grazing * grazing * grazing;
+    let mirror = mix(water, sky(reflect(direction, normal)), 0.04 + 0.55 * cube * cube);
     return hazed(glowing(mirror, water, frame.sky.water_glow), world);
 }
 
