@@ -37,7 +37,7 @@ fn no_command_writes_over_another_kind_of_file_or_a_newer_one() {
     for (command, name, content, why) in [
         ("import line.csv -o", "notes.txt", b"my notes".to_vec(), "is not a track"),
         ("import line.csv -o", "mod.json", br#"{"id": "m", "name": "M"}"#.to_vec(), "is not a track"),
-        ("import line.csv -o", "later.json", br#"{"version": 2}"#.to_vec(), "a track of a newer Pitlane"),
+        ("import line.csv -o", "later.json", br#"{"version": 3}"#.to_vec(), "a track of a newer Pitlane"),
         ("race --no-mods --seconds 0 --record", "notes.tar.gz", gzip("notes.txt"), "is not a replay"),
         (
             "race --no-mods --seconds 0 --record",

@@ -87,12 +87,12 @@ fn save_as_asks_before_replacing_and_export_writes_plain_json() {
 
 #[test]
 fn a_newer_version_is_refused_and_never_overwritten() {
-    let (folder, newer) = (Folder::new(), "{\"version\": 2}");
+    let (folder, newer) = (Folder::new(), "{\"version\": 3}");
     folder.write("new.json", newer);
     let mut designer = folder.open();
     designer.ctrl(Key::O);
     designer.type_into("File name", "new.json");
-    assert!(designer.shows("version 2 is newer"));
+    assert!(designer.shows("version 3 is newer"));
     designer.press("Cancel");
     designer.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     designer.type_into("File name", "new.json");

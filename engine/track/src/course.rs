@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 use pitlane_files::Problem;
 
-use crate::solids::{arena_walls, road_walls};
+use crate::solids::arena_walls;
 use crate::{Road, Solids, TrackFile, Wall, heading, yaw_of};
 
 const ROW_SPACING: f32 = 6.0;
@@ -31,13 +31,6 @@ pub struct Course {
     pub pads: Vec<Pose>,
 }
 
-impl TrackFile {
-    /// `None` for an arena.
-    pub fn build_road(&self) -> Result<Option<Road>, String> {
-        (!self.road.is_empty()).then(|| Road::new(&self.road)).transpose()
-    }
-}
-
 impl Course {
     pub const PAD_RADIUS: f32 = 2.5;
 
@@ -49,19 +42,44 @@ impl Course {
     /// For a caller that has built the file's road already.
     pub fn with_road(source: &str, file: TrackFile, road: Option<Road>) -> Self {
         let arena = file.arena.map_or_else(|| fitting_arena(&file), |size| DVec2::from(size).as_vec2());
-        let walls = road.as_ref().map_or_else(|| arena_walls(arena), road_walls);
+        let walls = match &road {
+            Some(road) => road.fences().into_iter().map(|fence| fence.wall).collect(),
+            None => arena_walls(arena),
+        };
         let pads = file.pads.iter().map(|pad| {
             let position = pad.at.vec();
-            let along = || road.as_ref().map_or(0.0, |road| yaw_of(road.at(road.project(position).distance).forward));
+            let along = || road.as_ref().map_or(0.0, |road| yaw_of(road.section_at(road.find(position)).forward));
             Pose { position, yaw: pad.yaw.map_or_else(along, |yaw| yaw as f32) }
         });
         let pads = pads.collect();
         let stem = std::path::Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
         let name = file.name.clone().unwrap_or_else(|| stem.into_owned());
-        Self { source: source.to_owned(), name, laps: file.laps.unwrap_or(3), file, road, arena, walls, pads }
+        let laps = if road.as_ref().is_none_or(Road::is_closed) { file.laps.unwrap_or(3) } else { 1 };
+        Self { source: source.to_owned(), name, laps, file, road, arena, walls, pads }
     }
 
-    /// The length of a lap; 0 for an arena.
+    /// Whether it is raced once, from one end to the other.
+    pub fn is_stage(&self) -> bool {
+        self.road.as_ref().is_some_and(|road| !road.is_closed())
+    }
+
+    /// Which way is up at a position: away from a magnetic stretch that holds things there, or else straight up.
+    pub fn up_at(&self, position: Vec3) -> Vec3 {
+        self.road.as_ref().and_then(|road| road.magnet_at(position)).map_or(Vec3::Z, |section| section.up)
+    }
+
+    /// The forward and up of something placed with a yaw, or else along the road. On a magnetic stretch it stands on the
+    /// surface, turned as far from the road as its yaw is from the road's.
+    pub fn facing(&self, position: Vec3, yaw: Option<f32>) -> (Vec3, Vec3) {
+        let Some(road) = &self.road else { return (heading(yaw.unwrap_or(0.0)), Vec3::Z) };
+        let Some(section) = road.magnet_at(position) else {
+            return (heading(yaw.unwrap_or_else(|| yaw_of(road.section_at(road.find(position)).forward))), Vec3::Z);
+        };
+        let turn = heading(yaw.map_or(0.0, |yaw| yaw - yaw_of(section.forward)));
+        (section.forward * turn.x - section.right * turn.y, section.up)
+    }
+
+    /// The length of a lap or a stage; 0 for an arena.
     pub fn length(&self) -> f32 {
         self.road.as_ref().map_or(0.0, Road::length)
     }
@@ -71,7 +89,7 @@ impl Course {
         ((self.length() / GATE_SPACING) as u32).max(4)
     }
 
-    /// From above: this many points along the road, or the arena's corners.
+    /// From above: this many points along the road, or the arena's corners. See `plan` for a track that is more than a loop.
     pub fn outline(&self, points: u16) -> Vec<Vec2> {
         let along =
             |road: &Road, step: u16| road.at(road.length() * f32::from(step) / f32::from(points)).position.truncate();
@@ -83,13 +101,31 @@ impl Course {
         }
     }
 
+    /// From above: a line for each way, with a point about every `step` metres, or the arena's corners. A closed line ends
+    /// with its first point.
+    pub fn plan(&self, step: f32) -> Vec<Vec<Vec2>> {
+        let Some(road) = &self.road else { return vec![self.outline(0).into_iter().cycle().take(5).collect()] };
+        let line = |way: &Road| {
+            let steps = (way.length() / step.max(1.0)).ceil();
+            (0..=steps as u32).map(|index| way.at(way.length() * index as f32 / steps).position.truncate()).collect()
+        };
+        road.ways().map(line).collect()
+    }
+
     pub fn solids(&self) -> Solids {
         let mut solids = Solids::default();
         match &self.road {
             Some(road) => solids.add_road(road),
             None => solids.add_floor(self.arena),
         }
-        self.walls.iter().for_each(|wall| solids.add_wall(wall));
+        let leans = |road: &&Road| {
+            road.ways()
+                .any(|way| way.pieces().map(|at| way.stretch(at as isize)).any(|it| it.is_magnetic || it.is_tunnel))
+        };
+        match self.road.as_ref().filter(leans) {
+            Some(road) => road.fences().iter().for_each(|fence| solids.add_wall(&fence.wall, fence.ups)),
+            None => self.walls.iter().for_each(|wall| solids.add_wall(wall, [Vec3::Z; 2])),
+        }
         self.file.props.iter().for_each(|prop| solids.add_prop(prop));
         solids
     }
@@ -98,10 +134,17 @@ impl Course {
     pub fn check_grid(&self, bikes: usize) -> Result<(), Problem> {
         let Some(road) = &self.road else { return Ok(()) };
         let depth = -grid_slot(road, bikes.saturating_sub(1)).0;
-        let message = if depth > road.length() * 0.45 {
+        let message = if !road.is_closed() && depth > -road.extent().0 - 2.0 {
+            format!(
+                "road: a stage has room for about {:.0} m of grid, too little for {bikes} bikes; widen its first point",
+                -road.extent().0
+            )
+        } else if road.is_closed() && depth > road.length() * 0.45 {
             format!("road: the loop is {:.0} m long, too small for a grid of {bikes} bikes", road.length())
         } else if (0..=depth as u32).any(|behind| road.at(-(behind as f32) - 0.01).gap) {
             format!("road: the start grid, the {depth:.0} m before the first point, lies on a gap")
+        } else if (0..=depth as u32).any(|behind| road.is_upended(road.locate(-(behind as f32) - 0.01).0)) {
+            format!("road: the start grid, the {depth:.0} m before the first point, is too far from level to stand on")
         } else {
             return Ok(());
         };

@@ -4,20 +4,20 @@ use glam::{DVec3, Vec3};
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::limits::{LISTS, MAX_COORDINATE, MAX_PLACED, MAX_POINTS, VERSION, check_length, range};
-use crate::numbers::{arena, bank, laps, size, whole, width, yaw};
+use crate::limits::{LISTS, MAX_COORDINATE, MAX_PLACED, MAX_POINTS, NEWEST, VERSION, check_length, range};
+use crate::numbers::{arena, check_bank, laps, size, whole, width, yaw};
 
 pub(crate) type Unknown = Map<String, Value>;
 
-/// A Pitlane track. Units are metres and radians, and Z is up. Every key is optional.
+/// The keys of version 1. `Track` has the later ones too.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct TrackFile {
     /// The version of the format.
     #[serde(deserialize_with = "whole")]
-    #[schemars(range(min = 1, max = VERSION))]
+    #[schemars(range(min = 1, max = NEWEST))]
     pub version: Option<u32>,
     pub name: Option<String>,
     #[serde(deserialize_with = "laps")]
@@ -34,7 +34,7 @@ pub struct TrackFile {
     pub arena: Option<[f64; 2]>,
     /// False stops mods from scattering pickups that the track does not place.
     pub scatter: Option<bool>,
-    /// The points of a closed spline, driven in order. The first is the start line.
+    /// The points of a spline, driven in order. The first is the start line.
     #[schemars(length(max = MAX_POINTS))]
     pub road: Vec<RoadPoint>,
     #[schemars(with = "Vec<PlacedForms>", length(max = MAX_PLACED))]
@@ -51,20 +51,62 @@ pub struct TrackFile {
 
 /// A point that the road passes through. `walls` and `gap` apply from here to the next point.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(expecting = "a road point such as {\"at\": [x, y, z], \"width\": 16}")]
+#[serde(remote = "Self")]
+#[schemars(transform = describe_later_keys)]
 pub struct RoadPoint {
     pub at: Point,
     #[serde(default, deserialize_with = "width")]
     #[schemars(range(min = range::WIDTH.0, max = range::WIDTH.1))]
     pub width: Option<f64>,
     /// Positive raises the right edge.
-    #[serde(default, deserialize_with = "bank")]
-    #[schemars(range(min = range::BANK.0, max = range::BANK.1))]
     pub bank: Option<f64>,
     pub walls: Option<bool>,
     pub gap: Option<bool>,
     #[serde(flatten)]
     pub unknown: Unknown,
+}
+
+fn describe_later_keys(schema: &mut schemars::Schema) {
+    let later = [
+        ("surface", "string", "The id of a surface, such as \"base:ice\", from here to the next point."),
+        ("tunnel", "boolean", "A tunnel through the land, from here to the next point."),
+        ("magnetic", "boolean", "Bikes hold to the road at any angle, from here to the next point."),
+    ];
+    if let Some(Value::Object(keys)) = schema.get_mut("properties") {
+        keys.extend(
+            later.map(|(key, kind, text)| (key.to_owned(), json!({"description": text, "type": [kind, "null"]}))),
+        );
+    }
+    schema.insert("if".into(), json!({"properties": {"magnetic": {"const": true}}, "required": ["magnetic"]}));
+    schema.insert("else".into(), json!({"properties": {"bank": {"minimum": range::BANK.0, "maximum": range::BANK.1}}}));
+}
+
+impl Serialize for RoadPoint {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for RoadPoint {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Checked;
+        impl<'de> Visitor<'de> for Checked {
+            type Value = RoadPoint;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a road point such as {\"at\": [x, y, z], \"width\": 16}")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<RoadPoint, A::Error> {
+                let point = RoadPoint::deserialize(de::value::MapAccessDeserializer::new(map))?;
+                let is_magnetic = point.unknown.get("magnetic") == Some(&Value::Bool(true));
+                check_bank(point.bank, is_magnetic)
+                    .map_err(|error: A::Error| de::Error::custom(format!("bank: {error}")))?;
+                Ok(point)
+            }
+        }
+        deserializer.deserialize_map(Checked)
+    }
 }
 
 /// A placed pickup. Without a kind it is the standard box.
@@ -271,10 +313,5 @@ impl TrackFile {
     pub fn check_limits(&self) -> Result<(), String> {
         let lengths = [self.road.len(), self.pickups.len(), self.pads.len(), self.props.len(), self.markers.len()];
         LISTS.into_iter().zip(lengths).try_for_each(|(key, length)| check_length(key, length))
-    }
-
-    /// The JSON Schema of the format.
-    pub fn schema() -> String {
-        format!("{:#}\n", schemars::schema_for!(Self).to_value())
     }
 }

@@ -1,12 +1,15 @@
 //! The track file, the geometry that derives from it, and importers.
 
 mod course;
+mod field;
 mod file;
+mod flight;
 mod import;
 pub mod input;
 mod limits;
 mod numbers;
 mod parse;
+mod part;
 mod placement;
 mod resave;
 mod road;
@@ -14,18 +17,23 @@ mod save;
 mod solids;
 mod theme;
 mod thing;
+mod track;
 mod validate;
 
 pub use course::{Course, Pose};
+pub use field::{Field, FieldValue};
 pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile};
+pub use flight::{Flyer, Jump, Outcome};
 pub use import::{ImportOptions, Imported, import};
 pub use limits::range;
+pub use part::Part;
 pub use pitlane_files::write_atomically;
-pub use road::{Projection, Road, Section};
-pub use solids::{Solids, Wall};
+pub use road::{Byway, Projection, Road, Section, Spot, Stretch};
+pub use solids::{Fence, Solids, TUNNEL_HEIGHT, Wall};
 pub use theme::Theme;
 pub use thing::Thing;
-pub use validate::{Finding, Fix, Severity, validate, validate_themed};
+pub use track::{Branch, PlacedBody, Track};
+pub use validate::{Finding, Fix, Flaw, Known, Remedy, Severity, examine, validate, validate_themed};
 
 /// How far above the ground a placed pickup floats.
 pub const PICKUP_HEIGHT: f32 = 1.0;

@@ -23,7 +23,6 @@ macro_rules! ranged {
 }
 
 ranged!(width: f64, range::WIDTH, "m", |x| [x]);
-ranged!(bank: f64, range::BANK, "radians", |x| [x]);
 ranged!(yaw: f64, range::YAW, "radians", |x| [x]);
 ranged!(size: [f64; 3], range::SIZE, "m", |x| x);
 ranged!(arena: [f64; 2], range::ARENA, "m", |x| x);
@@ -39,4 +38,18 @@ pub(crate) fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option
 pub(crate) fn laps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
     let laps = whole(deserializer)?;
     within(laps.map(f64::from).as_slice(), range::LAPS, "laps").map(|()| laps)
+}
+
+/// The index of a point.
+pub(crate) fn index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let index = whole(deserializer)?.ok_or_else(|| de::Error::custom("expected the index of a point, found null"))?;
+    Ok(index as usize)
+}
+
+/// Its range depends on the rest of its point.
+pub(crate) fn check_bank<E: de::Error>(bank: Option<f64>, is_magnetic: bool) -> Result<(), E> {
+    match is_magnetic {
+        true => within(bank.as_slice(), (-1e6, 1e6), "radians"),
+        false => within(bank.as_slice(), range::BANK, "radians, or more on a point with \"magnetic\": true"),
+    }
 }

@@ -37,8 +37,8 @@ impl Section {
 impl Road {
     /// The point nearest to `position` that is `height` above the surface and `margin` inside the edges.
     pub fn settle(&self, position: Vec3, margin: f32, height: f32) -> Vec3 {
-        let at = self.project(position);
-        let section = self.at(at.distance);
+        let at = self.find(position);
+        let section = self.section_at(at);
         let offset = at.offset.clamp((section.edge(-1.0) + margin).min(0.0), (section.edge(1.0) - margin).max(0.0));
         section.point(offset) + section.up * height
     }

@@ -7,19 +7,19 @@ use serde_json::Value;
 
 use crate::TrackFile;
 use crate::limits::LISTS;
+use crate::parse::LATER_KEYS;
 
 impl TrackFile {
     pub fn to_json(&self) -> String {
         let mut map = self.to_map();
-        map.retain(|key, value| {
-            self.unknown.contains_key(key) || !(value.is_null() || value.as_array().is_some_and(Vec::is_empty))
-        });
+        let is_unknown = |key: &str| self.unknown.contains_key(key) && !LATER_KEYS.contains(&key);
+        map.retain(|key, value| is_unknown(key) || !(value.is_null() || value.as_array().is_some_and(Vec::is_empty)));
         let lines: Vec<String> = map
             .iter()
             .map(|(key, value)| {
                 let text = match value {
-                    _ if self.unknown.contains_key(key) => value.to_string(),
-                    Value::Array(items) if key != "arena" => {
+                    _ if is_unknown(key) => value.to_string(),
+                    Value::Array(items) if LISTS.contains(&key.as_str()) => {
                         let items: Vec<String> = items.iter().map(|item| format!("    {}", inline(item))).collect();
                         format!("[\n{}\n  ]", items.join(",\n"))
                     }
@@ -31,10 +31,17 @@ impl TrackFile {
         format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 
+    /// With every key of the format, in the order that they are written.
     pub(crate) fn to_map(&self) -> serde_json::Map<String, Value> {
-        let Ok(Value::Object(map)) = serde_json::to_value(self) else {
+        let Ok(Value::Object(mut map)) = serde_json::to_value(self) else {
             unreachable!("a track serialises to an object")
         };
+        for (key, after) in LATER_KEYS.into_iter().zip(["name", "author", "laps", "road", "markers"]) {
+            let absent = if key.ends_with('s') { Value::Array(Vec::new()) } else { Value::Null };
+            let value = map.shift_remove(key).unwrap_or(absent);
+            let index = map.keys().position(|it| it == after).map_or(0, |index| index + 1);
+            map.shift_insert(index, key.to_owned(), value);
+        }
         map
     }
 
@@ -60,7 +67,7 @@ impl TrackFile {
 fn examine(old: &[u8]) -> Occupant {
     let (text, parsed) = (decode(old), TrackFile::parse("", old));
     // Every key of a track is optional, so any JSON object would pass for one.
-    let has_its_keys = LISTS.iter().chain(&["arena", "laps"]).any(|key| text.contains(&format!("\"{key}\"")));
+    let has_its_keys = LISTS[..5].iter().chain(&["arena", "laps"]).any(|key| text.contains(&format!("\"{key}\"")));
     match parsed {
         _ if TrackFile::is_newer(old) => Occupant::Newer,
         Ok(file) if file.unknown.is_empty() || !file.road.is_empty() || file.arena.is_some() => Occupant::Ours,
@@ -69,12 +76,20 @@ fn examine(old: &[u8]) -> Occupant {
     }
 }
 
+/// On one line, except for a branch's points.
 pub(crate) fn inline(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
         Value::Object(map) => {
             let set = map.iter().filter(|(_, value)| !value.is_null());
-            let pairs: Vec<_> = set.map(|(key, value)| format!("{}: {}", Value::from(&**key), inline(value))).collect();
+            let text = |key: &str, value: &Value| match value.as_array() {
+                Some(points) if key == "road" && !points.is_empty() => {
+                    format!("[\n      {}\n    ]", points.iter().map(inline).collect::<Vec<_>>().join(",\n      "))
+                }
+                _ => inline(value),
+            };
+            let pairs: Vec<_> =
+                set.map(|(key, value)| format!("{}: {}", Value::from(&**key), text(key, value))).collect();
             format!("{{{}}}", pairs.join(", "))
         }
         Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),

@@ -2,12 +2,14 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::{Prop, PropShape, Road, heading};
+use crate::{Prop, PropShape, Road, Section, heading};
 
 const WALL_HEIGHT: f32 = 5.0;
 /// Stretches nearer than this in height share one level, and no wall of one may stand on the other.
 pub(crate) const HEADROOM: f32 = 3.0;
 const TILE: f32 = 25.0;
+/// Of a tunnel's roof above the road.
+pub const TUNNEL_HEIGHT: f32 = 7.0;
 
 /// An upright piece of wall between two points on the ground.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +21,17 @@ pub struct Wall {
     pub inward: Vec3,
     /// Along the road, for patterns.
     pub distance: f32,
+}
+
+/// A piece of a road's wall, with what it stands on.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Fence {
+    /// Its `distance` is along its own way. On a magnetic stretch, its `inward` lies in the surface.
+    pub wall: Wall,
+    pub way: usize,
+    /// The way that it rises at each end: straight up, or from the surface on a magnetic stretch and in a tunnel.
+    pub ups: [Vec3; 2],
 }
 
 /// A triangle mesh.
@@ -40,15 +53,24 @@ impl Solids {
     }
 
     pub(crate) fn add_road(&mut self, road: &Road) {
-        // A strip whose bank changes is twisted; narrow lanes keep its triangles close to the true surface.
-        const LANES: usize = 4;
-        for (index, a) in road.sections().iter().enumerate().filter(|(_, section)| !section.gap) {
-            let b = road.section(index as isize + 1);
-            for lane in 0..LANES {
-                let [left, right] = [lane, lane + 1].map(|line| line as f32 / LANES as f32);
-                self.quad([(a, left), (a, right), (b, right), (b, left)].map(|(section, across)| {
-                    section.point(section.edge(-1.0) * (1.0 - across) + section.edge(1.0) * across)
-                }));
+        for road in road.ways() {
+            for index in road.pieces() {
+                let (a, b) = (road.section(index as isize), road.section(index as isize + 1));
+                let stretch = road.stretch(index as isize);
+                // A strip whose bank changes is twisted; narrow lanes keep its triangles close to the true surface.
+                let lanes = if stretch.is_magnetic { 10 } else { 4 };
+                for lane in (0..lanes).filter(|_| !a.gap) {
+                    let [left, right] = [lane, lane + 1].map(|line| line as f32 / lanes as f32);
+                    self.quad([(a, left), (a, right), (b, right), (b, left)].map(|(section, across)| {
+                        section.point(section.edge(-1.0) * (1.0 - across) + section.edge(1.0) * across)
+                    }));
+                }
+                if stretch.is_tunnel {
+                    let corner = |(section, side): (&Section, f32)| {
+                        section.point(section.edge(side)) + section.up * TUNNEL_HEIGHT
+                    };
+                    self.quad([(a, -1.0), (a, 1.0), (b, 1.0), (b, -1.0)].map(corner));
+                }
             }
         }
     }
@@ -62,9 +84,9 @@ impl Solids {
         }
     }
 
-    pub(crate) fn add_wall(&mut self, wall: &Wall) {
-        let (down, up) = (Vec3::Z * -0.5, Vec3::Z * wall.height);
-        self.quad([wall.from + down, wall.to + down, wall.to + up, wall.from + up]);
+    pub(crate) fn add_wall(&mut self, wall: &Wall, [near, far]: [Vec3; 2]) {
+        let (from, to, height) = (wall.from, wall.to, wall.height);
+        self.quad([from + near * -0.5, to + far * -0.5, to + far * height, from + near * height]);
     }
 
     /// A box, or for a ramp a wedge that rises along its yaw.
@@ -86,23 +108,54 @@ impl Solids {
     }
 }
 
-/// The walls along both edges, less any piece that would stand on another stretch or poke through a bridge.
-pub(crate) fn road_walls(road: &Road) -> Vec<Wall> {
-    let mut walls = Vec::new();
-    for (index, a) in road.sections().iter().enumerate().filter(|(_, section)| section.walls) {
-        let b = road.section(index as isize + 1);
-        for side in [-1.0, 1.0] {
-            let (from, to) = (a.point(a.edge(side)), b.point(b.edge(side)));
-            let above = road.surfaces_over(from.midpoint(to), -0.6).filter(|rise| *rise > -HEADROOM);
-            let clearance = above.fold(f32::MAX, f32::min);
-            if clearance >= HEADROOM {
-                let inward = (a.right * -side).with_z(0.0).normalize_or_zero();
-                let distance = index as f32 * road.spacing();
-                walls.push(Wall { from, to, height: WALL_HEIGHT.min(clearance - 0.5), inward, distance });
+impl Road {
+    /// The walls along both edges of every way, less any piece that would stand on another stretch or poke through a bridge,
+    /// and those across a stage's two ends.
+    pub fn fences(&self) -> Vec<Fence> {
+        let mut fences = Vec::with_capacity(2 * self.sections().len());
+        for (way, road) in self.ways().enumerate() {
+            for index in road.pieces().filter(|index| road.sections()[*index].walls) {
+                fences.extend([-1.0, 1.0].into_iter().filter_map(|side| self.fence(way, index, side)));
             }
         }
+        if !self.is_closed() {
+            for (distance, inward) in [(self.extent().0, 1.0), (self.extent().1, -1.0)] {
+                let end = self.at(distance);
+                let (from, to) = (end.point(end.edge(-1.0)), end.point(end.edge(1.0)));
+                let wall = Wall { from, to, height: WALL_HEIGHT, inward: end.forward * inward, distance };
+                fences.push(Fence { wall, way: 0, ups: [Vec3::Z; 2] });
+            }
+        }
+        fences
     }
-    walls
+
+    fn fence(&self, way: usize, index: usize, side: f32) -> Option<Fence> {
+        let road = self.way(way);
+        let (a, b, stretch) =
+            (road.section(index as isize), road.section(index as isize + 1), road.stretch(index as isize));
+        let (from, to, distance) = (a.point(a.edge(side)), b.point(b.edge(side)), road.distance_of(index));
+        let middle = from.midpoint(to);
+        let clearance = if road.is_upended(index) {
+            f32::MAX
+        } else {
+            self.surfaces_over(middle, -0.6).filter(|rise| *rise > -HEADROOM).fold(f32::MAX, f32::min)
+        };
+        // A branch as wide as the road starts with its edges on the road's, whose walls then serve both.
+        let is_doubled = |byway: &crate::Byway| {
+            !(byway.parts..byway.joins).contains(&distance) && {
+                let on_road = self.project_from(middle, byway.distance(distance));
+                on_road.offset.abs() < self.at(on_road.distance).width / 2.0 + 0.02
+            }
+        };
+        if clearance < HEADROOM || self.byway(way).is_some_and(is_doubled) {
+            return None;
+        }
+        let leans = stretch.is_magnetic || stretch.is_tunnel;
+        let inward = if leans { a.right * -side } else { (a.right * -side).with_z(0.0).normalize_or_zero() };
+        let height = if stretch.is_tunnel { TUNNEL_HEIGHT } else { WALL_HEIGHT }.min(clearance - 0.5);
+        let ups = if leans { [a.up, b.up] } else { [Vec3::Z; 2] };
+        Some(Fence { wall: Wall { from, to, height, inward, distance }, way, ups })
+    }
 }
 
 pub(crate) fn arena_walls(size: Vec2) -> Vec<Wall> {

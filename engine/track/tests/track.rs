@@ -100,7 +100,7 @@ fn a_bad_track_is_refused_with_place_and_cause() {
         (RING.replace("20", "-20"), "road[2].width: expected 4 to 100 m, found -20"),
         (RING.replace("[60, 0, 1]", "\"box\""), "pickups[0]: invalid type: string \"box\", expected [x, y, z]"),
         (RING.replace("\"laps\": 3,", "\"laps\": 3"), "t.json:5:3: expected `,` or `}`"),
-        (RING.replace("\"version\": 1", "\"version\": 2"), "version 2 is newer"),
+        (RING.replace("\"version\": 1", "\"version\": 3"), "version 3 is newer"),
         (RING.replace("60, 0, 1", "1e30, 0, 1"), "over the limit"),
         (format!("{{\"x\": {}{}}}", "[".repeat(70), "]".repeat(70)), "nesting is over the limit of 64"),
         (String::new(), "the file is empty"),
@@ -251,7 +251,8 @@ fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
         messages(&course(&format!(r#"{{"road": [{points}], "props": [{props}]}}"#)).unwrap())
     };
     assert!(straight("").contains("has no ramp"));
-    assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#), "");
+    assert!(straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 14 m"));
+    assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp", "size": [10, 16, 5]}"#), "");
     assert!(straight(r#"{"at": [60, 0, 0], "size": [2, 40, 3]}"#).contains("blocks the whole road"));
     assert!(!straight(r#"{"at": [60, 0, 0], "size": [2, 4, 3]}"#).contains("blocks"));
 }

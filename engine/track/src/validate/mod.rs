@@ -1,11 +1,21 @@
 //! What is wrong with a track. The editor's list and `pitlane check` both come from here.
 
+mod forks;
+mod ids;
+mod jumps;
 mod pickups;
+mod released;
+mod remedy;
 mod road;
+
+use std::collections::BTreeMap;
+use std::fmt;
 
 use glam::Vec3;
 
-use crate::{Course, Point, Thing, TrackFile};
+pub use self::released::{Finding, validate, validate_themed};
+pub use self::remedy::{Fix, Remedy};
+use crate::{Course, Field, Flyer, Part, Point, Road, Track};
 
 /// The field that a track must have room for.
 const USUAL_FIELD: usize = 5;
@@ -17,87 +27,101 @@ pub enum Severity {
     Warning,
 }
 
+/// What the loaded mods define.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Known<'a> {
+    pub pickups: Vec<&'a str>,
+    /// The stock game's are named without `base:`.
+    pub themes: Vec<&'a str>,
+    pub surfaces: Vec<&'a str>,
+    /// Those that can be placed, with their fields.
+    pub bodies: BTreeMap<&'a str, &'a BTreeMap<String, Field>>,
+    pub flyer: Flyer,
+}
+
+/// It is displayed after its part's path in the file.
 #[derive(Clone, Debug)]
-pub struct Finding {
+#[non_exhaustive]
+pub struct Flaw {
     pub severity: Severity,
-    /// It starts with the path in the file, where there is one.
+    pub part: Option<Part>,
     pub message: String,
-    pub thing: Option<Thing>,
     pub position: Option<Vec3>,
-    pub fix: Option<Fix>,
+    pub remedy: Option<Remedy>,
 }
 
-/// A change to a finding's thing that mends it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fix {
-    Move(&'static str, Point),
-    Narrow(f64),
-    Rename(String),
-    Delete,
-}
-
-impl Finding {
-    fn about(course: &Course, thing: Thing, message: impl std::fmt::Display, fix: Option<Fix>) -> Self {
-        let position = course.file.position(thing).map(Point::vec);
-        Self { severity: Severity::Warning, message: format!("{thing}: {message}"), thing: Some(thing), position, fix }
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.part.map_or(Ok(()), |part| write!(f, "{part}: "))?;
+        self.message.fmt(f)
     }
+}
 
+impl Flaw {
     pub fn general(severity: Severity, message: String) -> Self {
-        Self { severity, message, thing: None, position: None, fix: None }
+        Self { severity, part: None, message, position: None, remedy: None }
     }
 
-    pub fn apply_fix(&self, file: &mut TrackFile) {
-        match (&self.fix, self.thing) {
-            (Some(Fix::Move(_, to)), Some(thing)) => *file.position_mut(thing) = *to,
-            (Some(Fix::Narrow(width)), Some(Thing::Point(index))) => {
-                let count = file.road.len();
-                for near in [count - 1, 0, 1].map(|step| (index + step) % count) {
-                    file.road[near].width = Some(file.road[near].width().min(*width));
-                }
-            }
-            (Some(Fix::Rename(kind)), Some(Thing::Pickup(index))) => {
-                let wrong = file.pickups[index].kind.clone();
-                file.pickups
-                    .iter_mut()
-                    .filter(|placed| placed.kind == wrong)
-                    .for_each(|placed| placed.kind = Some(kind.clone()));
-            }
-            (Some(Fix::Delete), Some(thing)) => _ = file.extract(&[thing].into()),
-            _ => {}
+    fn about(track: &Track, part: Part, message: impl fmt::Display, fix: Option<Fix>) -> Self {
+        let (position, remedy) = (track.place(part).map(Point::vec), fix.map(Remedy::Fix));
+        Self { severity: Severity::Warning, part: Some(part), message: message.to_string(), position, remedy }
+    }
+
+    /// Applies its remedy, if it has one, to the track that it was found in.
+    pub fn mend(&self, track: &mut Track) {
+        if let Some(remedy) = &self.remedy {
+            remedy.apply(self.part.unwrap_or(Part::Point(0)), track);
         }
     }
 }
 
-impl Fix {
-    /// For a button, and the undo history.
-    pub fn label(&self) -> String {
-        match self {
-            Self::Move(label, _) => (*label).to_owned(),
-            Self::Narrow(width) => format!("Narrow to {width} m"),
-            Self::Rename(kind) => format!("Use {kind}"),
-            Self::Delete => "Delete it".to_owned(),
+/// One of a track's ways, as the checks of its road see it.
+#[derive(Clone, Copy)]
+struct Way<'a> {
+    track: &'a Track,
+    main: &'a Road,
+    number: usize,
+    road: &'a Road,
+}
+
+impl Way<'_> {
+    /// The point nearest to a distance.
+    fn point_near(self, distance: f32) -> Part {
+        let (stations, before) = (self.road.stations(), self.road.point_before(distance));
+        let away = |index: &usize| self.road.ahead(stations[*index], distance).abs();
+        let nearest = std::cmp::min_by(before, (before + 1) % stations.len(), |a, b| away(a).total_cmp(&away(b)));
+        match self.number.checked_sub(1) {
+            None => Part::Point(nearest),
+            Some(branch) if stations.len() == 2 => Part::Branch(branch),
+            Some(branch) => Part::BranchPoint(branch, nearest.clamp(1, stations.len() - 2) - 1),
         }
+    }
+
+    fn flaw(self, distance: f32, message: impl fmt::Display, fix: Option<Fix>) -> Flaw {
+        let position = Some(self.road.at(distance).position);
+        Flaw { position, ..Flaw::about(self.track, self.point_near(distance), message, fix) }
     }
 }
 
-/// `kinds` are the ids of the pickups that the loaded mods define. Errors come first.
-pub fn validate(course: &Course, kinds: &[&str]) -> Vec<Finding> {
-    validate_themed(course, kinds, &crate::Theme::ALL.map(crate::Theme::name))
-}
-
-/// The same where mods define the themes. The stock game's are named without `base:`.
-pub fn validate_themed(course: &Course, kinds: &[&str], themes: &[&str]) -> Vec<Finding> {
+/// `course` is the one that `track` makes. Errors come first.
+pub fn examine(course: &Course, track: &Track, known: &Known) -> Vec<Flaw> {
     let grid = course.check_grid(USUAL_FIELD).err().map(|problem| problem.message);
-    let errors = course.file.check_limits().err().into_iter().chain(grid);
-    let mut findings: Vec<Finding> = errors.map(|message| Finding::general(Severity::Error, message)).collect();
-    let unknown = course.file.unknown_keys().into_iter().chain(course.file.unknown_theme(themes));
-    findings.extend(unknown.map(|message| Finding::general(Severity::Warning, message)));
-    findings.extend(road::tight_corners(course));
-    findings.extend(road::low_crossings(course));
-    findings.extend(road::cliffs(course));
-    findings.extend(road::long_gaps(course));
-    findings.extend(road::blocks(course));
-    findings.extend(pickups::unknown_kinds(course, kinds));
-    findings.extend(pickups::misplaced(course));
-    findings
+    let errors = track.check_limits().err().into_iter().chain(grid);
+    let mut flaws: Vec<Flaw> = errors.map(|message| Flaw::general(Severity::Error, message)).collect();
+    let unknown = track.unknown_keys().into_iter().chain(track.unknown_theme(&known.themes));
+    flaws.extend(unknown.map(|message| Flaw::general(Severity::Warning, message)));
+    if let Some(main) = &course.road {
+        let ways: Vec<Way> = main.ways().enumerate().map(|(number, road)| Way { track, main, number, road }).collect();
+        for check in
+            [road::tight_corners, road::low_crossings, road::cliffs, road::kinks, road::collisions, forks::poor_forks]
+        {
+            flaws.extend(ways.iter().copied().flat_map(check));
+        }
+        flaws.extend(jumps::failures(course, &ways, &known.flyer));
+        flaws.extend(road::blocks(track, main));
+    }
+    flaws.extend(ids::unknown(track, known));
+    flaws.extend(pickups::misplaced(course, track));
+    flaws
 }

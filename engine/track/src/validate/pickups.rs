@@ -1,36 +1,16 @@
 //! Pickups and pads that no bike would meet as their designer means it to.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
-use pitlane_files::{did_you_mean, nearest};
 
-use super::{Finding, Fix, USUAL_FIELD};
-use crate::{Course, PICKUP_HEIGHT, Point, Road, Thing};
+use super::{Fix, Flaw, USUAL_FIELD};
+use crate::{Course, PICKUP_HEIGHT, Point, Road, Section, Thing, Track};
 
 /// A bike's centre and a box's radius reach this high.
 const REACH: f32 = 3.6;
 const GRID_CLEARANCE: f32 = 3.0;
 const EDGE_MARGIN: f32 = 1.5;
 
-/// One finding for each unknown kind, at its first pickup.
-pub(super) fn unknown_kinds(course: &Course, kinds: &[&str]) -> Vec<Finding> {
-    let mut unknown: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (index, placed) in course.file.pickups.iter().enumerate() {
-        if let Some(kind) = placed.kind.as_deref().filter(|kind| !kinds.contains(kind)) {
-            unknown.entry(kind).or_default().push(index);
-        }
-    }
-    let finding = |(kind, indices): (&str, Vec<usize>)| {
-        let which = if indices.len() == 1 { "it is".to_owned() } else { format!("all {} are", indices.len()) };
-        let message =
-            format!("no loaded mod defines `{kind}` as a pickup, so {which} skipped{}", did_you_mean(kind, kinds));
-        Finding::about(course, Thing::Pickup(indices[0]), message, nearest(kind, kinds).map(Fix::Rename))
-    };
-    unknown.into_iter().map(finding).collect()
-}
-
-pub(super) fn misplaced(course: &Course) -> Vec<Finding> {
+pub(super) fn misplaced(course: &Course, track: &Track) -> Vec<Flaw> {
     let grid: Vec<Vec3> = (0..USUAL_FIELD).map(|slot| course.start(slot, USUAL_FIELD).0.position).collect();
     let finding = |thing: Thing| {
         let height = match thing {
@@ -41,7 +21,7 @@ pub(super) fn misplaced(course: &Course) -> Vec<Finding> {
         let position = course.file.position(thing)?.vec();
         let (message, fix) =
             off_the_ground(course, position, height).or_else(|| in_the_way(course, &grid, position, height))?;
-        Some(Finding::about(course, thing, message, Some(fix)))
+        Some(Flaw::about(track, thing.into(), message, Some(fix)))
     };
     course.file.things().filter_map(finding).collect()
 }
@@ -49,10 +29,10 @@ pub(super) fn misplaced(course: &Course) -> Vec<Finding> {
 fn off_the_ground(course: &Course, position: Vec3, height: f32) -> Option<(String, Fix)> {
     let (outside, above, in_flight, ground) = match &course.road {
         Some(road) => {
-            let at = road.project(position);
-            let section = road.at(at.distance);
+            let at = road.find(position);
+            let section = road.section_at(at);
             let outside = (at.offset - section.edge(1.0)).max(section.edge(-1.0) - at.offset);
-            (outside, at.height, is_near_jump(course, road, at.distance), "road")
+            (outside, at.height, is_near_jump(course, &section), "road")
         }
         None => (
             (position.truncate().abs() - course.arena / 2.0).max_element(),
@@ -77,8 +57,7 @@ fn off_the_ground(course: &Course, position: Vec3, height: f32) -> Option<(Strin
 }
 
 /// Near a gap or a ramp, something high up may be meant for a bike in the air.
-fn is_near_jump(course: &Course, road: &Road, distance: f32) -> bool {
-    let here = road.at(distance);
+fn is_near_jump(course: &Course, here: &Section) -> bool {
     let is_ramp =
         |prop: &crate::Prop| prop.shape() == crate::PropShape::Ramp && prop.at.vec().distance(here.position) < 40.0;
     here.gap || course.file.props.iter().any(is_ramp)
