@@ -4,6 +4,7 @@ require("racing")
 require("box")
 require("combat")
 require("wrecks")
+require("surfaces")
 
 require("items/boost")
 require("items/shield")

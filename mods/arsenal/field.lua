@@ -36,7 +36,8 @@ end
 ---@param position Vector
 ---@return RayHit?
 function field.ground(position)
-  return world.raycast(position + vec(0, 0, 1), position - vec(0, 0, 5))
+  local up = track.up(position)
+  return world.raycast(position + up, position - up * 5)
 end
 
 return field

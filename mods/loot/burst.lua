@@ -1,6 +1,5 @@
 -- Throws drops out from a point, one every 50 ms. Other mods get it with `require("@loot/burst")`.
 
-local UP = vec(0, 0, 1)
 local GOLDEN_ANGLE = 2.39996
 local INTERVAL = 0.05
 
@@ -14,11 +13,13 @@ local INTERVAL = 0.05
 ---@param out Vector
 ---@return Vector
 local function landing(centre, out)
+  local up = track.up(centre)
+  out = out - up * vector.dot(out, up)
   local wall = world.raycast(centre, centre + out)
-  local reach = (wall and wall.normal.z < 0.5) and wall.distance / vector.magnitude(out) * 0.7 or 1
+  local reach = (wall and vector.dot(wall.normal, up) < 0.5) and wall.distance / vector.magnitude(out) * 0.7 or 1
   local spot = centre + out * reach
-  local ground = world.raycast(spot + UP * 2.5, spot - UP * 5)
-  return ground and ground.position + UP or centre
+  local ground = world.raycast(spot + up * 2.5, spot - up * 5)
+  return ground and ground.position + up or centre
 end
 
 ---Spreads the lots evenly over a disc, in a spiral.

@@ -3,8 +3,6 @@
 local aim = require("aim")
 local combat = require("combat")
 
-local UP = vec(0, 0, 1)
-
 ---@param self Body
 ---@return Hit
 local function hit_of(self)
@@ -18,18 +16,35 @@ local function burst(self)
   combat.explosion(position, 3, hit)
 end
 
+---Round a loop or along a wall, the straight way to a target leads into the road. This one follows it.
+---@param self Body
+---@param target Bike?
+---@return Vector
+local function along_the_road(self, target)
+  local place = track.project(self.position)
+  local road = track.at(place.distance, place.branch)
+  local aside = target and track.project(target.position).offset - place.offset or 0
+  local range = target and vector.magnitude(target.position - self.position) or 1
+  return road.forward * math.sign(vector.dot(road.forward, self.velocity)) * range + road.right * aside
+end
+
 ---The way to the target, or straight on without one, tilted to hold the missile's height over the road.
 ---@param self Body
 ---@return Vector
 local function course(self)
   local p, target = params("base:missile"), self.state.target
-  local way = (target and not target.wrecked) and target.position - self.position or self.velocity
+  target = target and not target.wrecked and target or nil
+  local way, up = target and target.position - self.position or self.velocity, track.up(self.position)
+  if up.z < 1 then
+    way = along_the_road(self, target)
+  end
   -- Another mod may have spawned it at rest.
   local heading = self.velocity == vector.zero and vec(1, 0, 0) or vector.normalize(self.velocity)
-  local level = aim.direction(vec(way.x, way.y, 0), heading)
+  local level = aim.direction(way - up * vector.dot(way, up), heading)
   local ahead = self.position + heading * p.look_ahead
-  local ground = world.raycast(ahead + UP * 2.5, ahead - UP * 6)
-  return ground and level + UP * (ground.position.z + p.height - self.position.z) / p.look_ahead or level
+  local ground = world.raycast(ahead + up * 2.5, ahead - up * 6)
+  local climb = ground and vector.dot(ground.position, up) + p.height - vector.dot(self.position, up)
+  return climb and level + up * climb / p.look_ahead or level
 end
 
 local missile = define.body("missile", {
@@ -77,7 +92,7 @@ local missile = define.body("missile", {
 
   -- It glances off the road, and bursts on anything upright.
   on_bounce = function(self, normal)
-    if normal.z < 0.5 then
+    if vector.dot(normal, track.up(self.position)) < 0.5 then
       burst(self)
     end
   end,

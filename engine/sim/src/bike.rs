@@ -9,11 +9,12 @@ use serde::Serialize;
 
 use crate::catalog::EngineStat;
 use crate::field::Role;
+use crate::magnet::Cling;
 use crate::pickups::Collector;
 use crate::progress::Progress;
 use crate::restyle::Restyle;
 use crate::seats::Saddle;
-use crate::{Class, Data, Def, Driver, Effect, Input, Item, Owner, UseId};
+use crate::{Class, Data, Def, Driver, Effect, Input, Item, Owner, Stats, Surface, UseId};
 
 pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
@@ -114,10 +115,17 @@ pub struct Bike {
     pub(crate) role: Role,
     #[serde(skip)]
     pub(crate) restyle: Option<Arc<Restyle>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cling: Option<Cling>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) surface: Option<Def<Surface>>,
 }
 
 impl Bike {
     pub fn forward(&self) -> Vec3 {
+        if let Some(Cling { nose, .. }) = self.cling {
+            return nose.reject_from_normalized(self.up).normalize_or(nose);
+        }
         let level = heading(self.yaw);
         (level - Vec3::Z * (level.dot(self.up) / self.up.z)).normalize_or(level)
     }
@@ -150,18 +158,22 @@ impl Bike {
             .reduce(f64::min)
     }
 
-    /// The class's value, or else `default`, times every running effect's multiplier.
+    /// The class's value, or else `default`, times the multipliers of its effects and its surface.
     pub fn stat(&self, id: &str, default: f64) -> f64 {
         let base = self.class.stats.get(id).unwrap_or(default);
-        let multipliers = self.effects.iter().filter_map(|running| running.effect.stats.get(id));
+        let multipliers = self.multipliers().filter_map(|stats| stats.get(id));
         multipliers.fold(base, |value, multiplier| (value * multiplier).min(1e9))
     }
 
     pub(crate) fn engine_stat(&self, stat: EngineStat) -> f32 {
+        self.multipliers().fold(self.class.stats.of(stat), |value, stats| (value * stats.of(stat)).min(1e9)) as f32
+    }
+
+    fn multipliers(&self) -> impl Iterator<Item = &Stats> {
         self.effects
             .iter()
-            .fold(self.class.stats.of(stat), |value, running| (value * running.effect.stats.of(stat)).min(1e9))
-            as f32
+            .map(|running| &running.effect.stats)
+            .chain(self.surface.iter().map(|surface| &surface.stats))
     }
 
     pub fn scale(&self) -> f32 {
@@ -211,5 +223,6 @@ impl Bike {
     pub(crate) fn set_down(&mut self, position: Vec3, yaw: f32) {
         (self.position, self.previous, self.yaw) = (position, position, yaw);
         (self.velocity, self.up, self.spin, self.lean) = (Vec3::ZERO, Vec3::Z, 0.0, 0.0);
+        (self.cling, self.surface) = (None, None);
     }
 }

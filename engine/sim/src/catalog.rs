@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use pitlane_track::{Course, Finding, PICKUP_HEIGHT};
+use pitlane_track::{Course, Finding, Flyer, Known, PICKUP_HEIGHT};
 
 use crate::extras::Extras;
 use crate::theme::Theme;
-use crate::{Data, Look};
+use crate::{Data, Look, Surface};
 
 /// The stats that the tick itself reads.
 pub const ENGINE_STATS: [&str; 6] = ["thrust", "top_speed", "grip", "turn", "scale", "magnet"];
@@ -118,6 +118,12 @@ impl<T> Defs<T> {
     }
 }
 
+impl<T> Default for Defs<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), by_id: BTreeMap::new() }
+    }
+}
+
 impl Defs<Class> {
     /// Those that a person may pick. The first always is one.
     pub fn selectable(&self) -> Vec<&Def<Class>> {
@@ -163,15 +169,42 @@ impl Catalog {
         self.modes.first().map_or(&[], |mode| &mode.extras().themes)
     }
 
+    pub fn surfaces(&self) -> &Defs<Surface> {
+        static NONE: Defs<Surface> = Defs { all: Vec::new(), by_id: BTreeMap::new() };
+        self.modes.first().map_or(&NONE, |mode| &mode.extras().surfaces)
+    }
+
     /// What is wrong with a track when it is raced with these definitions.
     pub fn validate(&self, course: &Course) -> Vec<Finding> {
-        let kinds: Vec<&str> = self.pickups.iter().map(Def::id).collect();
-        match self.themes() {
-            [] => pitlane_track::validate(course, &kinds),
-            all => {
-                pitlane_track::validate_themed(course, &kinds, &all.iter().map(|it| it.short_id()).collect::<Vec<_>>())
-            }
-        }
+        course.findings(&self.known())
+    }
+
+    /// What a track may name, for `pitlane_track::examine`.
+    pub fn known(&self) -> Known<'_> {
+        let mut known = Known::default();
+        known.pickups = self.pickups.iter().map(Def::id).collect();
+        known.surfaces = self.surfaces().iter().map(Def::id).collect();
+        known.themes = match self.themes() {
+            [] => pitlane_track::Theme::ALL.map(pitlane_track::Theme::name).into(),
+            all => all.iter().map(|theme| theme.short_id()).collect(),
+        };
+        known.bodies =
+            self.bodies.iter().filter_map(|kind| Some((kind.id(), kind.extras().fields.as_ref()?))).collect();
+        known.flyer = self.flyer();
+        known
+    }
+
+    /// What jumps are judged for: the standard class in the standard mode, at the pace of the slowest bots.
+    pub fn flyer(&self) -> Flyer {
+        let mut flyer = Flyer::default();
+        let (Some(class), Some(mode)) = (self.classes.first(), self.modes.first()) else { return flyer };
+        let pace = self.drivers.iter().map(|driver| driver.pace).filter(|pace| *pace >= 0.8).fold(1.0, f64::min);
+        [flyer.thrust, flyer.turn] = [EngineStat::Thrust, EngineStat::Turn].map(|stat| class.stats.of(stat) as f32);
+        (flyer.speed, flyer.hover_height, flyer.gravity) =
+            (class.top_speed() * pace as f32, class.hover_height, mode.gravity);
+        let factor = |surface: &Def<Surface>| (surface.id().to_owned(), surface.stats.of(EngineStat::TopSpeed) as f32);
+        flyer.surfaces = self.surfaces().iter().map(factor).collect();
+        flyer
     }
 }
 

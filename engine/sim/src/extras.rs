@@ -1,12 +1,15 @@
 //! What a definition says beyond its spec. The specs are built whole by callers, and so cannot grow.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use pitlane_track::Field;
 
 use crate::collider::Collider;
 use crate::dress::Dress;
 use crate::event::Noise;
 use crate::theme::Theme;
+use crate::{Defs, Surface};
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -21,6 +24,12 @@ pub struct Extras {
     pub dress: Dress,
     /// For a mode: the themes that its tracks may name.
     pub themes: Arc<[Arc<Theme>]>,
+    /// For a mode: the surfaces that they may name.
+    pub surfaces: Arc<Defs<Surface>>,
+    /// For a kind of body that tracks may place: what their designers may set on it.
+    pub fields: Option<BTreeMap<String, Field>>,
+    /// For such a kind: what the editor calls it.
+    pub name: String,
     /// For a kind of body.
     pub matter: Matter,
 }
@@ -30,6 +39,8 @@ pub struct Extras {
 #[non_exhaustive]
 pub struct Matter {
     pub is_solid: bool,
+    /// For one that is not solid: how far from its centre the AI keeps away.
+    pub berth: Option<f32>,
     /// `None` is a ball of its radius.
     pub collider: Option<Collider>,
     /// A solid without one is moved only by its velocity.

@@ -85,7 +85,10 @@ impl World {
         bike.role = Role { is_added: true, is_unranked: !is_ranked, removed_at: None };
         // Just short of the line is where a grid stands, and not the end of a lap.
         let road = terrain.course.road.as_ref();
-        let behind = road.map(|road| bike.progress.along - road.length()).filter(|behind| *behind > -60.0);
+        let behind = road
+            .filter(|road| road.is_closed())
+            .map(|road| bike.progress.along - road.length())
+            .filter(|behind| *behind > -60.0);
         behind.into_iter().for_each(|behind| bike.start_at(road, behind));
         bike.progress.joined_late = true;
         self.rank();

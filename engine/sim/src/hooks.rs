@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Action, BikeId, BodyKind, Data, Def, Driver, Effect, Event, Hit, Input, Item, PickupKind, Timer};
+use crate::{Action, BikeId, BodyKind, Data, Def, Driver, Effect, Event, Hit, Input, Item, PickupKind, Surface, Timer};
 
 /// The items of a pool, each with its weight.
 pub type Odds = Vec<(Def<Item>, f64)>;
@@ -51,6 +51,9 @@ pub trait Hooks {
     fn filter_hit(&self, effect: &Def<Effect>, bike: BikeId, hit: &mut Hit) -> bool;
     fn filter_input(&self, effect: &Def<Effect>, bike: BikeId, input: &mut Input);
     fn effect_expired(&self, effect: &Def<Effect>, bike: BikeId);
+
+    /// In each tick that a bike rides on it.
+    fn ride(&self, _surface: &Def<Surface>, _bike: BikeId) {}
 
     fn drive(&self, driver: &Def<Driver>, bike: BikeId, input: &mut Input);
     fn wants_to_hold(&self, action: &Def<Action>, bike: BikeId) -> bool;

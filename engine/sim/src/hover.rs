@@ -34,7 +34,10 @@ impl World {
     pub(crate) fn move_bikes(&mut self) {
         let frozen = self.race.phase == Phase::Freeze;
         for index in 0..self.bikes.len() {
-            let ground = self.ground_under(index, (ride_height(&self.bikes[index]) + HOLD) * 1.5);
+            let magnet = self.magnetise(index);
+            let found = self.ground_under(index, (ride_height(&self.bikes[index]) + HOLD) * 1.5);
+            // A magnet's own surface is smoother than its triangles, which count only for what stands on it.
+            let ground = found.filter(|it| magnet.is_none_or(|magnet| it.distance < magnet.distance - 0.3)).or(magnet);
             let bike = &mut self.bikes[index];
             handle(bike, ground, self.race.mode.gravity);
             if frozen {
@@ -81,7 +84,10 @@ impl World {
             let ground = bike.position - bike.up * hover_height(bike);
             let on = pads.iter().position(|pad| pad.position.distance(ground) < Course::PAD_RADIUS);
             if let Some(index) = on.filter(|_| on != bike.pad) {
-                let along = heading(pads[index].yaw).reject_from_normalized(bike.up).normalize_or_zero();
+                let (course, pad) = (&self.terrain.course, pads[index]);
+                let way =
+                    if bike.is_clinging() { course.facing(pad.position, Some(pad.yaw)).0 } else { heading(pad.yaw) };
+                let along = way.reject_from_normalized(bike.up).normalize_or_zero();
                 let wanted = bike.class.top_speed() * PAD_SPEED;
                 bike.velocity += along * (wanted - bike.velocity.dot(along)).clamp(0.0, wanted / 2.0);
                 self.events.push(Event::Pad { bike: bike.id });
@@ -96,8 +102,8 @@ fn ride_height(bike: &Bike) -> f32 {
 }
 
 fn handle(bike: &mut Bike, ground: Option<Contact>, gravity: f32) {
-    let height = ride_height(bike);
-    let ground = ground.filter(|ground| ground.normal.z > 0.4 && ground.distance * ground.normal.z < height + HOLD);
+    let (height, sky) = (ride_height(bike), bike.skyward());
+    let ground = ground.filter(|it| it.normal.dot(sky) > 0.4 && it.distance * it.normal.dot(sky) < height + HOLD);
     bike.grounded = ground.is_some();
 
     bike.lean += (bike.input.steer.f32() - bike.lean) * STEER_EASE * DT;
@@ -105,14 +111,16 @@ fn handle(bike: &mut Bike, ground: Option<Contact>, gravity: f32) {
     let rate = bike.spin - bike.lean * authority * turn_rate(bike, bike.velocity.length());
     if rate != 0.0 {
         bike.yaw = wrap_angle(bike.yaw + rate * DT);
+        bike.cling.iter_mut().for_each(|cling| cling.turn(rate * DT));
     }
     bike.spin -= bike.spin.clamp(-SPIN_FRICTION * DT, SPIN_FRICTION * DT);
 
     let Some(ground) = ground else {
         // Nose up glides further, and nose down lands sooner.
         let pitch = bike.input.pitch.f32();
-        bike.up = bike.up.lerp(Vec3::Z - heading(bike.yaw) * pitch * 0.4, 3.0 * DT).normalize();
-        bike.velocity.z -= gravity * (1.0 - 0.3 * pitch) * DT;
+        let nose = bike.cling.map_or_else(|| heading(bike.yaw), |cling| cling.nose);
+        bike.up = bike.up.lerp(sky - nose * pitch * 0.4, 3.0 * DT).normalize();
+        bike.velocity -= sky * (gravity * (1.0 - 0.3 * pitch) * DT);
         return;
     };
     let normal = ground.normal;
@@ -122,7 +130,7 @@ fn handle(bike: &mut Bike, ground: Option<Contact>, gravity: f32) {
     let (mut along, mut across, mut rise) =
         (bike.velocity.dot(forward), bike.velocity.dot(right), bike.velocity.dot(normal));
 
-    let lift = SPRING * (height - ground.distance * normal.z) - DAMPING * rise;
+    let lift = SPRING * (height - ground.distance * normal.dot(sky)) - DAMPING * rise;
     rise += lift.max(-gravity * DOWNFORCE) * DT;
 
     // Grip turns sideways speed into forward speed, less a little that is scrubbed off. A spinning bike just slides.

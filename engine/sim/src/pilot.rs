@@ -1,11 +1,12 @@
 //! The engine's own driving: follows the racing line, or crosses an arena. A mod's driver may change what it decides.
 
 use glam::Vec3;
-use pitlane_track::{Road, heading, yaw_of};
+use pitlane_track::{heading, yaw_of};
 
 use crate::catalog::EngineStat;
 use crate::hover::{turn_rate, wrap_angle};
-use crate::line::{Line, MARGIN};
+use crate::line::MARGIN;
+use crate::route::Route;
 use crate::{Axis, Bike, Body, Input, World};
 
 /// The room that the AI wants between its centre and a rival's.
@@ -14,13 +15,27 @@ const PASSING_ROOM: f32 = 2.8;
 const LURE_REACH: f32 = 45.0;
 const MAX_LURES: usize = 64;
 
+/// What the AI steers at, on its route.
+struct Aim {
+    along: f32,
+    offset: f32,
+    /// How far ahead a solid begins, if one is on the road there.
+    solid: Option<f32>,
+}
+
+impl Aim {
+    fn point(&self, route: &Route) -> Vec3 {
+        route.road.at(self.along).point(self.offset)
+    }
+}
+
 impl World {
     pub(crate) fn pilot(&self, bike: &Bike) -> Input {
-        let input = match (&self.terrain.course.road, &self.terrain.line) {
-            (Some(road), Some(line)) => self.follow(bike, road, line),
-            _ => self.route_to(bike, self.roam_target(bike)),
-        };
-        let throttle = Axis::new(input.throttle.get().min(bike.driver.pace) * (1.0 - self.easing(bike)));
+        let route = self.route(bike);
+        let input =
+            route.map_or_else(|| self.route_to(bike, self.roam_target(bike)), |route| self.follow(bike, &route));
+        let easing = if route.is_some_and(|route| self.ramp_ahead(&route).is_some()) { 0.0 } else { self.easing(bike) };
+        let throttle = Axis::new(input.throttle.get().min(bike.driver.pace) * (1.0 - easing));
         Input { throttle, interact: self.prompt(bike.id).is_some_and(|pickup| !bike.was_refused(pickup.id)), ..input }
     }
 
@@ -48,88 +63,117 @@ impl World {
 
     /// The point that the engine's own driving would steer a bike at.
     pub fn aim_of(&self, bike: &Bike) -> Vec3 {
-        match (&self.terrain.course.road, &self.terrain.line) {
-            (Some(road), Some(line)) => self.aim_on_road(bike, road, line).0,
-            _ => self.roam_target(bike),
-        }
+        self.route(bike).map_or_else(|| self.roam_target(bike), |route| self.aim_on_road(bike, &route).point(&route))
     }
 
-    /// With how far ahead a solid begins, if one is on the road there.
-    fn aim_on_road(&self, bike: &Bike, road: &Road, line: &Line) -> (Vec3, Option<f32>) {
-        let distance = bike.progress.along + look_ahead(bike);
-        let ahead = road.at(distance);
-        let on_line = line.offsets[road.locate(distance).0] + bike.bias;
-        let offset = self.round_rivals(bike, road, self.pickup_lane(bike, road).unwrap_or(on_line));
+    fn aim_on_road(&self, bike: &Bike, route: &Route) -> Aim {
+        let along = route.along + look_ahead(bike);
+        let ahead = route.road.at(along);
+        let on_line = route.line.offsets[route.road.locate(along).0] + bike.bias;
+        let mut offset = self.round_rivals(bike, route, self.pickup_lane(bike, route).unwrap_or(on_line));
+        if let Some(jump) = self.ramp_ahead(route) {
+            let leeway = (jump.leeway - 1.6).max(0.0);
+            offset = offset.clamp(jump.offset - leeway, jump.offset + leeway);
+        }
         let room = |side: f32| side * (side * ahead.edge(side) - MARGIN * 0.8).max(0.0);
         let offset = offset.clamp(room(-1.0), room(1.0));
-        match self.way_past_solids(bike, road, offset) {
+        match self.way_past_solids(bike, route, offset) {
             // The line to a point beyond the solid would cut its corner.
-            Some((past, solid))
-                if (0.0..look_ahead(bike)).contains(&solid) && (past - bike.progress.offset).abs() > 0.7 =>
-            {
-                (road.at(bike.progress.along + (solid - 1.0).max(1.0)).point(past), Some(solid))
+            Some((past, solid)) if (0.0..look_ahead(bike)).contains(&solid) && (past - route.offset).abs() > 0.7 => {
+                Aim { along: route.along + (solid - 1.0).max(1.0), offset: past, solid: Some(solid) }
             }
-            Some((past, solid)) => (ahead.point(past), Some(solid)),
-            None => (ahead.point(offset), None),
+            Some((past, solid)) => Aim { along, offset: past, solid: Some(solid) },
+            None => Aim { along, offset, solid: None },
         }
     }
 
-    fn follow(&self, bike: &Bike, road: &Road, line: &Line) -> Input {
-        let (speed, mut reach) = (bike.velocity.length(), look_ahead(bike));
-        let (aim, solid) = self.aim_on_road(bike, road, line);
-        let mut wanted = yaw_of(aim - bike.position);
+    fn follow(&self, bike: &Bike, route: &Route) -> Input {
+        let (speed, aim) = (bike.velocity.length(), self.aim_on_road(bike, route));
+        let (error, reach, careful) =
+            if bike.is_clinging() { steer_on_magnet(bike, route, &aim) } else { self.steer(bike, route, &aim) };
+        let limit = match self.ramp_ahead(route) {
+            _ if error.abs() > 1.0 => 7.0,
+            Some(jump) if jump.way == route.way && route.road.ahead(route.along, jump.from) < 25.0 => careful,
+            _ => self.corner_speed(bike, route).min(careful),
+        };
+        controls(bike, 2.4 * speed.max(8.0) * error / reach, limit.min(parking_speed(bike, route)))
+    }
+
+    /// The angle to turn by, the distance to do so in, and the speed that what is in the way allows.
+    fn steer(&self, bike: &Bike, route: &Route, aim: &Aim) -> (f32, f32, f32) {
+        let (point, mut reach) = (aim.point(route), look_ahead(bike));
+        let mut wanted = yaw_of(point - bike.position);
 
         let course = &self.terrain.course;
         let blocked =
             |step: u8| course.touches_prop(bike.position + heading(wanted) * f32::from(step) * reach / 3.0, 2.0);
-        if (1..=5).any(blocked) {
+        // A ramp is steep enough to look like a wall.
+        if self.ramp_ahead(route).is_none() && (1..=5).any(blocked) {
             wanted = self.clear_heading(bike, wanted, reach * 1.6, None).0;
         }
         let mut careful = f32::MAX;
-        if solid.is_some_and(|ahead| ahead < reach) {
-            reach = reach.min(aim.distance(bike.position)).max(4.0);
+        if aim.solid.is_some_and(|ahead| ahead < reach) {
+            reach = reach.min(point.distance(bike.position)).max(4.0);
             wanted = self.clear_heading(bike, wanted, reach.min(6.0), None).0;
             let run = self.free_run(bike, bike.yaw, reach, None);
             careful = if run < reach { stopping_speed(bike, run) + 5.0 } else { careful };
         }
 
         // Pure pursuit, from between where the bike points and where it slides.
-        let slip = if speed > 5.0 { wrap_angle(yaw_of(bike.velocity) - bike.yaw).clamp(-0.5, 0.5) } else { 0.0 };
-        let error = wrap_angle(wanted - bike.yaw - 0.6 * slip);
-        let limit = if error.abs() > 1.0 { 7.0 } else { corner_speed(bike, road, line).min(careful) };
-        controls(bike, 2.4 * speed.max(8.0) * error / reach, limit)
+        let is_moving = bike.velocity.length() > 5.0;
+        let slip = if is_moving { wrap_angle(yaw_of(bike.velocity) - bike.yaw).clamp(-0.5, 0.5) } else { 0.0 };
+        (wrap_angle(wanted - bike.yaw - 0.6 * slip), reach, careful)
     }
 
     /// The offset of the pickup that is worth steering for, if there is one.
-    fn pickup_lane(&self, bike: &Bike, road: &Road) -> Option<f32> {
-        let (from, to) = (bike.progress.along, bike.progress.along + LURE_REACH);
-        let past_the_line = (to > road.length()).then(|| self.pickups.lures(Some((0.0, to - road.length()))));
+    fn pickup_lane(&self, bike: &Bike, route: &Route) -> Option<f32> {
+        let (from, to, length) = (route.distance(0.0), route.distance(LURE_REACH), route.main.length());
+        let past_the_line =
+            (to > length && route.main.is_closed()).then(|| self.pickups.lures(Some((0.0, to - length))));
         let ahead = self.pickups.lures(Some((from, to))).chain(past_the_line.into_iter().flatten());
-        let detours = ahead.take(MAX_LURES).filter_map(|pickup| {
-            let (distance, offset) = pickup.on_road?;
-            let (ahead, aside) = (road.ahead(bike.progress.along, distance), (offset - bike.progress.offset).abs());
-            let in_reach = ahead > 1.0 && ahead < LURE_REACH && aside < ahead * 0.3 + 1.5;
-            (in_reach && pickup.is_wanted_by(bike)).then_some((aside + ahead * 0.1, offset))
+        let detours = ahead.take(MAX_LURES).filter(|pickup| pickup.is_wanted_by(bike)).filter_map(|pickup| {
+            let (along, offset) = route.place(pickup.home, pickup.on_road?, 0.0)?;
+            let (ahead, aside) = (route.road.ahead(route.along, along), (offset - route.offset).abs());
+            (ahead > 1.0 && ahead < LURE_REACH && aside < ahead * 0.3 + 1.5).then_some((aside + ahead * 0.1, offset))
         });
         detours.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offset)| offset)
     }
 
     /// Moves `offset` to the roomier side of the nearest rival that is in the way.
-    fn round_rivals(&self, bike: &Bike, road: &Road, offset: f32) -> f32 {
-        let in_the_way =
-            self.bikes.iter().filter(|other| other.id != bike.id && other.is_active()).filter_map(|other| {
-                let ahead = road.ahead(bike.progress.along, other.progress.along);
-                let closing = (bike.velocity - other.velocity).dot(bike.forward()).max(0.0);
-                let near = ahead > -2.0 && ahead < 5.0 + closing * 1.1;
-                let (low, high) = (offset.min(bike.progress.offset), offset.max(bike.progress.offset));
-                let crossed = (low - PASSING_ROOM..high + PASSING_ROOM).contains(&other.progress.offset);
-                (near && crossed).then_some((ahead, other.progress.offset))
-            });
+    fn round_rivals(&self, bike: &Bike, route: &Route, offset: f32) -> f32 {
+        let is_near = |other: &Bike| route.main.byways().is_empty() || other.position.distance(bike.position) < 60.0;
+        let rivals = self.bikes.iter().filter(|other| other.id != bike.id && other.is_active() && is_near(other));
+        let in_the_way = rivals.filter_map(|other| {
+            let (along, theirs) = route.place(other.position, (other.progress.along, other.progress.offset), 1.0)?;
+            let ahead = route.road.ahead(route.along, along);
+            let closing = (bike.velocity - other.velocity).dot(bike.forward()).max(0.0);
+            let near = ahead > -2.0 && ahead < 5.0 + closing * 1.1;
+            let (low, high) = (offset.min(route.offset), offset.max(route.offset));
+            (near && (low - PASSING_ROOM..high + PASSING_ROOM).contains(&theirs)).then_some((ahead, theirs))
+        });
         let Some((ahead, theirs)) = in_the_way.min_by(|a, b| a.0.total_cmp(&b.0)) else { return offset };
-        let side = (bike.progress.offset - theirs).signum();
-        let fits = side * (road.at(bike.progress.along + ahead).edge(side) - theirs) > PASSING_ROOM + 1.2;
+        let side = (route.offset - theirs).signum();
+        let fits = side * (route.road.at(route.along + ahead).edge(side) - theirs) > PASSING_ROOM + 1.2;
         let side = if fits || ahead < 3.0 { side } else { -side };
         theirs + side * (side * (offset - theirs)).max(PASSING_ROOM)
+    }
+
+    /// The fastest speed from which the bike can still brake for every corner ahead.
+    fn corner_speed(&self, bike: &Bike, Route { main, road, line, along, .. }: &Route) -> f32 {
+        let speed = bike.velocity.length();
+        let brake = bike.class.brake.max(1.0) * 0.8;
+        let rate = |grip: f32| turn_rate(bike, speed) * bike.driver.cornering * (grip / 4.0).clamp(0.6, 1.0);
+        let (here, own_grip) = (rate(bike.engine_stat(EngineStat::Grip)), bike.class.stats.of(EngineStat::Grip));
+        let first = road.locate(*along).0;
+        let steps = ((speed * speed / (2.0 * brake) + 8.0) / road.spacing()).min(200.0) as usize;
+        let allowed = (0..=steps).map(|step| {
+            let index = road.index((first + step) as isize);
+            let surface = self.surface_of(main, road.stretch(index as isize).surface);
+            let there = surface.map_or(here, |it| here.min(rate((own_grip * it.stats.of(EngineStat::Grip)) as f32)));
+            let corner = line.radii[index] * there;
+            corner * corner + 2.0 * brake * step as f32 * road.spacing()
+        });
+        allowed.fold(f32::MAX, f32::min).sqrt()
     }
 
     /// In an arena: the nearest pickup that the bike has a use for, or else a lap of the floor.
@@ -180,19 +224,25 @@ fn stopping_speed(bike: &Bike, room: f32) -> f32 {
     (2.0 * bike.class.brake * room).sqrt() * 0.8 + 3.0
 }
 
-/// The fastest speed from which the bike can still brake for every corner ahead.
-fn corner_speed(bike: &Bike, road: &Road, line: &Line) -> f32 {
-    let speed = bike.velocity.length();
-    let brake = bike.class.brake.max(1.0) * 0.8;
-    let grip = (bike.engine_stat(EngineStat::Grip) / 4.0).clamp(0.6, 1.0);
-    let rate = turn_rate(bike, speed) * bike.driver.cornering * grip;
-    let first = road.locate(bike.progress.along).0;
-    let steps = ((speed * speed / (2.0 * brake) + 8.0) / road.spacing()).min(200.0) as usize;
-    let allowed = (0..=steps).map(|step| {
-        let corner = line.radii[(first + step) % line.radii.len()] * rate;
-        corner * corner + 2.0 * brake * step as f32 * road.spacing()
-    });
-    allowed.fold(f32::MAX, f32::min).sqrt()
+/// As `steer` gives them, on the road unrolled, since a loop has no plan.
+fn steer_on_magnet(bike: &Bike, route: &Route, aim: &Aim) -> (f32, f32, f32) {
+    let (reach, section) = ((aim.along - route.along).max(4.0), route.road.at(route.along));
+    let bend = (0..4).map(|step| route.road.at(route.along + reach * step as f32 / 5.0).curvature).sum::<f32>() / 4.0;
+    let wanted = libm::atan2f(route.offset - aim.offset, reach) + bend * reach / 2.0;
+    let angle = |way: Vec3| libm::atan2f(-way.dot(section.right), way.dot(section.forward));
+    let nose = angle(bike.forward());
+    let slip =
+        if bike.velocity.length() > 5.0 { wrap_angle(angle(bike.velocity) - nose).clamp(-0.5, 0.5) } else { 0.0 };
+    (wrap_angle(wanted - nose - 0.6 * slip), reach, f32::MAX)
+}
+
+/// Beyond a stage's finish, the speed that stops a bike short of the end and of those that came before it.
+fn parking_speed(bike: &Bike, route: &Route) -> f32 {
+    if route.main.is_closed() {
+        return f32::MAX;
+    }
+    let bay = route.main.extent().1 - 8.0 - 5.0 * (bike.place.saturating_sub(1) % 10) as f32;
+    (1.2 * bike.class.brake * (bay - bike.progress.along).max(0.0)).sqrt()
 }
 
 /// The controls for a yaw rate, positive to the left, and a speed limit.

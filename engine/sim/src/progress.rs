@@ -1,7 +1,7 @@
 //! Where each bike is along the road: gates, laps, and rescues for a bike that is stuck or has left it.
 
 use glam::Vec3;
-use pitlane_track::{Projection, Road, yaw_of};
+use pitlane_track::{Road, Spot, yaw_of};
 use serde::Serialize;
 
 use crate::catalog::EngineStat;
@@ -15,8 +15,9 @@ const RESCUE_COOLDOWN_SECONDS: f64 = 1.0;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Progress {
-    /// Within the lap.
+    /// Within the lap, on the main road.
     pub(crate) along: f32,
+    /// On its own way.
     pub(crate) offset: f32,
     /// Its first lap began part of the way round.
     pub(crate) joined_late: bool,
@@ -28,18 +29,57 @@ pub(crate) struct Progress {
     next_rescue: u64,
     /// It waits until this tick, after being carried forwards.
     held_until: u64,
+    /// On a branch: its way, and the distance along that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aside: Option<(usize, f32)>,
+    /// `aside` when the bike was last on the road.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    safe_aside: Option<(usize, f32)>,
+}
+
+impl Progress {
+    /// Its way, and the distance along that.
+    pub(crate) fn place(&self) -> (usize, f32) {
+        self.aside.unwrap_or((0, self.along))
+    }
+
+    pub(crate) fn leave_branches(&mut self) {
+        (self.aside, self.safe_aside) = (None, None);
+    }
+
+    fn mark_safe(&mut self) {
+        (self.safe, self.safe_aside) = (self.along, self.aside);
+    }
 }
 
 impl Bike {
     /// Starts the count at `distance` from the start line.
     pub(crate) fn start_at(&mut self, road: Option<&Road>, distance: f32) {
-        let along = road.map_or(0.0, |road| distance.rem_euclid(road.length()));
+        let along = road.map_or(0.0, |road| road.wrap(distance));
         self.progress = Progress { along, safe: along, ..Progress::default() };
         (self.distance, self.gates) = (f64::from(distance), 0);
         self.lap_times.clear();
     }
 
-    fn advance(&mut self, road: &Road, to: Projection) {
+    /// The same on any way.
+    pub(crate) fn start_on(&mut self, road: Option<&Road>, spot: Spot) {
+        self.start_at(road, spot.distance);
+        self.progress.aside = (spot.way > 0).then_some((spot.way, spot.along));
+        self.progress.mark_safe();
+    }
+
+    /// The branch that it is on, from 1.
+    pub fn branch(&self) -> Option<usize> {
+        self.progress.aside.map(|(way, _)| way)
+    }
+
+    pub(crate) fn locate(&self, road: &Road) -> Spot {
+        let (way, along) = self.progress.place();
+        road.follow(self.position, way, along)
+    }
+
+    fn advance(&mut self, road: &Road, to: Spot) {
+        self.progress.aside = (to.way > 0).then_some((to.way, to.along));
         self.distance += f64::from(road.ahead(self.progress.along, to.distance));
         (self.progress.along, self.progress.offset) = (to.distance, to.offset);
     }
@@ -50,12 +90,25 @@ impl World {
     pub fn is_held(&self, id: BikeId) -> bool {
         self.tick < self.bike(id).progress.held_until
     }
+
+    /// Where a bike is on the road; `None` in an arena.
+    pub fn spot_of(&self, bike: &Bike) -> Option<Spot> {
+        let road = self.terrain.course.road.as_ref()?;
+        // A bike that is only posed has not been followed.
+        Some(
+            Some(bike.locate(road))
+                .filter(|spot| road.holds(*spot, 2.0) && spot.height.abs() < 10.0)
+                .unwrap_or_else(|| road.find(bike.position)),
+        )
+    }
+
     /// Its distance changes by the shorter way round the road, so no chain of moves backwards gains a lap.
     pub fn teleport(&mut self, id: BikeId, position: Vec3, yaw: Option<f32>) {
         let bike = &mut self.bikes[id.index()];
         (bike.position, bike.previous, bike.yaw) = (position, position, yaw.unwrap_or(bike.yaw));
         if let Some(road) = &self.terrain.course.road {
-            bike.advance(road, road.project(position));
+            bike.advance(road, road.find(position));
+            bike.stand(&self.terrain.course);
         }
     }
 
@@ -63,18 +116,21 @@ impl World {
     /// has passed stay passed, and those that it has been carried beyond count.
     pub fn set_distance(&mut self, id: BikeId, distance: f64) {
         let (bike, Some(road)) = (&mut self.bikes[id.index()], &self.terrain.course.road) else { return };
-        let along = distance.rem_euclid(f64::from(road.length())) as f32;
+        let distance = if road.is_closed() { distance } else { road.wrap(distance as f32).into() };
+        let along = if road.is_closed() { distance.rem_euclid(f64::from(road.length())) } else { distance } as f32;
         // Where the road crosses itself, the stretch that was named is the one.
-        let near = road.project_from(bike.position, along);
-        let is_there = road.at(near.distance).point(near.offset).distance(bike.position) < 10.0;
+        let near = road.follow(bike.position, 0, along);
+        let is_there = road.section_at(near).point(near.offset).distance(bike.position) < 10.0
+            && (road.byways().is_empty() || road.holds(near, 2.0));
         (bike.distance, bike.progress.along) = (distance, along);
-        bike.advance(road, if is_there { near } else { road.project(bike.position) });
-        bike.progress.safe = bike.progress.along;
+        bike.advance(road, if is_there { near } else { road.find(bike.position) });
+        bike.progress.mark_safe();
     }
 
     pub(crate) fn track_progress(&mut self) {
         for id in self.bike_ids() {
             let lost = self.follow_road(id);
+            self.find_surface(id);
             self.count_gates(id);
             let bike = &mut self.bikes[id.index()];
             let moved = bike.position.distance(bike.progress.anchor) > STUCK_RADIUS;
@@ -98,17 +154,17 @@ impl World {
     }
 
     /// Returns whether the bike has left the road or the arena.
-    fn follow_road(&mut self, id: BikeId) -> bool {
+    pub(crate) fn follow_road(&mut self, id: BikeId) -> bool {
         let (bike, course) = (&mut self.bikes[id.index()], &self.terrain.course);
         let Some(road) = &course.road else {
             return bike.position.z < -5.0 || (bike.position.truncate().abs() - course.arena / 2.0).max_element() > 2.0;
         };
-        let here = road.project_from(bike.position, bike.progress.along);
-        let section = road.at(here.distance);
+        let here = bike.locate(road);
+        let section = road.section_at(here);
         let outside = here.offset.abs() - section.width / 2.0;
         bike.advance(road, here);
         if bike.grounded && outside < 0.0 && !section.gap {
-            bike.progress.safe = here.distance;
+            bike.progress.mark_safe();
         }
         bike.progress.lost_ticks = if outside > 2.0 || here.height < -1.0 { bike.progress.lost_ticks + 1 } else { 0 };
         here.height < -8.0 || bike.progress.lost_ticks > ticks(OFF_ROAD_SECONDS)
@@ -117,7 +173,7 @@ impl World {
     fn count_gates(&mut self, id: BikeId) {
         let per_lap = self.terrain.course.gates();
         let spacing = f64::from(self.terrain.course.length()) / f64::from(per_lap);
-        let now = self.race_time();
+        let (now, laps) = (self.race_time(), if self.terrain.course.is_stage() { 1 } else { self.race.laps });
         let bike = &mut self.bikes[id.index()];
         let counting = spacing > 0.0 && self.race.phase == Phase::Running && bike.progress.lost_ticks == 0;
         while counting && bike.is_active() && bike.is_ranked() && bike.finish_time.is_none() {
@@ -131,7 +187,7 @@ impl World {
                 bike.lap_times.push(time);
                 let lap = bike.lap_times.len() as u32;
                 self.events.push(Event::Lap { bike: id, lap });
-                if self.race.mode.laps && lap >= self.race.laps {
+                if self.race.mode.laps && lap >= laps {
                     bike.finish_time = Some(time);
                     self.events.push(Event::Finish { bike: id });
                 }
@@ -148,10 +204,10 @@ impl World {
         let (position, yaw) = match &terrain.course.road {
             None => bike.home,
             Some(road) => {
-                let (distance, offset) = self.free_place(bike, road);
-                let section = road.at(distance);
-                let position = section.point(offset) + section.up * hover_height(bike);
-                self.bike_mut(id).advance(road, Projection { distance, offset, height: 0.0 });
+                let spot = self.free_place(bike, road);
+                let section = road.section_at(spot);
+                let position = section.point(spot.offset) + section.up * hover_height(bike);
+                self.bike_mut(id).advance(road, spot);
                 (position, yaw_of(section.forward))
             }
         };
@@ -160,15 +216,17 @@ impl World {
         let next_rescue = held_until + ticks(RESCUE_COOLDOWN_SECONDS);
         let bike = self.bike_mut(id);
         bike.set_down(position, yaw);
+        bike.stand(&terrain.course);
         bike.progress = Progress { next_rescue, held_until, stuck_ticks: 0, lost_ticks: 0, ..bike.progress };
     }
 
-    /// A distance and offset near where the bike last was that is clear of props and other bikes. It lies beyond any gap
+    /// A spot near where the bike last was that is clear of props and other bikes. It lies beyond any gap
     /// just ahead, which could not be jumped from a standstill.
-    fn free_place(&self, bike: &Bike, road: &Road) -> (f32, f32) {
+    fn free_place(&self, bike: &Bike, main: &Road) -> Spot {
         let course = &self.terrain.course;
-        let start = bike.progress.safe;
-        let mut distances = (0..100).map(|step| (start + step as f32 * 3.0).rem_euclid(road.length()));
+        let (way, start) = bike.progress.safe_aside.unwrap_or((0, bike.progress.safe));
+        let road = main.way(way);
+        let mut distances = (0..100).map(|step| road.wrap(start + step as f32 * 3.0));
         let place = distances.find_map(|distance| {
             if (-1..12).any(|step| road.at(distance + step as f32 * 2.0).gap) {
                 return None;
@@ -183,6 +241,7 @@ impl World {
             });
             free.map(|offset| (distance, offset))
         });
-        place.unwrap_or((start, 0.0))
+        let (along, offset) = place.unwrap_or((start, 0.0));
+        main.spot(way, along, offset)
     }
 }

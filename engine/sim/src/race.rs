@@ -126,6 +126,7 @@ impl World {
         self.race.round += 1;
         (self.race.phase_ends, self.race.elapsed) = (self.tick + freeze, 0);
         self.race.phase = Phase::Freeze;
+        self.place_bodies(|_| true);
         self.events.push(Event::RoundStart { round: self.race.round });
         self.advance_phase();
     }
@@ -170,11 +171,13 @@ impl World {
 
     /// Starts a bike from a point on the ground instead of the grid, facing along the road.
     pub fn start_from(&mut self, id: BikeId, ground: Vec3) {
-        let (bike, road) = (&mut self.bikes[id.index()], self.terrain.course.road.as_ref());
-        let distance = road.map_or(0.0, |road| road.project(ground).distance);
-        let forward = road.map_or(-ground, |road| road.at(distance).forward);
-        bike.set_down(ground + Vec3::Z * hover_height(bike), yaw_of(forward));
-        bike.start_at(road, distance);
+        let (bike, course) = (&mut self.bikes[id.index()], &self.terrain.course);
+        let (road, spot) =
+            (course.road.as_ref(), course.road.as_ref().map(|road| road.find(ground)).unwrap_or_default());
+        let forward = road.map_or(-ground, |road| road.section_at(spot).forward);
+        bike.set_down(ground + course.up_at(ground) * hover_height(bike), yaw_of(forward));
+        bike.start_on(road, spot);
+        bike.stand(course);
         bike.progress.joined_late = true;
     }
 

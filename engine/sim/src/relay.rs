@@ -13,7 +13,7 @@ const MOST_GAINED: f64 = 0.25;
 
 impl World {
     /// Bikes keep their laps, and stay where they are if that is still on the road. No bike gains a lap by the change. The
-    /// track's pickups are placed anew.
+    /// track's pickups and bodies are placed anew.
     pub fn change_terrain(&mut self, terrain: Arc<Terrain>) {
         // Without a road, `distance` is kept in laps, so that it means the same when there is one again.
         let old_length = f64::from(self.terrain.course.length()).max(1.0);
@@ -26,10 +26,12 @@ impl World {
             let bike = self.bike_mut(id);
             bike.home = start.map_or(bike.home, |start| (start.position + Vec3::Z * hover_height(bike), start.yaw));
             bike.distance /= old_length;
+            bike.progress.leave_branches();
             let is_on_road = course.road.as_ref().is_none_or(|road| bike.move_onto(course, road));
             if !is_on_road || course.touches_prop(bike.position, 0.5) {
                 self.put_back(id);
             }
+            self.bikes[id.index()].stand(course);
             self.physics.add_bike(self.bikes[id.index()].position);
         }
         self.retain_bodies(|body| {
@@ -37,13 +39,21 @@ impl World {
             true
         });
         self.place_pickups(|_| true);
+        self.place_bodies(|_| true);
     }
 }
 
 impl Bike {
     /// Turns its distance, which is in laps, into metres of a new road. Returns whether it can stay where it is.
     fn move_onto(&mut self, course: &Course, road: &Road) -> bool {
-        let (at, length, before) = (road.project(self.position), f64::from(road.length()), self.distance);
+        let (at, length, before) = (road.find(self.position), f64::from(road.length()), self.distance);
+        let is_on_road = road.holds(at, -0.5) && (0.5..6.0).contains(&at.height);
+        if !road.is_closed() {
+            let lap_times = std::mem::take(&mut self.lap_times);
+            self.start_on(Some(road), at);
+            self.lap_times = if self.finish_time.is_some() { lap_times } else { Vec::new() };
+            return is_on_road;
+        }
         // Of all the laps in which it could be at this point, the one that is nearest to how far it had come.
         let share = f64::from(at.distance) / length;
         let here = share + (before - share).round();
@@ -52,12 +62,12 @@ impl Bike {
         let laps = if gains { before.min(next_line - 1.0 / length) } else { here };
 
         let lap_times = std::mem::take(&mut self.lap_times);
-        self.start_at(Some(road), if gains { (laps.rem_euclid(1.0) * length) as f32 } else { at.distance });
+        self.start_on(Some(road), if gains { road.spot(0, (laps.rem_euclid(1.0) * length) as f32, 0.0) } else { at });
         let completed = lap_times.len() as u32 * course.gates();
         let gates = (laps * f64::from(course.gates())).ceil() as u32;
         self.gates = gates.clamp(completed + u32::from(completed > 0), completed + course.gates());
         self.distance += (laps - self.distance / length).round() * length;
         self.lap_times = lap_times;
-        !gains && at.offset.abs() < road.at(at.distance).width / 2.0 - 0.5 && (0.5..6.0).contains(&at.height)
+        !gains && is_on_road
     }
 }

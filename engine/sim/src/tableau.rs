@@ -111,6 +111,7 @@ impl World {
             let is_jump = position(from).distance(position(to)) > JUMP;
             let (from, to) = if is_jump { (latest, latest) } else { (from, to) };
             bike.place_between(from, to, share(passed as f32));
+            bike.stand_as_shown(&self.terrain.course);
             bike.velocity = (position(to) - position(from)) / (span.max(1) as f32 * DT);
             bike.previous = bike.position - bike.velocity * DT;
             bike.take_standing(latest, tick);
@@ -130,6 +131,12 @@ impl Bike {
         (self.position, self.distance) = (position(from).lerp(position(to), share), between(3).into());
         (self.yaw, self.lean, self.spin) = (from[4] as f32 / 100.0 + turn * share, between(5) / 10.0, 0.0);
         self.up = tilt.extend((1.0 - tilt.length_squared()).sqrt());
+    }
+
+    /// A row has no room for a bike that is on its side, and the road says how it lies.
+    fn stand_as_shown(&mut self, course: &pitlane_track::Course) {
+        self.cling = None;
+        self.stand(course);
     }
 
     fn take_standing(&mut self, row: &Row, tick: u64) {

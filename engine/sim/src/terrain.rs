@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pitlane_track::Course;
+use pitlane_track::{Course, Flyer, Jump, PlacedBody};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, SharedShape, TriMeshFlags};
 
-use crate::line::Line;
+use crate::line::{Effort, Line};
 
 /// Things that stay this far apart do not touch, whatever the rounding.
 pub(crate) const CLEARANCE: f32 = 0.02;
@@ -23,7 +23,13 @@ pub struct Terrain {
     pub(crate) mesh: Option<SharedShape>,
     /// The same triangles as rapier needs them, with no bump at the edges between them.
     pub(crate) pieces: Vec<SharedShape>,
-    pub(crate) line: Option<Line>,
+    /// For each way.
+    pub(crate) lines: Vec<Line>,
+    /// For each branch: the stretch that it replaces, and itself.
+    pub(crate) forks: Vec<[Effort; 2]>,
+    /// The jumps that have a ramp.
+    pub(crate) ramps: Vec<Jump>,
+    pub(crate) bodies: Vec<PlacedBody>,
     /// Below this height, things have fallen out of the world.
     pub(crate) abyss: f32,
 }
@@ -59,7 +65,17 @@ impl Terrain {
         } else {
             pieces.first().cloned()
         };
-        Self { line: course.road.as_ref().map(Line::new), course, mesh, pieces, abyss }
+        let lines: Vec<Line> = course.road.iter().flat_map(|road| road.ways()).map(Line::new).collect();
+        let forks = course.road.iter().flat_map(|main| {
+            main.byways().iter().zip(&lines[1..]).map(|(byway, line)| {
+                [
+                    Effort::of(main, &lines[0], (byway.from, byway.to)),
+                    Effort::of(&byway.road, line, (0.0, byway.road.length())),
+                ]
+            })
+        });
+        let ramps = course.jumps(&Flyer::default()).into_iter().filter(|jump| jump.ramp.is_some()).collect();
+        Self { forks: forks.collect(), lines, ramps, bodies: course.file.placed_bodies(), course, mesh, pieces, abyss }
     }
 
     /// `direction` has length 1.

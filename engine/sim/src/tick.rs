@@ -50,6 +50,7 @@ impl<'a> Sim<'a> {
             world.track_progress();
             world.rank();
         }
+        self.ride_surfaces();
         self.settle();
         // After the move, so that what a bike fires starts from where the bike is drawn.
         bikes().for_each(|id| self.press_buttons(id, held.get(id.index()).copied().unwrap_or(0)));
@@ -109,6 +110,7 @@ impl<'a> Sim<'a> {
             }
         }
         world.move_bikes();
+        world.bike_ids().for_each(|id| _ = world.follow_road(id));
         world.each_awake_body(|body| {
             (body.previous, body.position) = (body.position, body.position + body.velocity * crate::DT);
         });

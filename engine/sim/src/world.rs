@@ -92,6 +92,7 @@ impl World {
     /// The same for any race of a series.
     pub fn in_series(catalog: Arc<Catalog>, terrain: Arc<Terrain>, setup: Setup, seats: &[Seat], leg: &Leg) -> Self {
         let freeze = if setup.freeze { setup.mode.freeze } else { 0 };
+        let laps = if terrain.course.is_stage() { 1 } else { setup.laps };
         let mut world = Self {
             physics: Physics::new(&terrain),
             catalog,
@@ -102,7 +103,7 @@ impl World {
             tick: 0,
             race: Race {
                 mode: setup.mode,
-                laps: setup.laps,
+                laps,
                 round: 0,
                 phase: Phase::Freeze,
                 phase_ends: 0,
@@ -179,10 +180,13 @@ impl World {
             added_by: None,
             role: Default::default(),
             restyle: None,
+            cling: None,
+            surface: None,
             bias: self.random() as f32 * 2.0 - 1.0,
         };
         let road = self.terrain.course.road.as_ref();
-        bike.start_at(road, road.map_or(0.0, |road| road.project(position).distance));
+        bike.start_on(road, road.map(|road| road.find(position)).unwrap_or_default());
+        bike.stand(&self.terrain.course);
         match self.bikes.get_mut(id.index()) {
             // Pickups that are on their way to the old one still look for themselves in its list.
             Some(old) => *old = Bike { collector: std::mem::take(&mut old.collector), ..bike },

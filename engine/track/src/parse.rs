@@ -78,7 +78,17 @@ impl TrackFile {
 
     /// One message for each key that means nothing to this version, since it is usually a misspelling.
     pub fn unknown_keys(&self) -> Vec<String> {
-        Track::from(self.clone()).unknown_keys()
+        Track::from(self.clone()).unknown_keys().into_iter().chain(self.idle_keys()).collect()
+    }
+
+    /// Names the keys of version 2 in a file that says that it is of version 1.
+    pub(crate) fn idle_keys(&self) -> Option<String> {
+        let on_points = POINT_KEYS[5..].iter().filter(|key| self.road.iter().any(|it| it.unknown.contains_key(**key)));
+        let keys = LATER_KEYS[2..].iter().filter(|key| self.unknown.contains_key(**key)).chain(on_points);
+        let keys: Vec<String> = keys.map(|key| format!("`{key}`")).collect();
+        (self.is_of_version_1() && !keys.is_empty()).then(|| {
+            format!("version: in version 1, {} can have no effect; write \"version\": {NEWEST}", keys.join(", "))
+        })
     }
 }
 

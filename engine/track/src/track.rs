@@ -100,7 +100,8 @@ impl DerefMut for Track {
 impl From<TrackFile> for Track {
     fn from(mut file: TrackFile) -> Self {
         fn take<T: DeserializeOwned + Default>(file: &mut TrackFile, key: &str) -> T {
-            let value = file.later::<Option<T>>(key).inspect(|_| _ = file.unknown.shift_remove(key));
+            let value = file.unknown.get(key).and_then(|value| Option::<T>::deserialize(value).ok());
+            let value = value.inspect(|_| _ = file.unknown.shift_remove(key));
             value.flatten().unwrap_or_default()
         }
         Self {
@@ -202,9 +203,14 @@ impl Track {
 }
 
 impl TrackFile {
+    /// A file that says that it is of version 1 is raced as that version raced it, whatever keys it has.
+    pub(crate) fn is_of_version_1(&self) -> bool {
+        self.version == Some(VERSION)
+    }
+
     /// A key of version 2, if it is there and of the right type.
     pub(crate) fn later<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        T::deserialize(self.unknown.get(key)?).ok()
+        T::deserialize(self.unknown.get(key).filter(|_| !self.is_of_version_1())?).ok()
     }
 
     pub fn placed_bodies(&self) -> Vec<PlacedBody> {

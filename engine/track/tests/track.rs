@@ -14,7 +14,7 @@ const RING: &str = r#"{
   "road": [
     {"at": [60, 0, 0], "width": 16},
     {"at": [0, 60, 4], "width": 16, "bank": 0.2},
-    {"at": [-60, 0, 0], "width": 20, "surface": "ice"},
+    {"at": [-60, 0, 0], "width": 20, "tarmac": "old"},
     {"at": [0, -60, 0], "width": 16}
   ],
   "pickups": [
@@ -251,7 +251,9 @@ fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
         messages(&course(&format!(r#"{{"road": [{points}], "props": [{props}]}}"#)).unwrap())
     };
     assert!(straight("").contains("has no ramp"));
-    assert!(straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 14 m"));
+    assert!(
+        straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 14 m")
+    );
     assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp", "size": [10, 16, 5]}"#), "");
     assert!(straight(r#"{"at": [60, 0, 0], "size": [2, 40, 3]}"#).contains("blocks the whole road"));
     assert!(!straight(r#"{"at": [60, 0, 0], "size": [2, 4, 3]}"#).contains("blocks"));

@@ -4,8 +4,8 @@ use std::cell::Ref;
 
 use glam::Vec3;
 use pitlane_sim::{
-    Action, BikeId, BodyKind, Data, Def, Driver, Effect, Event, Hit, Hooks, Input, Item, Odds, PickupKind, Sim, Timer,
-    seconds,
+    Action, BikeId, BodyKind, Data, Def, Driver, Effect, Event, Hit, Hooks, Input, Item, Odds, PickupKind, Sim,
+    Surface, Timer, seconds,
 };
 
 use super::definitions::InputHook;
@@ -195,6 +195,10 @@ impl Hooks for Rulebook {
 
     fn timer(&self, timer: &Def<Timer>, data: Data) {
         ask!(self, timers[timer].on_fire(data));
+    }
+
+    fn ride(&self, surface: &Def<Surface>, bike: BikeId) {
+        ask!(self, surfaces[surface].on_ride(bike));
     }
 
     fn use_item(&self, item: &Def<Item>, bike: BikeId) -> bool {

@@ -84,6 +84,12 @@ fn readings(api: &mut Topic) {
     read(api, "yaw", "Its heading in radians: 0 faces +X, and more turns left.", |bike| bike.yaw);
     read(api, "spin", "The yaw rate that the rider does not control, in rad/s.", |bike| bike.spin);
     read(api, "grounded", "Whether it hovers over something, and is not in flight.", |bike| bike.grounded);
+    read(api, "surface", "The id of the surface that it rides on; nil on plain road, and in the air.", |bike| {
+        bike.surface().map(|surface| surface.id().to_owned())
+    });
+    read(api, "branch", "Which of the track's branches it is on, from 1; nil on the main road.", |bike| {
+        bike.branch().map(|way| way as u32)
+    });
     read(api, "throttle", "This tick's throttle, 0 to 1.", |bike| bike.input.throttle.get());
     read(api, "steer", "This tick's steering, -1 (left) to 1 (right).", |bike| bike.input.steer.get());
     api.field("input", "A copy of this tick's whole input.", |cx: Cx, id: BikeId| {

@@ -1,7 +1,10 @@
 //! A body's handle.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
-use pitlane_sim::{BikeId, Body, Entity, Frame, seconds};
+use pitlane_sim::{BikeId, Body, Data, Entity, Frame, seconds};
+use pitlane_track::FieldValue;
 
 use super::look::LookChanges;
 use super::records::Hit;
@@ -13,7 +16,7 @@ use crate::lua::{Checked, Cx, HandleKind};
 const CHECKED: &str = "the handle was checked";
 
 pub(super) fn topic() -> Topic {
-    let doc = "Something thrown, dropped, flying or standing in the way, from `world.spawn`. Once it is gone, only `id` and `valid` work.";
+    let doc = "Something thrown, dropped, flying or standing in the way, from `world.spawn` or the track. Once it is gone, only `id` and `valid` work.";
     let mut api = Topic::new("Body", Holder::Handle(HandleKind::Body, "body"), doc);
     super::identity::add_identity(&mut api);
     read(&mut api, "kind", "The id of its definition.", |body| body.kind.clone());
@@ -25,6 +28,20 @@ pub(super) fn topic() -> Topic {
         Ok(seconds(world.tick - world.body(id.0).expect(CHECKED).born))
     });
     api.field("state", "This mod's lasting data for this body.", |cx: Cx, id: BodyId| cx.state_of(Entity::Body(id.0)));
+    let doc = "A copy of its definition's `fields`, each with the value that the track gives it or else its default.";
+    api.field("fields", doc, |cx: Cx, id: BodyId| {
+        let world = cx.world();
+        let data = |(key, value): (String, FieldValue)| match value {
+            FieldValue::Number(number) => (key, Data::Number(number)),
+            FieldValue::Switch(is_on) => (key, Data::Bool(is_on)),
+            FieldValue::Text(text) => (key, Data::text(&text)),
+            _ => (key, Data::Nil),
+        };
+        let fields: BTreeMap<String, Data> =
+            world.fields_of(world.body(id.0).expect(CHECKED)).into_iter().map(data).collect();
+        cx.charge(fields.len());
+        Ok(fields)
+    });
     api.function(Write, "set_velocity(velocity)", "Sets its velocity.", |cx: Cx, id: BodyId, velocity: Vec3| {
         change(cx, id, |body| body.set_velocity(velocity))
     });

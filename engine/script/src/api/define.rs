@@ -46,6 +46,7 @@ pub(super) fn topics() -> (Topic, Topic) {
         "action" ActionDef "a button",
         "timer" TimerDef "a named timer",
         "setting" SettingDef "an option",
+        "surface" SurfaceDef "what a stretch of road can be made of",
         "theme" ThemeDef "a world for tracks to lie in",
     }
     define.function(

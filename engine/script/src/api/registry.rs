@@ -53,6 +53,7 @@ macro_rules! kind {
 }
 
 kind!(themes, "theme", ThemeDef);
+kind!(surfaces, "surface", SurfaceDef);
 
 macro_rules! kinds {
     ($($field:ident: $name:literal, $kind:ident, $spec:ident;)*) => {
@@ -60,6 +61,7 @@ macro_rules! kinds {
         pub(crate) struct Registry {
             $(pub(crate) $field: Vec<Defined<$kind>>,)*
             pub(crate) themes: Vec<Defined<ThemeDef>>,
+            pub(crate) surfaces: Vec<Defined<SurfaceDef>>,
             /// By id. Definitions of different kinds may share a name, and then share its params.
             pub(crate) params: BTreeMap<String, Rc<Params>>,
             /// Which mod last patched each key of each definition.
@@ -78,7 +80,8 @@ macro_rules! kinds {
             pub(crate) fn catalog(&self, meshes: &Meshes) -> Catalog {
                 let theme = |it: &Defined<ThemeDef>| Arc::new(it.keys.spec(&it.id));
                 let themes = self.themes.iter().map(theme).collect();
-                Catalog { $($field: specs(&self.$field, meshes, &themes),)* assets: Vec::new() }
+                let for_tracks = (themes, Arc::new(specs(&self.surfaces, meshes, &ForTracks::default())));
+                Catalog { $($field: specs(&self.$field, meshes, &for_tracks),)* assets: Vec::new() }
             }
         }
 
@@ -118,11 +121,14 @@ kinds! {
     settings: "setting", SettingDef, Setting;
 }
 
-fn specs<K: Kind>(all: &[Defined<K>], meshes: &Meshes, themes: &Arc<[Arc<Theme>]>) -> Defs<K::Spec> {
+/// What a mode's tracks may name.
+type ForTracks = (Arc<[Arc<Theme>]>, Arc<Defs<sim::Surface>>);
+
+fn specs<K: Kind>(all: &[Defined<K>], meshes: &Meshes, for_tracks: &ForTracks) -> Defs<K::Spec> {
     Defs::with_extras(all.iter().map(|Defined { id, keys, .. }| {
         let mut extras = keys.extras(id, meshes);
         if K::NAME == ModeDef::NAME {
-            extras.themes = themes.clone();
+            (extras.themes, extras.surfaces) = for_tracks.clone();
         }
         (id.clone(), keys.spec(id.split_once(':').map_or(id, |(_, name)| name)), extras)
     }))

@@ -31,10 +31,11 @@ impl World {
     /// The track or a solid below a bike.
     pub(crate) fn ground_under(&mut self, index: usize, reach: f32) -> Option<Contact> {
         let (id, from) = (self.bikes[index].id, self.bikes[index].position);
+        let down = if self.bikes[index].is_clinging() { -self.bikes[index].skyward() } else { Vec3::NEG_Z };
         if !self.has_solids() || self.is_in_the_clear(index, reach) {
-            return self.terrain.ray(from, Vec3::NEG_Z, reach);
+            return self.terrain.ray(from, down, reach);
         }
-        Some(self.ray(from, Vec3::NEG_Z, reach, |solid| solid.carrier() != Some(id))?.contact)
+        Some(self.ray(from, down, reach, |solid| solid.carrier() != Some(id))?.contact)
     }
 
     /// After the bikes have moved: takes back as much of each move as has gone into a solid.

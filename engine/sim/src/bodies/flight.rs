@@ -51,7 +51,9 @@ impl World {
         let (kind, mut position, mut velocity, mut outcome) =
             (&body.kind, body.position, body.velocity, Move::default());
         // Half of gravity before the move and half after gives the exact parabola.
-        let half_fall = Vec3::NEG_Z * (self.race.mode.gravity * kind.gravity * DT / 2.0);
+        let road = self.terrain.course.road.as_ref().filter(|road| road.has_magnets() && kind.gravity != 0.0);
+        let down = road.and_then(|road| road.magnet_at(position)).map_or(Vec3::NEG_Z, |section| -section.up);
+        let half_fall = down * (self.race.mode.gravity * kind.gravity * DT / 2.0);
         velocity += half_fall;
         let (mut time, mut touching) = (DT, None);
         for _ in 0..4 {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec3;
 use pitlane_track::Road;
 
 use super::Body;
-use crate::{Bike, BikeId, World};
+use crate::route::Route;
+use crate::{Bike, BikeId, Collider, World};
 
 /// In metres: the room that a bike's centre wants from a solid, and needs from the road's edge.
 const BERTH: f32 = 2.0;
@@ -19,9 +21,12 @@ const MOST: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Block {
+    position: Vec3,
     /// Along the road: its middle, and half its length.
     distance: f32,
     half: f32,
+    /// Half its height.
+    tall: f32,
     /// The offsets of its sides.
     sides: (f32, f32),
     carrier: Option<BikeId>,
@@ -49,27 +54,40 @@ impl Lanes {
     }
 
     /// Those that a bike has yet to get past and that begin within `reach`, each with how far ahead that is.
-    fn ahead(&self, bike: &Bike, road: &Road, reach: f32) -> Vec<(f32, Block)> {
-        let (here, length) = (bike.progress.along, road.length());
-        let (from, to) = (here - self.longest - 3.0, here + reach + self.longest + 1.0);
+    fn ahead(&self, bike: &Bike, route: &Route, reach: f32) -> Vec<(f32, Block)> {
+        let length = route.main.length();
+        let (from, to) = (route.distance(-self.longest - 3.0), route.distance(reach + self.longest + 1.0));
         let laps = [-length, 0.0, length].into_iter().filter(|lap| to + lap >= 0.0 && from + lap <= length);
+        let laps = laps.filter(|lap| route.main.is_closed() || *lap == 0.0);
         let near = laps.flat_map(|lap| self.blocks.range(((from + lap) as u32, 0)..=((to + lap) as u32, u32::MAX)));
-        let measured = near.map(|(_, block)| (road.ahead(here, block.distance) - block.half, *block));
+        let measured = near.filter_map(|(_, block)| {
+            let (left, right) = block.sides;
+            let (along, offset) =
+                route.place(block.position, (block.distance, left.midpoint(right)), right - left + block.tall)?;
+            let shift = offset - left.midpoint(right);
+            Some((
+                route.road.ahead(route.along, along) - block.half,
+                Block { sides: (left + shift, right + shift), ..*block },
+            ))
+        });
         let is_due = |(ahead, block): &(f32, Block)| (-2.0 * block.half - 1.5..reach).contains(ahead);
         measured.filter(|it| is_due(it) && it.1.carrier != Some(bike.id)).take(MOST).collect()
     }
 }
 
 fn block_of(body: &Body, road: &Road) -> Option<Block> {
-    let (place, collider, frame) = (road.project(body.position), body.collider(), body.frame());
-    let section = road.at(place.distance);
+    let (place, collider, frame) =
+        (road.find(body.position), body.matter().berth.map_or_else(|| body.collider(), Collider::Ball), body.frame());
+    let section = road.section_at(place);
     let [half, wide, tall] =
         [section.forward, section.right, section.up].map(|way| collider.reach_along(frame.to_local(way)));
     let is_in_the_way = place.height - tall < HEADROOM.1 && place.height + tall > HEADROOM.0;
     let (sides, carrier) = ((place.offset - wide, place.offset + wide), body.carrier());
     (is_in_the_way && place.offset.abs() - wide < section.width / 2.0).then_some(Block {
+        position: body.position,
         distance: place.distance,
         half,
+        tall,
         sides,
         carrier,
     })
@@ -78,13 +96,13 @@ fn block_of(body: &Body, road: &Road) -> Option<Block> {
 impl World {
     /// With a solid on the road ahead: the offset nearest to `wanted` in the gap that is easiest to get to, and how far ahead the
     /// solid begins.
-    pub(crate) fn way_past_solids(&self, bike: &Bike, road: &Road, wanted: f32) -> Option<(f32, f32)> {
+    pub(crate) fn way_past_solids(&self, bike: &Bike, route: &Route, wanted: f32) -> Option<(f32, f32)> {
         if self.files.lanes.blocks.is_empty() {
             return None;
         }
-        let mut blocks = self.files.lanes.ahead(bike, road, 16.0 + bike.velocity.length().min(80.0) * 1.5);
+        let mut blocks = self.files.lanes.ahead(bike, route, 16.0 + bike.velocity.length().min(80.0) * 1.5);
         let first = blocks.iter().map(|(ahead, _)| *ahead).reduce(f32::min)?;
-        let section = road.at(bike.progress.along + first.max(0.0));
+        let section = route.road.at(route.along + first.max(0.0));
         blocks.retain(|(ahead, _)| *ahead < first.max(0.0) + CLUSTER);
         blocks.sort_by(|a, b| a.1.sides.0.total_cmp(&b.1.sides.0));
 
@@ -100,7 +118,7 @@ impl World {
         };
         let effort = |gap: &(f32, f32)| {
             let squeeze = (2.0 * BERTH - (gap.1 - gap.0)).max(0.0);
-            (within(*gap, bike.progress.offset) - bike.progress.offset).abs()
+            (within(*gap, route.offset) - route.offset).abs()
                 + 0.2 * (within(*gap, wanted) - wanted).abs()
                 + 4.0 * squeeze
         };

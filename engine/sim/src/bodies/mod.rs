@@ -6,6 +6,7 @@ mod flight;
 mod grid;
 mod hits;
 mod lanes;
+mod placing;
 mod rays;
 mod stepping;
 mod store;
@@ -71,6 +72,8 @@ struct More {
     is_destroyed: bool,
     #[serde(skip)]
     restyle: Option<Arc<Restyle>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    placed: Option<usize>,
 }
 
 /// How a body is carried.

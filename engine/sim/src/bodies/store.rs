@@ -164,7 +164,8 @@ impl World {
     #[inline]
     pub(super) fn file(&mut self, index: usize) {
         let body = &self.bodies[index];
-        let is_wanted = body.matter().is_solid || body.matter().is_target || body.filing.is_asleep;
+        let matter = body.matter();
+        let is_wanted = matter.is_solid || matter.is_target || matter.berth.is_some() || body.filing.is_asleep;
         if is_wanted || body.filing.square.is_some() {
             self.refile(index, (is_wanted && !body.removed).then(|| body.square()));
         }
@@ -176,9 +177,11 @@ impl World {
         if body.matter().is_solid {
             files.solids.shift(body.id, old, square);
             files.clearings.clear();
-            files.lanes.file(body, self.terrain.course.road.as_ref());
         } else {
             files.others.shift(body.id, old, square);
+        }
+        if body.matter().is_solid || body.matter().berth.is_some() {
+            files.lanes.file(body, self.terrain.course.road.as_ref());
         }
     }
 

@@ -84,7 +84,7 @@ impl World {
 
     /// Whether it is within its height band and its line of sight, if it has them.
     fn is_clear(&self, bike: &Bike, pickup: &Pickup) -> bool {
-        pickup.kind.height_band.is_none_or(|band| (pickup.home.z - bike.position.z).abs() <= band)
+        pickup.kind.height_band.is_none_or(|band| (pickup.home - bike.position).dot(bike.skyward()).abs() <= band)
             && (!pickup.kind.line_of_sight || self.visible(bike.position, pickup.home))
     }
 

@@ -66,8 +66,8 @@ impl World {
         let Dropping { position, owner, respawns, .. } = *how;
         let on_road =
             self.terrain.course.road.as_ref().filter(|_| kind.mode == PickupMode::WalkOver).and_then(|road| {
-                let at = road.project(position);
-                (at.offset.abs() < road.at(at.distance).width / 2.0 && at.height.abs() < 4.0)
+                let at = road.find(position);
+                (at.offset.abs() < road.section_at(at).width / 2.0 && at.height.abs() < 4.0)
                     .then_some((at.distance, at.offset))
             });
         let id = self.next_id();

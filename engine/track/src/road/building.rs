@@ -1,5 +1,7 @@
 //! Builds a track's road: a loop or a stage, and its branches.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 
 use super::framing::{aim, orient};
@@ -17,7 +19,10 @@ impl TrackFile {
     /// `None` for an arena.
     pub fn build_road(&self) -> Result<Option<Road>, String> {
         let branches: Vec<Branch> = self.later("branches").unwrap_or_default();
-        build(&self.road, self.later("closed") != Some(false), &branches, self.version == Some(NEWEST))
+        let plain = |point: &RoadPoint| RoadPoint { unknown: Default::default(), ..point.clone() };
+        let points: Cow<[RoadPoint]> =
+            if self.is_of_version_1() { self.road.iter().map(plain).collect() } else { (&self.road).into() };
+        build(&points, self.later("closed") != Some(false), &branches, self.version == Some(NEWEST))
     }
 }
 

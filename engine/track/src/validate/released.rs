@@ -48,5 +48,13 @@ pub fn validate(course: &Course, kinds: &[&str]) -> Vec<Finding> {
 /// The same where mods define the themes. The stock game's are named without `base:`.
 pub fn validate_themed(course: &Course, kinds: &[&str], themes: &[&str]) -> Vec<Finding> {
     let known = Known { pickups: kinds.to_vec(), themes: themes.to_vec(), ..Known::default() };
-    examine(course, &course.file.clone().into(), &known).into_iter().map(Finding::from).collect()
+    course.findings(&known)
+}
+
+impl Course {
+    /// What `examine` finds in its own file.
+    pub fn findings(&self, known: &Known) -> Vec<Finding> {
+        let idle = self.file.idle_keys().map(|message| Flaw::general(Severity::Warning, message));
+        examine(self, &self.file.clone().into(), known).into_iter().chain(idle).map(Finding::from).collect()
+    }
 }

@@ -1,11 +1,16 @@
 //! The definition of a kind of body.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use pitlane_sim::{self as sim, Collider, Extras, Feels, Fit, Shape};
 
+use super::field::FieldDef;
 use super::kind::{Definition, Params};
 use super::meshes::Meshes;
-use super::{BodyHitHook, BodyHook, BounceHook, DestroyHook, TickHook, TouchBodyHook, TouchHook, extras_of, look_or};
+use super::{
+    BodyHitHook, BodyHook, BounceHook, DestroyHook, TickHook, TouchBodyHook, TouchHook, extras_of, look_or, name_or,
+};
 use crate::api::look::Look;
 use crate::bind::{Num, Seconds, Tags, choice};
 use crate::lua::{CallError, Checked};
@@ -26,14 +31,21 @@ choice!(ColliderShape);
 definition! {
     /// Something that is thrown, dropped, flying or standing in the way.
     BodyDef {
+        /// Shown in the editor, for one with `fields`.
+        name: Option<String>,
+        /// What it is or does, for the editor.
+        description: Option<String>,
+        /// With this, even empty, tracks can place it: it is in the editor's palette, with these in its inspector, such as
+        /// `{ period = { default = 3, min = 1, max = 10 } }`. Its hooks read them as `self.fields`.
+        fields: Option<BTreeMap<String, FieldDef>>,
         /// A "disc" is drawn as wide as its `touch_radius`. Without a `size`, a body with an `extent` is drawn that large.
         look: Option<Look>,
         /// Against the road, walls, props and solid bodies; swept.
         radius: Num<0, 50> = 0.25,
         /// To a bike's or a body's centre, or a solid body's surface; swept. By default `radius` + 1.
         touch_radius: Option<Num<0, 1000>>,
-        /// A factor on the mode's gravity; 0 flies straight.
-        gravity: Num<-100, 100> = 1,
+        /// A factor on the mode's gravity; 0 flies straight. By default 1, or 0 for one with `fields` and no `mass`.
+        gravity: Option<Num<-100, 100>>,
         /// The share of its speed into a surface that it keeps.
         bounce: Num<0, 1> = 0,
         /// Coulomb friction against surfaces.
@@ -42,6 +54,8 @@ definition! {
         lifetime: Option<Seconds>,
         /// It stops bikes, bodies, rays and sight, bikes can ride on it, and the AI steers round it.
         solid: bool = false,
+        /// The AI steers round its `touch_radius` on a road, though it is not solid.
+        avoid: bool = false,
         /// A "ball" of its `radius`, a "box" of its `extent`, or the triangles of its look's "model" as large as they are
         /// drawn. By default a ball, or a box when it has an `extent`.
         collider: Option<ColliderShape>,
@@ -86,7 +100,9 @@ impl Definition for BodyDef {
             look,
             radius: self.radius.f32().max(0.01),
             touch_radius: self.touch_radius.map(Num::f32).or(feels.then(|| self.radius.f32() + 1.0)),
-            gravity: self.gravity.f32(),
+            gravity: self
+                .gravity
+                .map_or(if self.fields.is_some() && self.mass.is_none() { 0.0 } else { 1.0 }, Num::f32),
             bounce: self.bounce.f32(),
             friction: self.friction.f32(),
             lifetime: self.lifetime.map(Num::ticks),
@@ -94,7 +110,13 @@ impl Definition for BodyDef {
     }
 
     fn extras(&self, id: &str, meshes: &Meshes) -> Extras {
-        let (mut extras, sim::BodyKind { look, radius, .. }) = (extras_of(&self.look, &None), self.spec(""));
+        let (mut extras, sim::BodyKind { look, radius, touch_radius, .. }) =
+            (extras_of(&self.look, &self.description), self.spec(""));
+        let fields =
+            self.fields.as_ref().map(|all| all.iter().filter_map(|(key, field)| Some((key.clone(), field.spec()?))));
+        (extras.fields, extras.name) =
+            (fields.map(Iterator::collect), name_or(&self.name, id.split_once(':').map_or(id, |it| it.1)));
+        extras.matter.berth = (self.avoid && !self.solid).then(|| touch_radius.unwrap_or(radius));
         let size = self.look.as_ref().and_then(Look::size).unwrap_or(radius * 2.0);
         let (matter, fit) = (&mut extras.matter, extras.dress.fit);
         let size = size.max(if fit == Fit::Own { 1e-4 } else { 0.02 });

@@ -47,10 +47,12 @@ macro_rules! definition {
 }
 
 mod body;
+mod field;
 mod kind;
 mod meshes;
 mod rules;
 mod scenery;
+mod surface;
 mod theme;
 mod things;
 
@@ -58,6 +60,7 @@ pub(crate) use self::body::BodyDef;
 pub(crate) use self::kind::{Definition, Params, Reference};
 pub(crate) use self::meshes::Meshes;
 pub(crate) use self::rules::*;
+pub(crate) use self::surface::SurfaceDef;
 pub(crate) use self::theme::ThemeDef;
 pub(crate) use self::things::*;
 
