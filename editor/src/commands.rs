@@ -6,7 +6,7 @@ use pitlane_track::{Thing, TrackFile};
 
 use crate::edits::{self, Template};
 use crate::files::{Leaving, Purpose};
-use crate::{Editor, Request, Tool};
+use crate::{Editor, Tool};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Command {
@@ -16,6 +16,7 @@ pub(crate) enum Command {
     Save,
     SaveAs,
     Export,
+    Share,
     Quit,
     Undo,
     Redo,
@@ -60,6 +61,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
             (Command::Save, "Save", ctrl(Key::S)),
             (Command::SaveAs, "Save as…", ctrl_shift(Key::S)),
             (Command::Export, "Export JSON…", ctrl(Key::E)),
+            (Command::Share, "Share…", ctrl_shift(Key::E)),
             (Command::Quit, "Quit", ctrl(Key::Q)),
         ],
     ),
@@ -145,7 +147,11 @@ impl Editor {
     fn escape(&mut self) {
         if self.drag.take().is_some() || self.field.take().is_some() {
             self.document.cancel();
-        } else if std::mem::replace(&mut self.tool, Tool::Select) == Tool::Select {
+        } else if self.tool != Tool::Select {
+            self.tool = Tool::Select;
+        } else if self.selection.is_empty() && self.surroundings.has_title {
+            self.leave(Leaving::Title);
+        } else {
             self.selection.clear();
         }
     }
@@ -156,7 +162,7 @@ impl Editor {
             Command::Redo => self.document.next_steps()[1].is_some(),
             Command::Cut | Command::Copy | Command::Duplicate | Command::Delete => !self.selection.is_empty(),
             Command::Paste => !self.clipboard.is_empty(),
-            Command::Trial => !matches!(self.trial, Some((_, None))),
+            Command::Trial => !self.is_trial_running(),
             _ => true,
         }
     }
@@ -171,6 +177,8 @@ impl Editor {
             Command::New => self.leave(Leaving::New),
             Command::Open => self.leave(Leaving::Browse(Purpose::Open)),
             Command::Import => self.leave(Leaving::Browse(Purpose::Import)),
+            Command::Share => self.share(),
+            Command::Quit if self.surroundings.has_title => self.leave(Leaving::Title),
             Command::Quit => self.ask_to_quit(),
             Command::Save => self.save(None),
             Command::SaveAs => self.browse(Purpose::SaveAs, None),
@@ -205,7 +213,8 @@ impl Editor {
                 };
             }
             Command::AddPoint => self.tool = Tool::AddPoint,
-            Command::DriveHere | Command::DriveFromGrid | Command::Trial => self.try_out(command),
+            Command::DriveHere | Command::DriveFromGrid => self.drive(command == Command::DriveHere),
+            Command::Trial => self.start_trial(),
         }
     }
 
@@ -256,16 +265,5 @@ impl Editor {
                 .unwrap_or(floor)
         };
         self.view.frame(edits::bounds(file, self.selection.iter().copied()).unwrap_or_else(whole));
-    }
-
-    fn try_out(&mut self, command: Command) {
-        let course = self.document.course().clone();
-        if let Some(error) = self.document.error() {
-            self.status = format!("It cannot be raced yet: {error}");
-        } else if command == Command::Trial {
-            (self.trial, self.request) = (Some((self.document.revision(), None)), Some(Request::Trial(course)));
-        } else {
-            self.request = Some(Request::Drive { course, from: self.cursor.filter(|_| command == Command::DriveHere) });
-        }
     }
 }

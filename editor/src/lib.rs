@@ -8,54 +8,30 @@ mod edits;
 mod files;
 mod ground;
 mod handles;
+mod host;
 mod overlay;
 mod panels;
-mod storage;
+mod trying;
 mod view;
 mod viewport;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
 use pitlane_files::Problem;
 use pitlane_sim::Catalog;
-use pitlane_track::{Course, Finding, Thing, TrackFile};
+use pitlane_track::{Finding, Thing, TrackFile};
 
 pub use document::Document;
+pub use host::{BundledTrack, Errand, Report, Request, Surroundings, Trial};
 
 use crate::edits::Template;
-use crate::files::Dialog;
-use crate::storage::Storage;
+use crate::files::{Dialog, Storage};
+use crate::trying::Races;
 use crate::view::View;
 use crate::viewport::Drag;
-
-/// What the editor needs the program to do.
-#[derive(Debug)]
-pub enum Request {
-    /// Race this track, from a point on it or else from the grid, and come back.
-    Drive {
-        course: Arc<Course>,
-        from: Option<Vec3>,
-    },
-    /// Run AI races in the background, and give the outcome to `Editor::show_trial`.
-    Trial(Arc<Course>),
-    Quit,
-}
-
-/// What AI races did on a track.
-#[derive(Debug, Default)]
-pub struct Trial {
-    pub lines: Vec<Vec<Vec3>>,
-    pub rescues: Vec<Vec3>,
-    pub hits: Vec<Vec3>,
-    /// Boxes that nobody took.
-    pub untaken: Vec<Vec3>,
-    pub starters: usize,
-    pub finishers: usize,
-    pub best_lap: Option<f64>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 enum Tool {
@@ -88,8 +64,13 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// With the revision of the document that they were found in.
     findings: (Option<u64>, Vec<Finding>),
-    /// With the revision that was raced; `None` inside while the races run.
-    trial: Option<(u64, Option<Trial>)>,
+    trial: Option<Races>,
+    /// The mode that was chosen for test drives.
+    mode: Option<String>,
+    /// Where the model that is being added was dropped.
+    model_spot: Option<Vec3>,
+    surroundings: Surroundings,
+    errands: VecDeque<Errand>,
     status: String,
     request: Option<Request>,
     seconds: f64,
@@ -115,6 +96,10 @@ impl Editor {
             dialog: None,
             findings: (None, Vec::new()),
             trial: None,
+            mode: None,
+            model_spot: None,
+            surroundings: Surroundings::default(),
+            errands: VecDeque::new(),
             status: String::new(),
             request: None,
             seconds: 0.0,
@@ -128,6 +113,7 @@ impl Editor {
     pub fn open(&mut self, path: &Path) -> Result<(), Problem> {
         let file = self.storage.open(path)?;
         self.show_document(file);
+        self.note_recent();
         self.offer_recovery();
         Ok(())
     }
@@ -139,6 +125,7 @@ impl Editor {
     }
 
     fn show_document(&mut self, file: TrackFile) {
+        self.cancel_trial();
         self.document = Document::new(file);
         (self.tool, self.drag, self.dialog, self.trial, self.findings.0) = (Tool::Select, None, None, None, None);
         self.selection.clear();
@@ -173,11 +160,14 @@ impl Editor {
         (self.catalog, self.findings.0) = (catalog, None);
     }
 
-    pub fn show_trial(&mut self, outcome: Result<Trial, String>) {
-        match outcome {
-            Ok(trial) => self.trial.iter_mut().zip([trial]).for_each(|((_, shown), trial)| *shown = Some(trial)),
-            Err(message) => (self.trial, self.status) = (None, message),
-        }
+    /// One at a time, the oldest first.
+    pub fn take_errand(&mut self) -> Option<Errand> {
+        self.errands.pop_front()
+    }
+
+    /// Best before a file is opened, and again when the mods' tracks change.
+    pub fn set_surroundings(&mut self, surroundings: Surroundings) {
+        self.surroundings = surroundings;
     }
 
     /// Shows a line in the status bar.

@@ -29,7 +29,20 @@ const MODEL_DISTANCE: f32 = 170.0;
 const MOST_MARKS: usize = 600;
 
 impl Editor {
+    /// All that is in the view but the landscape. Placed bodies are drawn at rest.
     pub fn scene(&self) -> Scene {
+        self.scene_without_bodies()
+    }
+
+    /// The course whose placed bodies the program may set moving, by running a race without bikes on it. It is another
+    /// `Arc` after each change, and `None` during a drag or when there is nothing to move. While that race is on this very
+    /// course, draw `scene_without_bodies` and add its world's bodies; at any other time draw `scene`.
+    pub fn live_course(&self) -> Option<&Arc<pitlane_track::Course>> {
+        (!self.document.is_mid_gesture() && self.document.error().is_none()).then(|| self.document.course())
+    }
+
+    /// For a program that adds the bodies itself: see `live_course`.
+    pub fn scene_without_bodies(&self) -> Scene {
         let mut scene = Scene::new(self.view.camera(), self.seconds as f32);
         let course = self.document.course();
         for placed in self.document.file().pickups.iter().chain(&self.ghosts().pickups) {
@@ -83,8 +96,8 @@ impl Editor {
     pub(crate) fn paint_overlay(&self, painter: &Painter, lens: &Lens, pointer: Option<Pos2>) {
         let pen = Pen { painter, lens };
         let file = self.document.file();
-        if let Some((_, Some(trial))) = &self.trial {
-            pen.trial(trial);
+        if let Some(report) = self.trial.as_ref().and_then(|races| races.report.as_ref()) {
+            pen.trial(&report.trial);
         }
         for (index, point) in file.road.iter().enumerate() {
             let selected = self.selection.contains(&Thing::Point(index));

@@ -20,6 +20,8 @@ impl Editor {
                         let label = step
                             .and_then(|(_, step)| step)
                             .map_or((*label).to_owned(), |step| format!("{label} {}", step.to_lowercase()));
+                        let is_back = *command == Command::Quit && self.surroundings.has_title;
+                        let label = if is_back { "Back to the title".to_owned() } else { label };
                         let button = Button::new(label).shortcut_text(ui.ctx().format_shortcut(shortcut));
                         chosen =
                             chosen.or(ui.add_enabled(self.can_run(*command), button).clicked().then_some(*command));

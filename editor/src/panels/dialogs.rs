@@ -1,7 +1,5 @@
 //! The questions about files, and the file browser.
 
-use std::path::Path;
-
 use egui::{Color32, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
 use pitlane_files::printable;
 use pitlane_track::range;
@@ -41,6 +39,16 @@ impl Editor {
                         &["Recover", "Discard them", "Later"],
                     )
                 }
+                Dialog::Model(path) => ask(
+                    ui,
+                    "Add a model",
+                    &format!(
+                        "{} becomes scenery. Bikes bump into a solid model, and pass through any other.",
+                        path.file_name().unwrap_or_default().display()
+                    ),
+                    &["Solid", "Not solid", "Cancel"],
+                ),
+                Dialog::Shared(message) => ask(ui, "Ready to share", message, &["OK"]),
                 Dialog::Failed(message) => ask(ui, "A problem with the file", message, &["OK"]),
                 Dialog::Browse(browser) => browse(ui, browser),
             }
@@ -54,6 +62,7 @@ impl Editor {
             (Dialog::ChangedOnDisk(_), _) => self.document.set_saved(false),
             (Dialog::Recover(draft), Some(0)) => self.recover(*draft),
             (Dialog::Recover(draft), Some(1)) => _ = std::fs::remove_file(draft.kept_in),
+            (Dialog::Model(path), Some(answer @ 0..=1)) => self.ask_for_model(path, answer == 0),
             (Dialog::Browse(browser), Some(0)) => self.accept(browser),
             _ => {}
         }
@@ -79,13 +88,16 @@ fn browse(ui: &mut Ui, browser: &mut Browser) -> Option<usize> {
         Purpose::Import => ("Import a centre-line CSV, GeoJSON or King Tide track", "Import"),
         Purpose::SaveAs => ("Save the track as", "Save"),
         Purpose::Export => ("Export a copy as plain JSON", "Export"),
+        Purpose::Share => ("Share the track as one zip", "Share"),
+        Purpose::Model => ("Add a glTF model as scenery", "Add"),
+        Purpose::Reference => ("Choose a picture to trace", "Open"),
     };
     ui.heading(title);
     ui.weak(printable(&browser.folder.display().to_string()));
     let mut accepted = false;
     ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
-        for name in listing(&browser.folder, browser.purpose) {
+        for name in browser.listing() {
             let row = ui.selectable_label(browser.name == name, printable(&name));
             if row.clicked() {
                 accepted = name.ends_with('/') || row.double_clicked();
@@ -124,20 +136,4 @@ fn import_fields(ui: &mut Ui, browser: &mut Browser) {
     ui.add_enabled(fixed, DragValue::new(&mut width).range(range::WIDTH.0..=range::WIDTH.1).suffix(" m"))
         .labelled_by(label.id);
     browser.import.width = fixed.then_some(width);
-}
-
-/// Folders first, each with a slash, then the files that suit the purpose.
-fn listing(folder: &Path, purpose: Purpose) -> Vec<String> {
-    const MOST: usize = 2000;
-    let endings =
-        if purpose == Purpose::Import { &[".csv", ".tsv", ".txt", ".geojson", ".json"][..] } else { &[".json"] };
-    let entry = |entry: std::fs::DirEntry| {
-        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
-        let suits = endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
-        if entry.path().is_dir() { Some(name + "/") } else { suits.then_some(name) }
-    };
-    let mut names: Vec<String> =
-        folder.read_dir().into_iter().flatten().flatten().take(MOST).filter_map(entry).collect();
-    names.sort_by_key(|name| (!name.ends_with('/'), name.to_lowercase()));
-    folder.parent().map(|_| "../".to_owned()).into_iter().chain(names).collect()
 }

@@ -57,10 +57,14 @@ impl Editor {
     }
 
     pub(super) fn trial_summary(&mut self, ui: &mut Ui) {
-        let Some((revision, trial)) = &self.trial else { return };
+        let Some(crate::trying::Races { revision, progress, report }) = &self.trial else { return };
         heading(ui, "AI races");
-        let Some(trial) = trial else {
+        let Some(crate::Report { trial, .. }) = report else {
             ui.weak("Racing in the background…");
+            ui.add(egui::ProgressBar::new(*progress).show_percentage());
+            if ui.button("Stop the races").clicked() {
+                self.cancel_trial();
+            }
             return;
         };
         let lap = trial.best_lap.map_or_else(String::new, |seconds| format!(", best lap {seconds:.1} s"));

@@ -1,42 +1,32 @@
 //! New, open, import, save and quit, and the questions that keep them from losing work.
 
+mod browser;
+mod dropped;
+mod recent;
+mod storage;
+
 use std::path::{Path, PathBuf};
 
 use pitlane_track::{ImportOptions, TrackFile};
 
-use crate::storage::Draft;
-use crate::{Editor, Request};
+pub(crate) use browser::{Browser, Purpose, Shelf};
+pub(crate) use storage::Storage;
+
+use self::storage::Draft;
+use crate::{Editor, Errand, Request};
 
 /// How often the disk is looked at and unsaved work is kept, in seconds.
 const MIND_INTERVAL: f64 = 1.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    Open,
-    Import,
-    SaveAs,
-    Export,
-}
-
-/// Something that would end the editing of this track.
-#[derive(Clone, Copy)]
+/// Something that has to wait until unsaved changes have been seen to.
+#[derive(Clone)]
 pub(crate) enum Leaving {
     New,
     Browse(Purpose),
+    /// A file that was dropped.
+    Take(Purpose, PathBuf),
+    Title,
     Quit,
-}
-
-pub(crate) struct Browser {
-    pub(crate) purpose: Purpose,
-    pub(crate) folder: PathBuf,
-    /// A name in the folder, or any path.
-    pub(crate) name: String,
-    pub(crate) import: ImportOptions,
-    pub(crate) error: Option<String>,
-    /// The existing file that a second press will replace.
-    pub(crate) replacing: Option<PathBuf>,
-    /// What to go on to after saving.
-    then: Option<Leaving>,
 }
 
 pub(crate) enum Dialog {
@@ -44,14 +34,10 @@ pub(crate) enum Dialog {
     Browse(Browser),
     ChangedOnDisk(Box<TrackFile>),
     Recover(Box<Draft>),
+    /// Whether this model is to be solid.
+    Model(PathBuf),
+    Shared(String),
     Failed(String),
-}
-
-/// A name for the file of a track that is called `title`.
-fn file_name(title: &str) -> String {
-    let words: Vec<&str> =
-        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "track.json".into() } else { words.join("-").to_lowercase() + ".json" }
 }
 
 impl Editor {
@@ -73,6 +59,20 @@ impl Editor {
         match leaving {
             Leaving::New => self.start_on(TrackFile::starter()),
             Leaving::Browse(purpose) => self.browse(purpose, None),
+            Leaving::Take(purpose, path) => {
+                let (folder, name) = (path.parent().unwrap_or(&path), path.file_name().unwrap_or_default());
+                let browser = Browser::new(purpose, folder.to_owned(), name.display().to_string(), None);
+                // An import has options to choose first.
+                if purpose == Purpose::Open {
+                    self.accept(browser)
+                } else {
+                    self.dialog = Some(Dialog::Browse(browser))
+                }
+            }
+            Leaving::Title => {
+                self.storage.forget_draft();
+                self.errands.push_back(Errand::BackToTitle);
+            }
             Leaving::Quit => {
                 self.storage.forget_draft();
                 self.request = Some(Request::Quit);
@@ -81,17 +81,46 @@ impl Editor {
     }
 
     pub(crate) fn browse(&mut self, purpose: Purpose, then: Option<Leaving>) {
-        let folder =
-            self.storage.path().and_then(Path::parent).map(Path::to_owned).or_else(|| std::env::current_dir().ok());
+        let own = self.storage.path();
+        let holds_tracks = matches!(purpose, Purpose::Open | Purpose::SaveAs);
+        let tracks = self.surroundings.tracks.clone().filter(|_| holds_tracks && own.is_none());
+        let tracks = tracks.filter(|folder| std::fs::create_dir_all(folder).is_ok());
+        // The player's folder is for tracks to race, so whatever else is read or written starts outside it.
+        let beside = own
+            .and_then(Path::parent)
+            .filter(|folder| holds_tracks || Some(*folder) != self.surroundings.tracks.as_deref());
+        let folder = tracks.or(beside.map(Path::to_owned)).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let stem = own.and_then(Path::file_stem).map_or_else(
+            || browser::stem_for(self.document.file().name.as_deref().unwrap_or_default()),
+            |stem| stem.display().to_string(),
+        );
         let name = match purpose {
-            Purpose::Open | Purpose::Import => String::new(),
-            _ if self.storage.path().is_some() => self.storage.name(),
-            _ => file_name(self.document.file().name.as_deref().unwrap_or_default()),
+            Purpose::SaveAs if own.is_some() => self.storage.name(),
+            Purpose::SaveAs => browser::free_name(&folder, &stem),
+            Purpose::Export => browser::free_name(&folder, &format!("{stem}-copy")),
+            Purpose::Share => format!("{stem}.zip"),
+            _ => String::new(),
         };
-        let import = ImportOptions { scale: 1.0, width: None };
-        let browser =
-            Browser { purpose, folder: folder.unwrap_or_default(), name, import, error: None, replacing: None, then };
-        self.dialog = Some(Dialog::Browse(browser));
+        let recent = recent::tracks(self.surroundings.recent.as_deref().filter(|_| purpose == Purpose::Open));
+        self.dialog = Some(Dialog::Browse(Browser { recent, ..Browser::new(purpose, folder, name, then) }));
+    }
+
+    /// What is shared is the file, so the track is saved first.
+    pub(crate) fn share(&mut self) {
+        if self.document.is_modified() || !self.storage.path().is_some_and(Path::is_file) {
+            self.save(Some(Leaving::Browse(Purpose::Share)));
+        } else {
+            self.browse(Purpose::Share, None);
+        }
+    }
+
+    /// Answers `Errand::Share`: what was written and which mods it needs, or why nothing was.
+    pub fn show_shared(&mut self, outcome: Result<String, String>) {
+        self.dialog = Some(outcome.map_or_else(Dialog::Failed, Dialog::Shared));
+    }
+
+    pub(crate) fn note_recent(&self) {
+        self.storage.path().inspect(|path| recent::note(self.surroundings.recent.as_deref(), path));
     }
 
     pub(crate) fn save(&mut self, then: Option<Leaving>) {
@@ -106,6 +135,8 @@ impl Editor {
         self.storage.save(path, self.document.file()).map_err(|problem| problem.to_string())?;
         self.document.set_saved(true);
         self.status = format!("Saved {}", path.display());
+        self.note_recent();
+        self.errands.extend(self.storage.path().map(|path| Errand::Saved(path.to_owned())));
         then.into_iter().for_each(|leaving| self.go_on(leaving));
         Ok(())
     }
@@ -113,12 +144,15 @@ impl Editor {
     /// Acts on the browser's choice. It stays open on a folder, a question or an error.
     pub(crate) fn accept(&mut self, mut browser: Browser) {
         let mut path = browser.folder.join(browser.name.trim());
-        let writes = matches!(browser.purpose, Purpose::SaveAs | Purpose::Export);
-        if path.is_dir() {
+        let writes = browser.purpose.writes();
+        if browser.shelf == Shelf::Bundled {
+            browser.error = self.open_bundled(&browser.name).err();
+            return self.dialog = browser.error.is_some().then_some(Dialog::Browse(browser));
+        } else if path.is_dir() {
             (browser.folder, browser.name) = (path.canonicalize().unwrap_or(path), String::new());
             return self.dialog = Some(Dialog::Browse(browser));
         } else if writes && path.extension().is_none() {
-            path.set_extension("json");
+            path.set_extension(browser.purpose.endings()[0]);
         }
         let is_own = browser.purpose == Purpose::SaveAs && self.storage.path() == Some(&path);
         if writes && path.exists() && !is_own && browser.replacing.replace(path.clone()).as_ref() != Some(&path) {
@@ -129,7 +163,17 @@ impl Editor {
                 TrackFile::read(&path).and_then(|_| self.open(&path)).map_err(|problem| problem.to_string())
             }
             Purpose::Import => self.import(&path, browser.import),
-            Purpose::SaveAs => self.save_to(&path, browser.then),
+            Purpose::SaveAs => self.save_to(&path, browser.then.clone()),
+            Purpose::Share => {
+                let track = self.storage.path().map(Path::to_owned);
+                self.errands.extend(track.map(|track| Errand::Share { track, to: path }));
+                Ok(())
+            }
+            Purpose::Model | Purpose::Reference if !path.is_file() => Err(format!("{}: no such file", path.display())),
+            Purpose::Model | Purpose::Reference => {
+                self.offer_model(&path, None);
+                Ok(())
+            }
             Purpose::Export => {
                 let written = TrackFile::save_text(&path, self.document.file().to_json().as_bytes());
                 written
@@ -140,6 +184,13 @@ impl Editor {
         if let Err(message) = outcome {
             self.dialog = Some(Dialog::Browse(Browser { error: Some(message), replacing: None, ..browser }));
         }
+    }
+
+    fn open_bundled(&mut self, id: &str) -> Result<(), String> {
+        let track = self.surroundings.bundled.iter().find(|track| track.id == id).ok_or("Choose a track.")?;
+        self.start_on(TrackFile::parse(id, &track.bytes).map_err(|problem| problem.to_string())?);
+        self.status = format!("This is a copy of {id}.");
+        Ok(())
     }
 
     fn import(&mut self, path: &Path, options: ImportOptions) -> Result<(), String> {
