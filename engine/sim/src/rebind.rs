@@ -59,7 +59,8 @@ impl World {
         self.settings.retain(|id, value| catalog.settings.get(id).is_some_and(|setting| setting.check(value).is_ok()));
         let before = std::mem::replace(&mut self.catalog, catalog);
         self.place_pickups(|kind| before.pickups.get(kind.id()).is_none_or(|old| old.scatter != kind.scatter));
-        let was_placed = |kind: &Def<crate::BodyKind>| before.bodies.get(kind.id()).is_some_and(|old| old.extras().fields.is_some());
+        let was_placed =
+            |kind: &Def<crate::BodyKind>| before.bodies.get(kind.id()).is_some_and(|old| old.extras().fields.is_some());
         self.place_bodies(|kind| was_placed(kind) != kind.extras().fields.is_some());
         gone.0.into_iter().collect()
     }

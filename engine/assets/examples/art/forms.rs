@@ -50,3 +50,13 @@ pub(crate) fn rod(from: Vec3, to: Vec3, [first, last]: [f32; 2]) -> Vec<Corner> 
         near.lerp(far, ring.fract())
     })
 }
+
+/// A box, by half of each side.
+pub(crate) fn block(centre: Vec3, half: Vec3) -> Vec<Corner> {
+    let face = |normal: Vec3| {
+        let across = vec3(normal.y, normal.z, normal.x).abs();
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        corners.map(|(u, v)| (centre + (normal + across * u + normal.cross(across) * v) * half, normal, vec2(u, v)))
+    };
+    Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).flat_map(face).collect()
+}

@@ -19,6 +19,7 @@ mod sameness;
 mod seats;
 mod series;
 mod session;
+mod tracks;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,6 +1,7 @@
 //! The tick by itself, without scripts.
 
 mod rig;
+mod roads;
 
 use glam::{Vec3, vec3};
 use pitlane_sim::{Axis, BikeId, Control, Data, Dropping, Event, Hit, Input, Phase};

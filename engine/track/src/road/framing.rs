@@ -23,7 +23,9 @@ pub(super) fn orient(samples: &mut [Sample], is_closed: bool, per_metre: (f32, f
         section.right = level * libm::cosf(*bank) + level.cross(section.forward) * libm::sinf(*bank);
         section.up = section.right.cross(section.forward).normalize_or(Vec3::Z);
         let (a, b) = (here - before, after - here);
-        let turn = if stretch.is_magnetic {
+        let turn = if a == Vec3::ZERO || b == Vec3::ZERO {
+            0.0
+        } else if stretch.is_magnetic {
             libm::atan2f(a.cross(b).dot(section.up), a.dot(b))
         } else {
             libm::atan2f(a.truncate().perp_dot(b.truncate()), a.truncate().dot(b.truncate()))

@@ -1,5 +1,6 @@
 //! Finds a mod's mistakes before a player does.
 
+mod furnishing;
 mod reading;
 mod trial;
 

@@ -6,10 +6,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pitlane_mods::{ENTRY, Report};
+use pitlane_mods::{BASE, ENTRY, Report};
 use pitlane_sim::{BikeId, Command, Control, Cue, Def, Dropping, Event, Hit, Input, Mode, Phase, Seat, Sim, Terrain};
 use pitlane_track::{Course, TrackFile};
 
+use super::furnishing::furnish;
 use crate::game::{Game, ModSet, Options, Scripts};
 use crate::lua::{Fault, Location, Notice};
 
@@ -84,8 +85,10 @@ impl Trial<'_> {
         let mods = self.mods;
         let named = mode.track.as_ref().and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
         let course = named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?;
+        let scripts = Scripts::load(mods);
+        let course = furnish(course, scripts.catalog()?, |id| owns(self.id, id) && self.id != BASE)?;
         let options = Options { seed: 1, mode: Some(mode.id().to_owned()), laps: Some(2), ..Options::default() };
-        Game::with_seats(Scripts::load(mods), Arc::new(Terrain::new(course)), &options, &Seat::party(players)).ok()
+        Game::with_seats(scripts, Arc::new(Terrain::new(course)), &options, &Seat::party(players)).ok()
     }
 
     fn race_mode(&mut self, mode: &Def<Mode>) -> Option<Vec<(Report, bool)>> {
@@ -226,6 +229,12 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
         let position = sim.world().bike(player).position;
         sim.drop_pickup(kind.clone(), &Dropping::at(position));
     }
+    let placed = sim
+        .world()
+        .bodies()
+        .filter(|it| is_due(it.kind.id(), it.kind.index(), 120))
+        .find_map(|it| it.placed().map(|_| it.position));
+    placed.into_iter().for_each(|at| sim.world_mut().teleport(player, at + glam::Vec3::Z * 1.2, None));
     // A bot takes turns with each of the mod's drivers.
     for driver in catalog.drivers.iter().filter(|driver| is_due(driver.id(), driver.index(), 100)) {
         sim.world_mut().bike_mut(last).driver = driver.clone();

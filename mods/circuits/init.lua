@@ -1,0 +1,1 @@
+-- Its tracks are in `tracks`, and need no script.
