@@ -64,3 +64,12 @@ mod program;
 fn a_program_written_against_the_first_release_builds_and_runs() {
     program::run(Path::new(ROOT), &Desk::new().path("")).unwrap();
 }
+
+#[test]
+fn a_version_2_track_checks_and_races() {
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/fixtures/v2"), &desk.path(""));
+    assert_eq!(desk.run("check track.json --json").exits(0).json()["warnings"], serde_json::json!([]));
+    let race = desk.run("race track.json --json").exits(0).json();
+    assert!(race["bikes"].as_array().unwrap().iter().all(|bike| bike["finished"] == true && bike["laps"] == 1));
+}

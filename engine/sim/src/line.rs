@@ -43,6 +43,18 @@ fn rungs(road: &Road) -> (Vec<Rung>, usize) {
     (unrolled.collect(), PADDING)
 }
 
+/// For a crest that would throw a bike off the road as that turns away: the radius of a corner that is as slow as it must be taken.
+fn crest(road: &Road, index: usize) -> f32 {
+    let [before, here, after] = [-2, 0, 2].map(|step| road.section(index as isize + step));
+    let fall = (before.forward - after.forward).dot(here.up) / (4.0 * road.spacing());
+    let landing = road.at(road.distance_of(index) + 24.0);
+    let is_beside =
+        (here.position + here.forward * 24.0 - landing.position).dot(landing.right).abs() > landing.width / 3.0;
+    let is_a_jump = || (0..15).any(|step| road.section(index as isize + step).gap);
+    let throws = fall > 0.01 && is_beside && !road.stretch(index as isize).is_magnetic && !is_a_jump();
+    if throws { (14.0 / fall).sqrt().max(8.0) } else { f32::MAX }
+}
+
 impl Line {
     pub(crate) fn new(road: &Road) -> Self {
         let (rungs, padding) = rungs(road);
@@ -66,8 +78,10 @@ impl Line {
             }
         }
         let radius = |i: usize| curvature(&points, i, 3).abs().recip().clamp(3.0, 1000.0);
+        let is_plain = padding == 0 && road.byways().is_empty();
+        let crest = |i: usize| if is_plain { f32::MAX } else { crest(road, i - padding) };
         Self {
-            radii: (padding..count - padding).map(radius).collect(),
+            radii: (padding..count - padding).map(|i| radius(i).min(crest(i))).collect(),
             offsets: offsets[padding..count - padding].into(),
         }
     }

@@ -94,7 +94,7 @@ impl World {
         Tableau(std::iter::once(first).chain(self.bikes.iter().map(row_of)).collect())
     }
 
-    /// Makes the race look as it did at a tick between two tableaus. It is then only fit to be shown: it has no bodies, and its
+    /// Makes the race look as it did at a tick between two tableaus. It is then only fit to be shown: it has only the track's bodies, and its
     /// bikes hold nothing.
     pub fn pose(&mut self, before: &Tableau, after: &Tableau, tick: u64) {
         let (span, passed) = (after.tick().saturating_sub(before.tick()), tick.saturating_sub(before.tick()));
@@ -105,7 +105,7 @@ impl World {
         (race.round, race.phase_ends) = (first[STEADY + 1] as u32, first[STEADY + 2]);
         race.elapsed = first[1] + if race.phase == Phase::Running { tick.saturating_sub(latest.tick()) } else { 0 };
         self.tick = tick;
-        self.retain_bodies(|_| false);
+        self.retain_bodies(|body| body.placed().is_some());
         for (bike, rows) in self.bikes.iter_mut().zip(before.0.iter().zip(&after.0).zip(&latest.0).skip(1)) {
             let ((from, to), latest) = rows;
             let is_jump = position(from).distance(position(to)) > JUMP;

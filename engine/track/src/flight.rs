@@ -14,7 +14,7 @@ const RUN_UP: f32 = 45.0;
 /// Its speed is worked out from this far before that.
 const APPROACH: f32 = 150.0;
 /// Its centre must be this far above the far edge, or it strikes that.
-const LEAST_HEIGHT: f32 = 0.7;
+const LEAST_HEIGHT: f32 = 0.3;
 
 /// The bike that jumps are judged for. The default is the stock one, at the pace of the slowest bots.
 #[derive(Clone, Debug)]

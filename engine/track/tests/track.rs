@@ -252,7 +252,7 @@ fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
     };
     assert!(straight("").contains("has no ramp"));
     assert!(
-        straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 14 m")
+        straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 15 m")
     );
     assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp", "size": [10, 16, 5]}"#), "");
     assert!(straight(r#"{"at": [60, 0, 0], "size": [2, 40, 3]}"#).contains("blocks the whole road"));

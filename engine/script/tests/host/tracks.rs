@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pitlane_script::{Game, ModSet, Options, Scripts};
+use pitlane_script::{Game, ModSet, Options, Patience, Scripts};
 use pitlane_sim::{Event, Phase, Terrain};
 use pitlane_track::{Course, TrackFile};
 
@@ -88,7 +88,7 @@ fn a_body_appears_when_a_save_gives_it_fields_and_is_placed_only_once() {
     let mut game = start_in(&with(""), yard(r#"{"kind": "m:post", "at": [0, 0, 5]}"#));
     assert_eq!(kinds(&game).len(), 0);
     for keys in ["fields = {}", "fields = {}, radius = 2"] {
-        game.reload(&with(keys));
+        game.reload(&with(keys), Patience::Settled);
         run(&mut game, 5);
         assert_eq!(kinds(&game), ["m:post"]);
     }

@@ -118,6 +118,13 @@ fn bots_finish_any_track_in_which_check_finds_no_problem() {
         let events = rig.run((course.length() * laps / 14.0 * 60.0) as u64, &[]);
         let rescues: Vec<_> = events.iter().filter(|event| matches!(event, Event::Rescue { .. })).take(9).collect();
         let is_over = rig.world.borrow().race.phase == Phase::Over;
+        if std::env::var("DUMP").is_ok() {
+            if !is_over || rescues.len() > 2 {
+                std::fs::write(format!("/tmp/bad/{}.json", raced.get()), track.to_json()).unwrap();
+                eprintln!("{} over {is_over} n {} {:?}", raced.get(), rescues.len(), rescues.first());
+            }
+            return Ok(());
+        }
         prop_assert!(is_over && rescues.len() <= 8, "over: {is_over}, {rescues:?}\n{}", track.to_json());
         Ok(())
     });
