@@ -11,6 +11,10 @@ use crate::placement::box_rows;
 use crate::road::{MAX_LENGTH, MIN_LENGTH};
 use crate::{PICKUP_HEIGHT, Pad, Placed, Point, Road, RoadPoint, Track, TrackFile, range};
 
+/// In metres: ends this near make a loop, and a stage cut from one needs this much between them for its grid and run-off.
+const NEAR: f64 = 50.0;
+const STAGE_GAP: f64 = 220.0;
+
 pub(super) fn build(
     mut source: Source,
     settings: &ImportSettings,
@@ -20,6 +24,9 @@ pub(super) fn build(
     let closed = settings.closed.unwrap_or_else(|| is_loop(&source.line, notes));
     if closed && source.line.len() > 1 && source.line[0].apart(&source.line[source.line.len() - 1]) < 1e-6 {
         source.line.pop();
+    }
+    if !closed {
+        part_ends(&mut source.line, notes);
     }
     let mut line = centred(&source.line, closed, settings.width);
     check_size(&line)?;
@@ -55,7 +62,7 @@ fn is_loop(line: &[Sample], notes: &mut Vec<String>) -> bool {
     let (gap, length) = (last.apart(first), stations(line)[line.len() - 1]);
     let longest = line.windows(2).map(|pair| pair[0].apart(&pair[1])).fold(0.0, f64::max);
     let is_straight = gap > length * 0.9;
-    if gap <= 50.0 || (gap <= 2.0 * longest && !is_straight) {
+    if gap <= NEAR || (gap <= 2.0 * longest && !is_straight) {
         return true;
     }
     let leads_on = |from: &Sample, to: &Sample| (to.at - from.at).truncate().dot((first.at - last.at).truncate()) > 0.0;
@@ -69,6 +76,20 @@ fn is_loop(line: &[Sample], notes: &mut Vec<String>) -> bool {
         format!("the line's ends are {gap:.0} m apart, so it is a stage; --loop joins them")
     });
     is_loop
+}
+
+/// Ends a stage early if it would finish on its own start.
+fn part_ends(line: &mut Vec<Sample>, notes: &mut Vec<String>) {
+    let (along, [first, .., last]) = (stations(line), &line[..]) else { return };
+    let length = along[line.len() - 1];
+    if last.apart(first) > NEAR || length < MIN_LENGTH {
+        return;
+    }
+    let finish = length - STAGE_GAP.min(length / 3.0);
+    let next = along.partition_point(|station| *station < finish);
+    line[next].at = line[next - 1].at.lerp(line[next].at, (finish - along[next - 1]) / (along[next] - along[next - 1]));
+    line.truncate(next + 1);
+    notes.push(format!("the last {:.0} m are left out, so that the finish is clear of the start", length - finish));
 }
 
 /// Points midway between the two edges, each with its width.

@@ -14,6 +14,13 @@ fn a_line_with_far_ends_is_a_stage_from_its_first_point_to_its_last() {
 }
 
 #[test]
+fn a_stage_made_of_a_whole_lap_finishes_clear_of_its_start() {
+    let stage =
+        attempt(geojson(&oval(2.0)), |settings| settings.closed = Some(false)).unwrap().says("last 220 m").course;
+    assert!((stage.length() - 1029.0).abs() < 5.0 && pitlane_track::validate(&stage, &[]).is_empty());
+}
+
+#[test]
 fn a_lap_that_lacks_a_straight_is_a_loop_and_either_can_be_asked_for() {
     let (most, half) = (geojson(&oval(0.85)), geojson(&oval(0.5)));
     let is_stage = |text: &str, closed| attempt(text, |settings| settings.closed = closed).unwrap().course.is_stage();
