@@ -25,16 +25,22 @@ pub(crate) struct Instance {
     role: f32,
     /// Where its joints begin among the scene's poses.
     pose: f32,
+    /// From 0 in the open to 1 deep in a tunnel.
+    pub(crate) shelter: f32,
 }
 
 impl Instance {
     pub(crate) fn new(world_from_model: Affine3A, color: Color, opacity: f32, glow: f32) -> Self {
         let (rows, color) = (rows(world_from_model).map(|row| row.to_array()), rgb(color).extend(opacity).to_array());
-        Self { rows, color, glow, role: 0.0, pose: 0.0 }
+        Self { rows, color, glow, role: 0.0, pose: 0.0, shelter: 0.0 }
     }
 
     pub(crate) fn with(self, role: Role, pose: usize) -> Self {
         Self { role: f32::from(role as u8), pose: pose as f32, ..self }
+    }
+
+    pub(crate) fn is(&self, role: Role) -> bool {
+        self.role == f32::from(role as u8)
     }
 
     pub(crate) fn position(&self) -> Vec3 {

@@ -5,10 +5,15 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use pitlane_sim::Color;
 
+pub(crate) const STEEL: Paint = Paint::fixed(0x2b3350);
+pub(crate) const CYAN: Paint = Paint::fixed(0x20e0ff).glowing(1.0);
+pub(crate) const AMBER: Paint = Paint::fixed(0xffb020).glowing(0.9);
+
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Vertex {
     pub(crate) position: Vec3,
+    /// On the course it is longer than 1 by its shelter.
     pub(crate) normal: Vec3,
     /// sRGB, and how much of the instance's colour multiplies it.
     pub(crate) color: [u8; 4],
@@ -137,6 +142,18 @@ impl Mesh {
                 self.quad([pair[0][i], pair[0][next], pair[1][next], pair[1][i]], paint);
             }
         }
+    }
+
+    /// Joins open lines.
+    pub(crate) fn sheet<const N: usize>(&mut self, lines: &[[Vec3; N]], paint: Paint) {
+        for pair in lines.windows(2) {
+            (1..N).for_each(|i| self.quad([pair[0][i - 1], pair[0][i], pair[1][i], pair[1][i - 1]], paint));
+        }
+    }
+
+    /// Has a tunnel's lamps light the vertices from `first` on, in place of this share of the day.
+    pub(crate) fn shelter(&mut self, first: usize, share: f32) {
+        self.0[first..].iter_mut().for_each(|vertex| vertex.normal *= 1.0 + share);
     }
 
     /// Spins a profile of (along the axis, radius) round an axis through `centre`, smooth round and creased along.

@@ -202,6 +202,7 @@ impl Renderer {
         let mut cast = Cow::Borrowed(&scene.cast);
         let scenery = self.stage.choose(views, camera.eye, scene.time, &mut cast, &mut instances);
         let placed = self.models.stage(gpu, &mut self.pipelines, &cast, camera.eye, &mut instances);
+        self.stage.shelter(&mut instances[1..]);
         if cast.poses.len() > (self.eyes[eye].poses.width() * self.eyes[eye].poses.height()) as usize {
             self.eyes[eye].poses = gpu.table(cast.poses.len());
             self.eyes[eye].groups[0] = self.frame_group(gpu, &self.eyes[eye].frame, &self.eyes[eye].poses);
@@ -236,7 +237,7 @@ impl Renderer {
         pass.set_pipeline(&pipelines.sprite);
         pass.set_vertex_buffer(0, gpu.vertex_buffer(&scene.sprites).slice(..));
         pass.draw(0..4, 0..scene.sprites.len() as u32);
-        self.stage.draw_weather(pass, pipelines);
+        self.stage.draw_weather(pass, pipelines, scene.camera.eye);
         solid + clear
     }
 

@@ -46,6 +46,22 @@ data! {
         trim: Trim,
         scenery: Vec<Piece>,
         music: Option<Arc<Music>>,
+        /// Those of all the mods, which are the same in every theme.
+        coats: Vec<Coat>,
+    }
+
+    /// How a surface looks on the road.
+    Coat {
+        /// The surface's.
+        id: String,
+        color: Color = Color::WHITE,
+        opacity: f32 = 1.0,
+        glow: f32,
+        texture: Option<AssetId>,
+        /// The metres that its texture covers each way.
+        size: f32 = 8.0,
+        /// Whether its texture runs ahead along the road.
+        flows: bool,
     }
 
     Sky {

@@ -1,13 +1,17 @@
-//! The land round a course, from its theme and seed. It is scenery alone, and keeps clear of the road.
+//! The land round a course, from its theme and seed. It is scenery alone, and keeps clear of the road but for its
+//! tunnels.
 
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3, vec2};
 use pitlane_sim::Color;
 use pitlane_sim::theme::{Ground, Place};
-use pitlane_track::Course;
+use pitlane_track::{Course, Road};
 
-use super::roadway::{Chunks, Layer};
+use super::bores::{Bores, THICKNESS};
+use super::carve::carve;
+use super::chunks::{Chunks, Layer};
+use super::hills::{Hills, lowest};
 use crate::chance::{noise, rolling};
 use crate::instance::rgb;
 use crate::mesh::Paint;
@@ -20,9 +24,7 @@ const REACH: i32 = 22;
 
 /// The height of the sea, a little below the lowest road.
 pub(crate) fn sea_level(course: &Course) -> f32 {
-    let lowest =
-        course.road.iter().flat_map(|road| road.sections()).map(|s| s.position.z - s.right.z.abs() * s.width / 2.0);
-    lowest.reduce(f32::min).unwrap_or(0.0) - 7.0
+    course.road.iter().flat_map(Road::ways).flat_map(Road::sections).map(lowest).reduce(f32::min).unwrap_or(0.0) - 7.0
 }
 
 /// What the course means for one corner of the grid.
@@ -32,6 +34,8 @@ struct Site {
     distance: f32,
     /// The middle of the road there, and half its width.
     nearest: (Vec3, f32),
+    /// Whether the road is in a tunnel there.
+    is_tunnel: bool,
     /// The land may not rise above this.
     ceiling: f32,
 }
@@ -42,6 +46,8 @@ pub(super) struct Plot {
     pub(super) place: Place,
     pub(super) distance: f32,
     pub(super) nearest: (Vec3, f32),
+    /// Whether the nearest road is in a tunnel.
+    pub(super) is_by_tunnel: bool,
     face: [Vec3; 3],
 }
 
@@ -59,7 +65,8 @@ impl Plot {
 }
 
 /// Without `ground` there is only water.
-pub(super) fn build(chunks: &mut Chunks, course: &Course, ground: Option<&Ground>, sea: f32) -> Vec<Plot> {
+pub(super) fn build(chunks: &mut Chunks, course: &Course, ground: Option<&Ground>, bores: &Bores, sea: f32) -> Vec<Plot> {
+    let hills = Hills::new(course.road.as_ref().filter(|_| ground.is_some() && !bores.is_empty()), sea);
     let seed = course.file.seed.unwrap_or(0) as i32;
     let shift = if seed == 0 { Vec2::ZERO } else { Vec2::new(noise(seed, 1), noise(seed, 2)) * 50_000.0 };
     let sites = survey(course, ground.map_or(0.0, |ground| ground.slope));
@@ -78,20 +85,22 @@ pub(super) fn build(chunks: &mut Chunks, course: &Course, ground: Option<&Ground
             continue;
         };
         for (index, face) in [[a, b, c], [a, c, d]].into_iter().enumerate() {
-            let normal = (face[1] - face[0]).cross(face[2] - face[0]).normalize();
-            let (low, high) = (face[0].z.min(face[1].z).min(face[2].z), face[0].z.max(face[1].z).max(face[2].z));
-            if let Some(ground) = ground.filter(|_| high >= sea) {
-                add_face(chunks, ground, face, normal, sea);
+            let (id, lifted) = (cell.x * 2 + index as i32 + cell.y * 40_009, hills.lift(face));
+            let parts = lifted.as_deref().unwrap_or(std::slice::from_ref(&face));
+            if let Some(ground) = ground {
+                parts.iter().for_each(|part| add_face(chunks, ground, *part, bores, sea));
             }
+            let face = parts[(noise(id, seed) * parts.len() as f32) as usize];
+            let (low, high) = (face[0].z.min(face[1].z).min(face[2].z), face[0].z.max(face[1].z).max(face[2].z));
             let place = match face.iter().sum::<Vec3>().z / 3.0 - sea {
                 _ if high < sea => Place::Water,
                 _ if low < sea - 0.7 => continue,
-                _ if normal.z < LEVEL => Place::Cliff,
+                _ if normal(face).z < LEVEL => Place::Cliff,
                 ..SHORE => Place::Shore,
                 _ => Place::Land,
             };
-            let (id, face) = (cell.x * 2 + index as i32 + cell.y * 40_009, face.map(|at| at.with_z(at.z.max(sea))));
-            plots.push(Plot { id, place, distance: site.distance, nearest: site.nearest, face });
+            let face = face.map(|at| at.with_z(at.z.max(sea)));
+            plots.push(Plot { id, place, distance: site.distance, nearest: site.nearest, is_by_tunnel: site.is_tunnel, face });
         }
     }
     plots
@@ -102,7 +111,15 @@ const LEVEL: f32 = 0.74;
 /// The shore ends this far above the water.
 const SHORE: f32 = 2.2;
 
-fn add_face(chunks: &mut Chunks, ground: &Ground, face: [Vec3; 3], normal: Vec3, sea: f32) {
+fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a).normalize()
+}
+
+fn add_face(chunks: &mut Chunks, ground: &Ground, face: [Vec3; 3], bores: &Bores, sea: f32) {
+    if face.iter().all(|corner| corner.z < sea) {
+        return;
+    }
+    let normal = normal(face);
     let is_cliff = normal.z < LEVEL;
     let (layer, material) = if is_cliff { (Layer::Cliff, &ground.cliffs) } else { (Layer::Ground, &ground.material) };
     let vertex = |at: Vec3| {
@@ -124,7 +141,13 @@ fn add_face(chunks: &mut Chunks, ground: &Ground, face: [Vec3; 3], normal: Vec3,
         outline.extend(((from.z >= sea) != (to.z >= sea)).then(|| from.lerp(to, (sea - from.z) / (to.z - from.z))));
     }
     let corners = (2..outline.len()).flat_map(|index| [outline[0], outline[index - 1], outline[index]]);
-    chunks.at(layer, face[0]).0.extend(corners.map(vertex));
+    let mesh = chunks.at(layer, face[0]);
+    let first = mesh.0.len();
+    mesh.0.extend(corners.map(vertex));
+    // The edge of the hole is hidden between a tunnel's lining and its shell.
+    if let Some(outside) = bores.round(face[0], face[0].distance(face[1]).max(face[0].distance(face[2]))) {
+        carve(mesh, first, |point| outside(point) - THICKNESS / 2.0);
+    }
 }
 
 /// Above the sea. `far` runs from 0 at the road to 1 where the land ends.
@@ -140,22 +163,26 @@ fn height(ground: &Ground, at: Vec2, far: f32) -> f32 {
 
 /// `slope` is how steeply the land may rise away from the road.
 fn survey(course: &Course, slope: f32) -> BTreeMap<[i32; 2], Site> {
-    let discs: Vec<(Vec3, f32)> = match &course.road {
+    let discs: Vec<(Vec3, f32, bool)> = match &course.road {
         Some(road) => {
-            let sections = road.sections().iter().step_by(6);
-            sections.map(|s| (s.position - Vec3::Z * s.right.z.abs() * s.width / 2.0, s.width / 2.0)).collect()
+            let pieces = road.ways().flat_map(|way| way.pieces().step_by(6).map(move |index| (way, index as isize)));
+            let disc = |(way, index): (&Road, isize)| {
+                let (section, is_tunnel) = (way.section(index), (-3..=6).all(|step| way.stretch(index + step).is_tunnel));
+                (section.position.with_z(lowest(section)), section.width / 2.0, is_tunnel)
+            };
+            pieces.map(disc).collect()
         }
-        None => vec![(Vec3::ZERO, course.arena.length() / 2.0)],
+        None => vec![(Vec3::ZERO, course.arena.length() / 2.0, false)],
     };
     let mut sites = BTreeMap::new();
-    for (index, (centre, radius)) in discs.into_iter().enumerate() {
+    for (index, (centre, radius, is_tunnel)) in discs.into_iter().enumerate() {
         // Far land needs no fine survey, which keeps a long road quick.
         let reach = (radius / CELL) as i32 + if index % 6 == 0 { REACH } else { 5 };
         let middle = (centre.truncate() / CELL).round().as_ivec2();
         for cell in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| middle + IVec2::new(x, y))) {
             let distance = (cell.as_vec2() * CELL).distance(centre.truncate()) - radius;
-            let ceiling = centre.z - 3.0 + (distance - 1.6 * CELL).max(0.0) * slope;
-            let here = Site { distance, nearest: (centre, radius), ceiling };
+            let ceiling = if is_tunnel { f32::MAX } else { centre.z - 3.0 + (distance - 1.6 * CELL).max(0.0) * slope };
+            let here = Site { distance, nearest: (centre, radius), is_tunnel, ceiling };
             let site = sites.entry(cell.to_array()).or_insert(here);
             *site = Site { ceiling: site.ceiling.min(ceiling), ..if distance < site.distance { here } else { *site } };
         }

@@ -30,6 +30,12 @@ pub(crate) fn reach(piece: &Piece) -> Vec2 {
     points.iter().map(|at| vec2(at.truncate().length(), at.z)).fold(Vec2::splat(0.01), Vec2::max)
 }
 
+/// How far it reaches under its foot.
+pub(crate) fn depth(piece: &Piece) -> f32 {
+    let model = piece.model.and_then(|id| id.model()).map(|model| model.bounds[0].z);
+    -meshes(piece, true).iter().map(|(_, mesh)| mesh.bounds().0.z).chain(model).fold(0.0, f32::min)
+}
+
 fn add(mesh: &mut Mesh, part: &Part) {
     let mut one = shaped(part);
     if let Some(material) = &part.material {

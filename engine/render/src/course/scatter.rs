@@ -7,9 +7,11 @@ use pitlane_sim::Color;
 use pitlane_sim::theme::{Piece, Place, Theme};
 use pitlane_track::{Course, Road, Section};
 
+use super::bores::CROWN;
+use super::clearance::Clearance;
 use super::landscape::{HECTARES, Plot};
 use super::pieces;
-use super::roadway::smooth_curvature;
+use super::span::smooth_curvature;
 use crate::chance::{noise, pick};
 
 /// Beyond this, what is scattered is thinned out evenly, and the road's sides are left bare.
@@ -18,6 +20,8 @@ const MAX_COPIES: usize = 200_000;
 const USUAL_WIDTH: f32 = 20.0;
 /// Metres of roadside that are taken or free as one.
 const LOT: f32 = 2.0;
+/// What stands round the start begins this far before the line.
+const STANDS: f32 = 56.0;
 
 /// One copy of a piece.
 #[derive(Clone, Copy)]
@@ -35,6 +39,7 @@ struct Kind<'a> {
     index: usize,
     piece: &'a Piece,
     reach: Vec2,
+    depth: f32,
     seed: i32,
 }
 
@@ -47,6 +52,7 @@ impl<'a> Kind<'a> {
                 index,
                 piece,
                 reach: pieces::reach(piece),
+                depth: pieces::depth(piece),
                 seed: seed ^ (index as i32 * 7919),
             })
             .collect()
@@ -77,7 +83,7 @@ fn facing(front: Vec3) -> Mat3 {
 
 /// Landmarks come first, and keep the rest away.
 pub(super) fn over_land(theme: &Theme, course: &Course, plots: &[Plot]) -> Vec<Planted> {
-    let kinds = Kind::all(theme, course, false);
+    let (kinds, clearance) = (Kind::all(theme, course, false), course.road.as_ref().map(Clearance::new));
     let suits = |kind: &Kind, plot: &Plot| plot.place == kind.piece.place && plot.distance < kind.piece.far + 20.0;
     let wanted =
         |kind: &Kind| plots.iter().filter(|plot| suits(kind, plot)).count() as f32 * HECTARES * kind.piece.density;
@@ -87,10 +93,16 @@ pub(super) fn over_land(theme: &Theme, course: &Course, plots: &[Plot]) -> Vec<P
     let site = |kind: &Kind, plot: &Plot, luck: f32, landmarks: &[(Vec2, f32)]| {
         let (foot, width) = (plot.point(luck), kind.reach.x * kind.scale(luck));
         let (distance, margin) = (plot.distance_of(foot), kind.piece.near + width);
-        let is_on_road =
-            |road: &Road| distance < margin + 60.0 && road.surfaces_over(foot, margin.min(60.0)).next().is_some();
+        // What is small may stand on the hill over a tunnel.
+        let under = -CROWN - kind.depth * kind.scale(luck);
+        let is_on_hill = plot.is_by_tunnel && width < 10.0 && plot.nearest.0.z - foot.z < under;
+        let is_on_road = |road: &Road| {
+            distance < margin + 60.0
+                && (road.surfaces_over(foot, margin.min(60.0)).any(|rise| !is_on_hill || rise > under)
+                    || clearance.as_ref().is_some_and(|it| it.has_magnet_near(foot, margin.min(60.0))))
+        };
         let is_taken = landmarks.iter().any(|(at, radius)| at.distance(foot.truncate()) < radius + width * 0.5);
-        let is_clear = distance >= margin
+        let is_clear = (distance >= margin || is_on_hill)
             && distance <= kind.piece.far.max(margin + 20.0)
             && !course.road.as_ref().is_some_and(is_on_road);
         (is_clear && !is_taken).then_some((foot, width))
@@ -128,16 +140,22 @@ pub(super) fn over_land(theme: &Theme, course: &Course, plots: &[Plot]) -> Vec<P
 pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
     let kinds = Kind::all(theme, course, true);
     let Some(road) = &course.road else { return round_arena(&kinds, course) };
-    let (mut planted, mut taken) = (Vec::new(), [(); 2].map(|()| vec![false; (road.length() / LOT) as usize + 1]));
+    let (main, clearance, mut planted) = (road, Clearance::new(road), Vec::new());
+    let lots = |road: &Road| [(); 2].map(|()| vec![false; ((road.length() + STANDS) / LOT) as usize + 1]);
+    let mut taken: Vec<_> = main.ways().map(lots).collect();
     for kind in &kinds {
         let (piece, first) = (kind.piece, planted.len());
-        let places = (road.length() / piece.every) as i32;
         let limit = piece.count.map_or(MAX_COPIES, |count| first + count as usize).min(MAX_COPIES);
-        for place in (0..places.max(1)).filter(|place| noise(place / 4, kind.seed) < piece.chance) {
-            let distance = (place as f32 + 0.5) * piece.every.min(road.length());
-            let at = road.at(distance);
+        let places = main.ways().enumerate().flat_map(|(way, road)| {
+            let lead = if way == 0 && !road.is_closed() { STANDS } else { 0.0 };
+            let count = ((road.length() + lead) / piece.every) as i32;
+            (0..count.max(1)).map(move |place| (way, road, lead, place))
+        });
+        for (way, road, lead, place) in places.filter(|(.., place)| noise(place / 4, kind.seed) < piece.chance) {
+            let (along, taken) = ((place as f32 + 0.5) * piece.every.min(road.length()), &mut taken[way]);
+            let (distance, at) = (along - lead, road.at(along - lead));
             for &side in
-                sides(road, piece.place, distance, place).iter().filter(|_| planted.len() < limit).collect::<Vec<_>>()
+                sides(road, way, piece.place, distance, place).iter().filter(|_| planted.len() < limit).collect::<Vec<_>>()
             {
                 let (luck, foot) =
                     (noise(kind.seed, place * 2 + side as i32), at.point(side * (at.width / 2.0 + piece.near)));
@@ -147,11 +165,13 @@ pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
                     (kind.reach.x * piece.scale).min(piece.every / 2.0 - LOT)
                 };
                 let lots =
-                    ((distance - half) / LOT) as usize..=(((distance + half) / LOT) as usize).min(taken[0].len() - 1);
+                    ((along - half) / LOT) as usize..=((along + half).min(road.length() + lead) / LOT) as usize;
                 let own = if side == 0.0 { 0..2 } else { usize::from(side > 0.0)..usize::from(side > 0.0) + 1 };
                 let is_free = taken[own.clone()].iter().all(|side| lots.clone().all(|lot| !side[lot]));
                 if (is_free || piece.place == Place::Edge)
-                    && has_room(road, &at, side, piece.near, kind.reach * piece.scale)
+                    && has_room(main, &at, side, piece.near, kind.reach * piece.scale)
+                    && !clearance.has_magnet_near(foot, kind.reach.x * piece.scale)
+                    && (side != 0.0 || clearance.neighbours(way, road.locate(distance).0).is_empty())
                 {
                     for side in taken[own].iter_mut().filter(|_| piece.place != Place::Edge) {
                         lots.clone().for_each(|lot| side[lot] = true);
@@ -171,9 +191,13 @@ pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
 }
 
 /// Which sides of the road suit it here: -1 is the left, and 0 is over it.
-fn sides(road: &Road, place: Place, distance: f32, index: i32) -> &'static [f32] {
-    let (bend, by_the_start) = (smooth_curvature(road, distance), distance < 40.0 || distance > road.length() - 56.0);
+fn sides(road: &Road, way: usize, place: Place, distance: f32, index: i32) -> &'static [f32] {
+    let (bend, by_the_start) = (smooth_curvature(road, distance), distance < 40.0 || distance > road.length() - STANDS);
+    let margin = if place == Place::Edge { 1 } else { 5 };
     match place {
+        _ if (-margin..=margin).any(|step| road.stretch_at(distance + step as f32 * 5.0).is_tunnel) => &[],
+        // A branch has no start, and at its ends the road's own scenery stands.
+        _ if way > 0 && by_the_start => &[],
         Place::Edge if !road.at(distance).gap => &[-1.0, 1.0],
         _ if (-8..=2).any(|step| road.at(distance + step as f32 * 5.0).gap) => &[],
         Place::Start if by_the_start && bend.abs() < 0.006 => &[-1.0, 1.0],

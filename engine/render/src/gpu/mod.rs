@@ -1,5 +1,7 @@
 //! All that talks to the graphics adapter.
 
+mod area;
+mod coats;
 mod device;
 pub(crate) mod models;
 pub(crate) mod pipelines;

@@ -32,7 +32,7 @@ const CORNERS: Buffer = buffer::<Corner>(
 );
 const INSTANCES: Buffer = buffer::<Instance>(
     VertexStepMode::Instance,
-    &vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x3],
+    &vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4],
 );
 const SPRITES: Buffer = buffer::<Sprite>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4, 1 => Float32x4]);
 
@@ -67,6 +67,7 @@ pub(crate) struct Pipelines {
     pub(crate) layouts: Layouts,
     pub(crate) shadow: RenderPipeline,
     pub(crate) road: RenderPipeline,
+    pub(crate) coat: RenderPipeline,
     /// These two are for the course, and the next two for what has instances.
     pub(crate) fixed: RenderPipeline,
     pub(crate) fixed_tiled: RenderPipeline,
@@ -118,9 +119,9 @@ impl Pipelines {
             format,
             samples,
         };
-        let module = &shader(gpu, include_str!("../shaders/scene.wgsl"));
+        let module = &shader(gpu, concat!(include_str!("../shaders/scene.wgsl"), include_str!("../shaders/road.wgsl")));
         let make = |vertex, fragment: Option<&'static str>, buffers, pass| {
-            let pictures = matches!(fragment, Some("road" | "tiled" | "panorama")).then_some(&layouts.tile);
+            let pictures = matches!(fragment, Some("road" | "coat" | "tiled" | "panorama")).then_some(&layouts.tile);
             let needs = Needs { pass, ..Needs::default() };
             layouts
                 .pipeline(gpu, Recipe { module, entries: (vertex, fragment), buffers, pictures, needs, switches: &[] })
@@ -128,7 +129,8 @@ impl Pipelines {
         let copies = &[VERTICES, INSTANCES][..];
         Self {
             shadow: make("shadow_vertex", None, copies, Pass::Shadow),
-            road: make("fixed_vertex", Some("road"), &[VERTICES], Pass::Solid),
+            road: make("road_vertex", Some("road"), &[VERTICES], Pass::Solid),
+            coat: make("coat_vertex", Some("coat"), copies, Pass::Clear),
             fixed: make("fixed_vertex", Some("solid"), &[VERTICES], Pass::Solid),
             fixed_tiled: make("fixed_vertex", Some("tiled"), &[VERTICES], Pass::Solid),
             solid: make("bouncing_vertex", Some("solid"), copies, Pass::Solid),

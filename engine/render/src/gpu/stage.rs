@@ -11,54 +11,19 @@ use pitlane_sim::theme::{Material, Theme};
 use wgpu::AddressMode::{ClampToEdge, Repeat};
 use wgpu::BindingResource::{Sampler, TextureView};
 
-use super::device::Gpu;
+use super::area::{Area, Chunk, Patch, Vertices};
+use super::coats;
+use super::device::{Gpu, append};
 use super::pipelines::{Pass, Pipelines};
 use crate::cast::{Cast, Source};
-use crate::course::roadway::Layer;
-use crate::course::scatter::Planted;
-use crate::course::{Built, Scenery, pieces, tiles};
+use crate::course::bores::Bores;
+use crate::course::chunks::Layer;
+use crate::course::{Scenery, pieces, tiles};
 use crate::frame::{Frustum, Sky};
 use crate::instance::{Instance, Role};
-use crate::mesh::Mesh;
 
-/// The side of the squares in which scenery is looked for.
-const PATCH: f32 = 64.0;
 /// Clear parts of the course are left out beyond this at low quality.
 const GLASS_REACH: f32 = 110.0;
-
-struct Vertices(wgpu::Buffer, u32);
-
-impl Vertices {
-    fn new(gpu: &Gpu, mesh: &Mesh) -> Self {
-        Self(gpu.vertex_buffer(&mesh.0), mesh.0.len() as u32)
-    }
-
-    fn draw(&self, encoder: &mut wgpu::RenderPass, copies: Range<u32>) {
-        encoder.set_vertex_buffer(0, self.0.slice(..));
-        encoder.draw(0..self.1, copies);
-    }
-}
-
-struct Chunk {
-    layer: Layer,
-    vertices: Vertices,
-    centre: Vec3,
-    radius: f32,
-}
-
-/// The scenery on one square of the map, the largest first.
-struct Patch {
-    planted: Vec<Planted>,
-    centre: Vec3,
-    /// Round the feet.
-    radius: f32,
-}
-
-#[derive(Default)]
-struct Area {
-    chunks: Vec<Chunk>,
-    patches: Vec<Patch>,
-}
 
 /// What the adapter has of a theme.
 #[derive(Default)]
@@ -68,6 +33,8 @@ struct Kit {
     /// For each piece, its meshes.
     pieces: Vec<Vec<(Option<wgpu::BindGroup>, Vertices)>>,
     panorama: Option<wgpu::BindGroup>,
+    /// For each of the theme's coats that a road has had.
+    coats: BTreeMap<usize, wgpu::BindGroup>,
 }
 
 pub(crate) struct Stage {
@@ -78,16 +45,24 @@ pub(crate) struct Stage {
     kit: Option<Kit>,
     road: Area,
     land: Area,
+    bores: Bores,
+    /// For each of the road's surfaces that a mod defines, its layer and its index among the theme's coats.
+    coats: Vec<(Layer, usize)>,
 }
 
-/// For each piece, its copies in a view's instances.
-pub(crate) type Chosen = Vec<Range<u32>>;
+/// What the stage has among a view's instances.
+pub(crate) struct Chosen {
+    /// For each piece, its copies.
+    pieces: Vec<Range<u32>>,
+    /// One for each coat.
+    coats: Range<u32>,
+}
 
 impl Stage {
     /// `is_fine` is for high quality.
     pub(crate) fn new(is_fine: bool) -> Self {
-        let (theme, road, land): (Arc<Theme>, _, _) = Default::default();
-        Self { sky: Sky::new(&theme), theme, sea: 0.0, is_fine, kit: None, road, land }
+        let (theme, road, land, bores, coats): (Arc<Theme>, _, _, _, _) = Default::default();
+        Self { sky: Sky::new(&theme), theme, sea: 0.0, is_fine, kit: None, road, land, bores, coats }
     }
 
     pub(crate) fn set(&mut self, gpu: &Gpu, pipelines: &Pipelines, scenery: Scenery) {
@@ -95,17 +70,22 @@ impl Stage {
             (self.sky, self.theme) = (Sky::new(&scenery.theme), scenery.theme);
             (self.kit, self.land.patches) = (Some(self.new_kit(gpu, pipelines)), Vec::new());
         }
-        self.road = Area::new(gpu, scenery.road);
+        (self.road, self.bores) = (Area::new(gpu, scenery.road), scenery.bores);
+        let known = |id: &String| self.theme.coats.iter().position(|coat| coat.id == *id);
+        self.coats = scenery.surfaces.iter().enumerate().filter_map(|(own, id)| Some((Layer::Coat(own), known(id)?))).collect();
+        if let Some(kit) = &mut self.kit {
+            for (_, index) in &self.coats {
+                let bind = |size, rgba: &[u8]| bind(gpu, pipelines, size, rgba, Repeat, self.is_fine);
+                kit.coats.entry(*index).or_insert_with(|| coats::with_picture(&self.theme.coats[*index], bind));
+            }
+        }
         if let Some((land, sea)) = scenery.land {
             (self.land, self.sea) = (Area::new(gpu, land), sea);
         }
     }
 
     fn new_kit(&self, gpu: &Gpu, pipelines: &Pipelines) -> Kit {
-        let bind = |size, rgba: &[u8], wrap| {
-            let (picture, sampler) = (gpu.picture(size, rgba), gpu.sampler([Repeat, wrap], false, !self.is_fine));
-            gpu.group(&pipelines.layouts.tile, [TextureView(&picture), Sampler(&sampler)])
-        };
+        let bind = |size, rgba: &[u8], wrap| bind(gpu, pipelines, size, rgba, wrap, self.is_fine);
         let (theme, mut painted) = (&self.theme, Vec::<(Material, wgpu::BindGroup)>::new());
         let mut tile = |material: &Material| {
             painted.iter().find(|(own, _)| own == material).map(|(_, group)| group.clone()).unwrap_or_else(|| {
@@ -125,7 +105,7 @@ impl Stage {
             Some(Asset::Picture { size, rgba }) => Some(bind(*size, rgba, ClampToEdge)),
             _ => None,
         };
-        Kit { tiles, pieces: theme.scenery.iter().map(piece).collect(), panorama }
+        Kit { tiles, pieces: theme.scenery.iter().map(piece).collect(), panorama, coats: BTreeMap::new() }
     }
 
     /// Finds the scenery that is in one of these views and large enough to be seen. Models join the cast.
@@ -168,7 +148,16 @@ impl Stage {
                 }
             }
         }
-        lists.iter().map(|list| super::device::append(instances, list)).collect()
+        let coats: Vec<_> = self.coats.iter().map(|(_, index)| coats::instance(&self.theme.coats[*index], time)).collect();
+        Chosen { pieces: lists.iter().map(|list| append(instances, list)).collect(), coats: append(instances, &coats) }
+    }
+
+    /// Dims those that are in a tunnel.
+    pub(crate) fn shelter(&self, instances: &mut [Instance]) {
+        if !self.bores.is_empty() {
+            let things = instances.iter_mut().filter(|copy| !copy.is(Role::Scenery));
+            things.for_each(|copy| copy.shelter = self.bores.shelter(copy.position()));
+        }
     }
 
     /// The first instance must stand where it was built.
@@ -196,15 +185,21 @@ impl Stage {
                     _ => [&pipelines.fixed, &pipelines.fixed_tiled],
                 };
                 prepare(encoder, kit.tiles.get(layer), own);
-                self.draw_chunks(encoder, *layer, view, eye);
+                self.draw_chunks(encoder, *layer, view, eye, 0);
             }
         };
         match pass {
-            Pass::Clear => return layers(encoder, &[Layer::Glass]),
+            Pass::Clear => {
+                for ((layer, index), copy) in self.coats.iter().zip(chosen.coats.clone()) {
+                    prepare(encoder, kit.coats.get(index), [&pipelines.coat; 2]);
+                    self.draw_chunks(encoder, *layer, view, eye, copy);
+                }
+                return layers(encoder, &[Layer::Glass]);
+            }
             Pass::Shadow => layers(encoder, &[Layer::Wall, Layer::Solid]),
             Pass::Solid => layers(encoder, &[Layer::Road, Layer::Floor, Layer::Wall, Layer::Solid]),
         }
-        for (meshes, copies) in kit.pieces.iter().zip(chosen).filter(|(_, copies)| !copies.is_empty()) {
+        for (meshes, copies) in kit.pieces.iter().zip(&chosen.pieces).filter(|(_, copies)| !copies.is_empty()) {
             for (tile, vertices) in meshes {
                 prepare(encoder, tile.as_ref(), [&pipelines.solid, &pipelines.tiled]);
                 vertices.draw(encoder, copies.clone());
@@ -213,14 +208,14 @@ impl Stage {
         layers(encoder, &[Layer::Cliff, Layer::Ground]);
     }
 
-    fn draw_chunks(&self, encoder: &mut wgpu::RenderPass, layer: Layer, view: &Frustum, eye: Vec3) {
+    fn draw_chunks(&self, encoder: &mut wgpu::RenderPass, layer: Layer, view: &Frustum, eye: Vec3, copy: u32) {
         let away = |chunk: &Chunk| chunk.centre.distance(eye) - chunk.radius;
         let reach = if !self.is_fine && layer == Layer::Glass { GLASS_REACH } else { f32::MAX };
         let wanted =
             self.road.chunks.iter().chain(&self.land.chunks).filter(|it| it.layer == layer && away(it) < reach);
         let mut chunks: Vec<&Chunk> = wanted.filter(|chunk| view.meets(chunk.centre, chunk.radius)).collect();
         chunks.sort_by(|a, b| away(a).total_cmp(&away(b)));
-        chunks.iter().for_each(|chunk| chunk.vertices.draw(encoder, 0..1));
+        chunks.iter().for_each(|chunk| chunk.vertices.draw(encoder, copy..copy + 1));
     }
 
     pub(crate) fn draw_backdrop(&self, encoder: &mut wgpu::RenderPass, pipelines: &Pipelines) {
@@ -230,38 +225,19 @@ impl Stage {
         encoder.draw(0..3, 0..1);
     }
 
-    pub(crate) fn draw_weather(&self, encoder: &mut wgpu::RenderPass, pipelines: &Pipelines) {
+    /// It thins out as the eye goes into a tunnel.
+    pub(crate) fn draw_weather(&self, encoder: &mut wgpu::RenderPass, pipelines: &Pipelines, eye: Vec3) {
         if let Some(weather) = &self.theme.weather {
             encoder.set_pipeline(&pipelines.weather);
             // About half of the box that they fill is within reach.
-            encoder.draw(0..4, 0..if self.is_fine { weather.count * 2 } else { weather.count / 2 });
+            let count = if self.is_fine { weather.count * 2 } else { weather.count / 2 };
+            encoder.draw(0..4, 0..(count as f32 * (1.0 - self.bores.shelter(eye)).powi(2)) as u32);
         }
     }
 }
 
-impl Area {
-    fn new(gpu: &Gpu, built: Built) -> Self {
-        let chunk = |((layer, _), mesh): ((Layer, _), Mesh)| {
-            let (low, high) = mesh.bounds();
-            Chunk {
-                layer,
-                vertices: Vertices::new(gpu, &mesh),
-                centre: low.midpoint(high),
-                radius: low.distance(high) / 2.0,
-            }
-        };
-        let mut squares = BTreeMap::<_, Vec<Planted>>::new();
-        for planted in built.planted {
-            let square = (planted.world_from_piece.translation.truncate() / PATCH).floor().as_ivec2();
-            squares.entry(square.to_array()).or_default().push(planted);
-        }
-        let patch = |mut planted: Vec<Planted>| {
-            planted.sort_by(|a, b| b.radius.total_cmp(&a.radius));
-            let feet = planted.iter().map(|it| Vec3::from(it.world_from_piece.translation));
-            let (low, high) = (feet.clone().fold(Vec3::MAX, Vec3::min), feet.fold(Vec3::MIN, Vec3::max));
-            Patch { planted, centre: low.midpoint(high), radius: low.distance(high) / 2.0 }
-        };
-        let chunks = built.chunks.0.into_iter().filter(|(_, mesh)| !mesh.0.is_empty()).map(chunk).collect();
-        Self { chunks, patches: squares.into_values().map(patch).collect() }
-    }
+/// A picture as a tile, which repeats sideways.
+fn bind(gpu: &Gpu, pipelines: &Pipelines, size: [usize; 2], rgba: &[u8], wrap: wgpu::AddressMode, is_fine: bool) -> wgpu::BindGroup {
+    let (picture, sampler) = (gpu.picture(size, rgba), gpu.sampler([Repeat, wrap], false, !is_fine));
+    gpu.group(&pipelines.layouts.tile, [TextureView(&picture), Sampler(&sampler)])
 }

@@ -62,8 +62,8 @@ struct Instance {
     @location(9) row1: vec4f,
     @location(10) row2: vec4f,
     @location(11) tint: vec4f,
-    // Its glow, its `Role`, and where its pose is.
-    @location(12) more: vec3f,
+    // Its glow, its `Role`, where its pose is, and its shelter.
+    @location(12) more: vec4f,
 }
 
 const LIVERY = 1.0;
@@ -111,6 +111,11 @@ fn hazed(light: vec3f, world: vec3f) -> vec4f {
 
 fn ambient(normal: vec3f) -> vec3f {
     return mix(frame.sky.ambient[0], frame.sky.ambient[1], normal.z * 0.5 + 0.5);
+}
+
+// The light in a tunnel, which takes the place of the day's as far as a thing has shelter.
+fn lamplight(normal: vec3f) -> vec3f {
+    return vec3f(0.46, 0.41, 0.35) * (0.75 + 0.35 * normal.z);
 }
 
 fn glowing(lit: vec3f, albedo: vec3f, glow: f32) -> vec3f {

@@ -51,8 +51,8 @@ struct Point {
     @location(1) normal: vec3f,
     @location(2) color: vec4f,
     @location(3) places: vec4f,
-    // The instance's glow and opacity.
-    @location(4) more: vec2f,
+    // The instance's glow, opacity and shelter.
+    @location(4) more: vec3f,
 }
 
 // Both tables are 2,048 texels wide.
@@ -93,7 +93,7 @@ fn point(corner: Corner, copy: Instance, clip_from_world: mat4x4f) -> Point {
         turned(copy.row0.xyz, copy.row1.xyz, copy.row2.xyz, normal),
         vec4f(paint * paint, corner.color.a) * material.color,
         corner.places,
-        vec2f(copy.more.x, copy.tint.a),
+        vec3f(copy.more.x, copy.tint.a, copy.more.w),
     );
 }
 
@@ -141,7 +141,7 @@ fn model(at: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f
     let face = cross(dpdx(at.world), dpdy(at.world));
     let flat = face * sign(dot(face, view));
     var normal = normalize(select(flat, select(-at.normal, at.normal, is_front), dot(at.normal, at.normal) > 1e-6));
-    let sunlight = frame.sky.sunlight * sunlit(at.world, normal);
+    let sunlight = frame.sky.sunlight * sunlit(at.world, normal) * (1.0 - at.more.z);
     var emitted = material.emissive;
     var finish = vec2f(material.roughness, material.metallic);
     var open = 1.0;
@@ -165,9 +165,10 @@ fn model(at: Point, @builtin(front_facing) is_front: bool) -> @location(0) vec4f
     // Rough metal gets back the light that it would scatter more than once.
     let highlight = min(spread * spread * 0.5 / mix(2.0 * sun * facing + 1e-4, sun + facing, rough), 12.0) * (1.0 + rough);
     let bounced = reflect(-view, normal);
-    let around = mix(mix(frame.sky.ambient[0] * 0.6, dome(bounced), smoothstep(-0.1 - rough, 0.05 + rough, bounced.z)), ambient(normal), finish.x);
+    let day = mix(mix(frame.sky.ambient[0] * 0.6, dome(bounced), smoothstep(-0.1 - rough, 0.05 + rough, bounced.z)), ambient(normal), finish.x);
+    let around = mix(day, lamplight(normal), at.more.z);
     let rim = pow(1.0 - facing, 5.0) * (1.0 - finish.x);
-    let lit = albedo * (1.0 - finish.y) * (ambient(normal) * open + sunlight * sun)
+    let lit = albedo * (1.0 - finish.y) * (mix(ambient(normal), lamplight(normal), at.more.z) * open + sunlight * sun)
         + mirror * highlight * sunlight * sun + mix(mirror, vec3f(1.0), rim) * around * open;
     let light = select(glowing(lit, albedo, at.more.x) + emitted * 1.6, albedo, material.is_unlit > 0.0);
     let color = hazed(light, at.world);

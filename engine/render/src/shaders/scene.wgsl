@@ -17,13 +17,14 @@ struct Point {
     @location(1) normal: vec3f,
     @location(2) color: vec4f,
     @location(3) surface: vec4f,
+    @location(4) shelter: f32,
 }
 
 fn point(vertex: Vertex, copy: Instance, world: vec3f) -> Point {
     let color = vertex.color.rgb * mix(vec3f(1.0), copy.tint.rgb, vertex.color.a);
     let surface = vertex.surface + vec4f(0.0, copy.more.x * max(vertex.color.a, 0.4), 0.0, 0.0);
     let normal = turned(copy.row0.xyz, copy.row1.xyz, copy.row2.xyz, vertex.normal);
-    return Point(frame.clip_from_world * vec4f(world, 1.0), world, normal, vec4f(color * color, copy.tint.a), surface);
+    return Point(frame.clip_from_world * vec4f(world, 1.0), world, normal, vec4f(color * color, copy.tint.a), surface, copy.more.w);
 }
 
 @vertex
@@ -40,10 +41,14 @@ fn bouncing_vertex(vertex: Vertex, copy: Instance) -> Point {
 }
 
 // The course stands where it was built, so it has no instance.
+fn in_place(vertex: Vertex, color: vec4f) -> Point {
+    let clip = frame.clip_from_world * vec4f(vertex.position, 1.0);
+    return Point(clip, vertex.position, vertex.normal, color, vertex.surface, saturate(length(vertex.normal) - 1.0));
+}
+
 @vertex
 fn fixed_vertex(vertex: Vertex) -> Point {
-    let color = vec4f(vertex.color.rgb * vertex.color.rgb, 1.0);
-    return Point(frame.clip_from_world * vec4f(vertex.position, 1.0), vertex.position, vertex.normal, color, vertex.surface);
+    return in_place(vertex, vec4f(vertex.color.rgb * vertex.color.rgb, 1.0));
 }
 
 @vertex
@@ -62,11 +67,12 @@ fn glint(x: f32) -> f32 {
 fn shade(at: Point, albedo: vec3f, glow: f32, gloss: f32) -> vec4f {
     let view = normalize(frame.eye - at.world);
     let normal = normalize(at.normal) * sign(dot(at.normal, view) + 1e-6);
-    let sun = max(dot(normal, frame.sun), 0.0) * sunlit(at.world, normal);
+    let sun = max(dot(normal, frame.sun), 0.0) * sunlit(at.world, normal) * (1.0 - at.shelter);
     let highlight = glint(max(dot(normal, normalize(view + frame.sun)), 0.0)) * sun;
     let rim = 1.0 - max(dot(normal, view), 0.0);
-    let shine = gloss * (highlight * frame.sky.sunlight + rim * rim * rim * rim * 0.16 * frame.sky.horizon);
-    return hazed(glowing(albedo * (ambient(normal) + sun * frame.sky.sunlight), albedo, glow) + shine, at.world);
+    let shine = gloss * (highlight * frame.sky.sunlight + rim * rim * rim * rim * 0.16 * (1.0 - 0.8 * at.shelter) * frame.sky.horizon);
+    let around = mix(ambient(normal), lamplight(normal), at.shelter);
+    return hazed(glowing(albedo * (around + sun * frame.sky.sunlight), albedo, glow) + shine, at.world);
 }
 
 @fragment
@@ -93,35 +99,6 @@ fn glass(at: Point) -> @location(0) vec4f {
     let opacity = min(at.color.a * at.surface.x * edge, 1.0) * exp2(-length(away) * frame.haze);
     let glow = min(at.surface.y, 1.0);
     return vec4f(display(at.color.rgb * (0.9 + glow * select(0.6, 1.6, HDR))) * opacity, opacity * (1.0 - 0.3 * glow));
-}
-
-// 1 within `half` of zero, smoothed over a pixel that is `blur` wide.
-fn line(x: f32, half: f32, blur: f32) -> f32 {
-    return clamp((half - abs(x)) / blur + 0.5, 0.0, 1.0) * min(2.0 * half / blur, 1.0);
-}
-
-// `surface` is the offset, the distance, the edge's offset and the curvature.
-@fragment
-fn road(at: Point) -> @location(0) vec4f {
-    let across = at.surface.x;
-    let along = at.surface.y;
-    let blur = max(fwidth(at.surface.xy), vec2f(1e-3));
-    let inside = at.surface.z - abs(across);
-    let texel = textureSample(tile, tile_sampler, vec2f(across / at.surface.z * 0.5 + 0.5, -along * frame.road_tiles));
-    var color = texel.rgb * texel.rgb + frame.sky.neon * frame.sky.spill * exp2(-inside * 0.9);
-    let edge = line(inside - 1.25, 0.08, blur.x);
-    color = mix(color, frame.sky.neon, edge);
-    let kerb = line(inside, 1.1, blur.x) * smoothstep(0.008, 0.011, abs(at.surface.w));
-    color = mix(color, mix(frame.sky.kerb[0], frame.sky.kerb[1], stripes(along / 4.0, blur.y / 4.0)), kerb);
-    let checker = abs(stripes(across / 2.0, blur.x / 2.0) - stripes(along / 2.0, blur.y / 2.0));
-    let start = line(along, 2.0, blur.y);
-    color = mix(color, mix(vec3f(0.015), vec3f(0.75), checker), start);
-    return shade(at, color, max(edge * 0.8, (1.0 - texel.a) * (1.0 - kerb)) * (1.0 - start), frame.road_gloss);
-}
-
-// 0 and 1 by turns, each for half a unit.
-fn stripes(x: f32, blur: f32) -> f32 {
-    return clamp((abs(fract(x - 0.25) - 0.5) - 0.25) / (blur + 8.0 * blur * blur) + 0.5, 0.0, 1.0);
 }
 
 fn hash(cell: vec2f) -> f32 {
