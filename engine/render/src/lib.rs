@@ -4,6 +4,7 @@ mod bikes;
 mod camera;
 mod cast;
 mod chance;
+mod chase;
 mod course;
 mod frame;
 mod gpu;
@@ -20,7 +21,8 @@ mod trails;
 mod viewport;
 mod wrapping;
 
-pub use camera::{Camera, Chase, View};
+pub use camera::Camera;
+pub use chase::{Chase, View};
 pub use course::Scenery;
 pub use gpu::Gpu;
 pub use icon::icon;

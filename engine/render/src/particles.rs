@@ -1,7 +1,7 @@
 //! Sparks, smoke, trails and blasts. They follow from the world and its events, once a tick.
 
 use glam::{Quat, Vec3};
-use pitlane_sim::{Color, Cue, Event, Look, Shape, TICK_RATE, World};
+use pitlane_sim::{Bike, Color, Cue, Event, Look, Shape, TICK_RATE, World};
 
 use crate::Scene;
 use crate::chance::noise;
@@ -23,8 +23,9 @@ struct Particle {
     color: Color,
     /// 0 is pure light, and 1 hides what is behind.
     cover: f32,
-    /// Downwards, in m/s².
+    /// Against `up`, in m/s².
     weight: f32,
+    up: Vec3,
     age: f32,
     lifetime: f32,
     /// It starts white hot, and cools through its colour to soot.
@@ -41,6 +42,7 @@ impl Particle {
             color,
             cover: 0.25,
             weight: 9.0,
+            up: Vec3::Z,
             age: 0.0,
             lifetime,
             burns: false,
@@ -55,21 +57,22 @@ impl Particle {
 #[derive(Default)]
 pub struct Particles {
     particles: Vec<Particle>,
-    /// The shock rings of blasts: centre, radius, colour and age.
-    waves: Vec<(Vec3, f32, Color, f32)>,
+    /// The shock rings of blasts: centre and up, radius, colour and age.
+    waves: Vec<([Vec3; 2], f32, Color, f32)>,
     draws: i32,
 }
 
 impl Particles {
     pub fn advance(&mut self, world: &World, events: &[Event]) {
         self.particles.retain_mut(|particle| {
-            particle.velocity = particle.velocity * (1.0 - 2.5 * DT) - Vec3::Z * particle.weight * DT;
+            particle.velocity = particle.velocity * (1.0 - 2.5 * DT) - particle.up * particle.weight * DT;
             particle.position += particle.velocity * DT;
             particle.age += DT;
             particle.age < particle.lifetime
         });
         self.waves.iter_mut().for_each(|wave| wave.3 += DT);
         self.waves.retain(|wave| wave.3 < WAVE_SECONDS);
+        let older = self.particles.len();
         events.iter().for_each(|event| self.show(world, event));
 
         for (body, color) in world.bodies().filter_map(|body| Some((body, body.look().trail?))).take(MAX_TRAILS) {
@@ -113,6 +116,28 @@ impl Particles {
                     1.5,
                 );
             }
+            self.spray(bike);
+        }
+        // They fall to the magnetic road that they start on.
+        for born in self.particles[older..].chunk_by_mut(|a, b| a.position == b.position) {
+            let up = world.terrain.course.up_at(born[0].position);
+            born.iter_mut().for_each(|particle| particle.up = up);
+        }
+    }
+
+    /// What a bike throws up from its surface: sparks from one that glows, and else dust.
+    fn spray(&mut self, bike: &Bike) {
+        let Some(look) = bike.surface().map(|surface| surface.look).filter(|_| bike.velocity.length() > 8.0) else {
+            return;
+        };
+        let (pale, pace) =
+            (Color(look.color.0.map(|it| it + (255 - it) / 4)), (bike.velocity.length() / 30.0).min(1.0));
+        let tail = bike.previous - bike.forward() * 1.2 - bike.up * 0.8;
+        let velocity = bike.velocity * 0.75 + bike.up * 2.5 * pace;
+        self.emit(Particle::spark(pale, 0.07, 0.4), tail, velocity, 2, 3.0);
+        if look.glow < 0.5 {
+            let dust = Particle { weight: 0.5, ..Particle::smoke(pale, 0.7 * pace * look.opacity, 0.45) };
+            self.emit(dust, tail, velocity - bike.up * 1.5 * pace, 1, 2.0);
         }
     }
 
@@ -141,8 +166,8 @@ impl Particles {
                     6.0,
                 );
             }
-            Event::Wreck { bike, .. } => self.blast(world.bike(*bike).position, Color([255, 140, 50]), 4.5),
-            Event::Cue(Cue::Blast { position, color, radius }) => self.blast(*position, *color, *radius),
+            Event::Wreck { bike, .. } => self.blast(world, world.bike(*bike).position, Color([255, 140, 50]), 4.5),
+            Event::Cue(Cue::Blast { position, color, radius }) => self.blast(world, *position, *color, *radius),
             Event::Cue(Cue::Burst { position, color, count, speed, size, lifetime }) => {
                 self.emit(Particle::spark(*color, *size, *lifetime), *position, Vec3::ZERO, *count, *speed);
             }
@@ -150,15 +175,16 @@ impl Particles {
         }
     }
 
-    fn blast(&mut self, centre: Vec3, color: Color, radius: f32) {
+    fn blast(&mut self, world: &World, centre: Vec3, color: Color, radius: f32) {
+        let up = world.terrain.course.up_at(centre);
         let fire = Particle { cover: 0.95, weight: -7.0, burns: true, ..Particle::smoke(color, radius * 0.26, 0.7) };
         let flash = Particle { cover: 0.0, weight: 0.0, ..Particle::spark(Color([255, 225, 160]), radius * 0.9, 0.16) };
-        self.emit(Particle::smoke(SOOT, radius * 0.45, 1.2), centre, Vec3::Z * 3.0, 9, radius * 1.1);
-        self.emit(fire, centre, Vec3::Z * 3.0, 34, radius * 3.0);
-        self.emit(Particle::spark(SPARK, 0.11, 1.1), centre, Vec3::Z * 4.0, 36, radius * 4.0);
-        self.emit(flash, centre + Vec3::Z * 0.6, Vec3::ZERO, 1, 0.0);
+        self.emit(Particle::smoke(SOOT, radius * 0.45, 1.2), centre, up * 3.0, 9, radius * 1.1);
+        self.emit(fire, centre, up * 3.0, 34, radius * 3.0);
+        self.emit(Particle::spark(SPARK, 0.11, 1.1), centre, up * 4.0, 36, radius * 4.0);
+        self.emit(flash, centre + up * 0.6, Vec3::ZERO, 1, 0.0);
         if self.waves.len() < MAX_TRAILS {
-            self.waves.push((centre, radius, color, 0.0));
+            self.waves.push(([centre, up], radius, color, 0.0));
         }
     }
 
@@ -188,13 +214,13 @@ impl Particles {
                 color: (color.extend(particle.cover) * strength).to_array(),
             }
         }));
-        for (centre, radius, color, age) in self.waves.iter().copied() {
+        for ([centre, up], radius, color, age) in self.waves.iter().copied() {
             let through = age / WAVE_SECONDS;
             let look = Look { color, glow: 1.0, opacity: 0.9 * (1.0 - through), ..Look::plain(Shape::Ring) };
             scene.add(
                 &look,
-                centre + Vec3::Z * 0.2,
-                Quat::from_rotation_y(std::f32::consts::FRAC_PI_2),
+                centre + up * 0.2,
+                Quat::from_rotation_arc(Vec3::Z, up) * Quat::from_rotation_y(std::f32::consts::FRAC_PI_2),
                 2.0 * radius * through.sqrt(),
             );
         }

@@ -1,12 +1,14 @@
 //! Shows bikes: their pose, the clips that their riding plays, their jets and their effects.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use pitlane_assets::{Model, Name, Playing, Pose};
-use pitlane_sim::{Bike, Color, Dress, Fit, Look, Shape, TICK_RATE};
+use pitlane_sim::{Bike, Color, Dress, Fit, Look, Shape, TICK_RATE, World};
 
 use crate::bikes::EXHAUST;
 use crate::cast::{Source, store};
+use crate::course::bores::shelter;
 use crate::instance::{Instance, Role};
+use crate::mesh::{Paint, circle};
 use crate::scene::{BIKE_LENGTH, Scene};
 
 /// A model with more would be all flames.
@@ -43,10 +45,39 @@ impl Scene {
             self.add_flames(&jet, world_from_bike, &exhausts, 1.3 * thrust);
             self.halo(position - bike.up * 0.6, 1.1, look.color, 0.16 * look.opacity);
         }
+        let up = if bike.is_clinging() { bike.up } else { Vec3::Z };
         if look.beam {
-            self.add_beam(position, look.color);
+            self.add_beam(position, up, look.color);
         }
-        effects.for_each(|(look, dress)| self.add_effect(&look, &dress, world_from_bike, &exhausts));
+        effects.for_each(|(look, dress)| self.add_effect(&look, &dress, world_from_bike, &exhausts, up));
+    }
+
+    /// A soft shadow straight under it, on road that the sun does not reach.
+    pub(crate) fn add_shade(&mut self, world: &World, bike: &Bike, blend: f32) {
+        let Some((road, spot)) = world.terrain.course.road.as_ref().zip(world.spot_of(bike)) else { return };
+        let (way, stretch) = (road.way(spot.way), road.stretch_of(spot));
+        let sunless = match stretch.is_magnetic {
+            _ if stretch.is_tunnel => shelter(way, way.locate(spot.along).0 as isize),
+            true => (1.5 - way.at(spot.along).up.z * 1.6).clamp(0.0, 1.0),
+            false => return,
+        };
+        let opacity = 0.6 * sunless * bike.look().opacity * (1.3 - spot.height / 4.0).clamp(0.0, 1.0);
+        if opacity == 0.0 || !road.holds(spot, 0.0) || way.at(spot.along).gap {
+            return;
+        }
+        let (centre, forward) = (bike.previous.lerp(bike.position, blend), bike.forward());
+        let vertex = |out: Vec2, opacity: f32| {
+            let point = centre + (forward * out.x * 2.1 + forward.cross(bike.up) * out.y * 1.15) * bike.scale();
+            let at = way.project_from(point, spot.along);
+            let section = way.at(at.distance);
+            Paint::fixed(0).opacity(opacity).at(section.point(at.offset) + section.up * 0.12, Vec3::ZERO)
+        };
+        let middle = vertex(Vec2::ZERO, opacity);
+        let spokes: Vec<_> = circle(10).map(|out| [vertex(out * 0.55, opacity * 0.85), vertex(out, 0.0)]).collect();
+        for (a, b) in spokes.iter().zip(spokes.iter().cycle().skip(1)) {
+            self.ribbons.0.extend([middle, a[0], b[0]]);
+            self.ribbons.patch([a[0], a[1], b[1], b[0]]);
+        }
     }
 
     fn add_flames(&mut self, look: &Look, world_from_bike: Affine3A, exhausts: &[Vec3], length: f32) {
@@ -67,7 +98,7 @@ impl Scene {
         }
     }
 
-    fn add_effect(&mut self, look: &Look, dress: &Dress, world_from_bike: Affine3A, exhausts: &[Vec3]) {
+    fn add_effect(&mut self, look: &Look, dress: &Dress, world_from_bike: Affine3A, exhausts: &[Vec3], up: Vec3) {
         let (scale, _, position) = world_from_bike.to_scale_rotation_translation();
         match look.shape {
             Shape::Flame => self.add_flames(look, world_from_bike, exhausts, look.size.unwrap_or(2.6)),
@@ -77,8 +108,9 @@ impl Scene {
                 self.add_dressed(&clear, dress, position, rotation, look.size.unwrap_or(3.7) * scale.x);
             }
             _ => {
-                let above = position + Vec3::Z * 1.5 * scale.x;
-                self.add_dressed(look, dress, above, Quat::from_rotation_z(self.time * 6.0), look.size.unwrap_or(0.6));
+                let above = position + up * 1.5 * scale.x;
+                let rotation = Quat::from_rotation_arc(Vec3::Z, up) * Quat::from_rotation_z(self.time * 6.0);
+                self.add_dressed(look, dress, above, rotation, look.size.unwrap_or(0.6));
             }
         }
     }

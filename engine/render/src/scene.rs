@@ -60,12 +60,13 @@ impl Scene {
                 Some((warned(running.effect.look.as_ref()?, running.until.map(left)), running.effect.extras().dress))
             };
             self.add_bike(bike, bike.effects.iter().filter_map(shown), blend);
+            self.add_shade(world, bike, blend);
         }
         self.catalog = Some(world.catalog.clone());
         self.add_start_lights(world);
         for body in world.bodies() {
             let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
-            self.add_body(body, &look, blend);
+            self.add_body(body, &look, blend, self.up_at(world, body.position));
         }
         for pickup in world.pickups.iter().filter(|pickup| pickup.is_active() && pickup.is_for(rider)) {
             let scale = match pickup.phase {
@@ -87,21 +88,26 @@ impl Scene {
                 &pickup.kind,
                 (&look, pickup.kind.extras().dress),
                 pickup.item.as_ref().map(|item| (&**item, item.extras().dress)),
-                pickup.previous.lerp(pickup.position, blend),
+                (pickup.previous.lerp(pickup.position, blend), self.up_at(world, pickup.position)),
                 scale,
             );
         }
     }
 
+    /// For what is near enough that it shows.
+    fn up_at(&self, world: &World, position: Vec3) -> Vec3 {
+        if self.camera.eye.distance(position) < 200.0 { world.terrain.course.up_at(position) } else { Vec3::Z }
+    }
+
     /// `scale` lets it grow in.
     pub fn add_pickup(&mut self, kind: &PickupKind, item: Option<&Item>, position: Vec3, scale: f32) {
         let plain = Dress::default();
-        self.show_pickup(kind, (&kind.look, plain), item.map(|item| (item, plain)), position, scale);
+        self.show_pickup(kind, (&kind.look, plain), item.map(|item| (item, plain)), (position, Vec3::Z), scale);
     }
 
     /// An empty one, with all that its definition says of its look.
     pub fn add_pickup_kind(&mut self, kind: &Def<PickupKind>, position: Vec3) {
-        self.show_pickup(kind, (&kind.look, kind.extras().dress), None, position, 1.0);
+        self.show_pickup(kind, (&kind.look, kind.extras().dress), None, (position, Vec3::Z), 1.0);
     }
 
     fn show_pickup(
@@ -109,37 +115,39 @@ impl Scene {
         kind: &PickupKind,
         (look, dress): (&Look, Dress),
         item: Option<(&Item, Dress)>,
-        position: Vec3,
+        (position, up): (Vec3, Vec3),
         scale: f32,
     ) {
         let look = Look { color: item.map_or(look.color, |(item, _)| item.look.color), ..*look };
         let to_camera = (self.camera.eye - position).normalize_or(Vec3::X);
+        let upright = Quat::from_rotation_arc(Vec3::Z, up);
+        let face_on = upright * facing(upright.inverse() * to_camera);
         let phase =
             if kind.mode.homes() { self.time * 3.0 } else { self.time * 1.6 + position.x * 0.3 + position.y * 0.2 };
         // What the camera is about to pass through would fill the screen.
         let scale = scale * ((self.camera.eye.distance(position) - 1.5) / 3.0).clamp(0.0, 1.0);
         if look.beam {
-            self.add_beam(position, look.color);
+            self.add_beam(position, up, look.color);
         }
         if look.ring {
             let ring = Look { shape: Shape::Ring, model: None, glow: 1.0, opacity: 1.0, ..look };
-            self.add(&ring, position, facing(to_camera), kind.radius * 2.0 * scale);
-            self.add_dressed(
-                &look,
-                &dress,
-                position,
-                facing(to_camera),
-                look.size.unwrap_or(kind.radius * 1.1) * scale,
-            );
+            self.add(&ring, position, face_on, kind.radius * 2.0 * scale);
+            self.add_dressed(&look, &dress, position, face_on, look.size.unwrap_or(kind.radius * 1.1) * scale);
             self.halo(position, kind.radius * 1.3 * scale, look.color, 0.22);
             return;
         }
         let (size, centre) =
-            (look.size.unwrap_or(kind.radius * 0.62) * scale, position + Vec3::Z * (0.25 + phase.sin() * 0.12));
+            (look.size.unwrap_or(kind.radius * 0.62) * scale, position + up * (0.25 + phase.sin() * 0.12));
         let tilt = if look.shape == Shape::Box { Quat::from_rotation_x(0.35) } else { Quat::IDENTITY };
         // A clear box is little more than its frame while it has something to show.
         let opacity = if item.is_some() && look.opacity < 1.0 { look.opacity * 0.3 } else { look.opacity };
-        self.add_dressed(&Look { opacity, ..look }, &dress, centre, Quat::from_rotation_z(phase) * tilt, size);
+        self.add_dressed(
+            &Look { opacity, ..look },
+            &dress,
+            centre,
+            upright * Quat::from_rotation_z(phase) * tilt,
+            size,
+        );
         let Some((item, mut dress)) = item else { return self.halo(centre, size * 1.3, look.color, 0.3 * look.glow) };
         // A dark spot behind the item sets off its outline.
         let shadow = (rgb(look.color) * 0.06).extend(0.9).to_array();
@@ -149,7 +157,7 @@ impl Scene {
         if dress.fit == Fit::Own {
             dress.fit = Fit::Across;
         }
-        self.add_dressed(&inside, &dress, centre, facing(to_camera) * showcase(&inside), size * 0.92);
+        self.add_dressed(&inside, &dress, centre, face_on * showcase(&inside), size * 0.92);
     }
 
     pub fn camera(&self) -> &Camera {
@@ -196,13 +204,13 @@ impl Scene {
         }
     }
 
-    pub(crate) fn add_beam(&mut self, foot: Vec3, color: Color) {
+    pub(crate) fn add_beam(&mut self, foot: Vec3, up: Vec3, color: Color) {
         // It widens with distance, so that it never thins to nothing.
         let away = foot - self.camera.eye;
-        let across = away.cross(Vec3::Z).normalize_or_zero() * (0.3 + away.length() * 0.006);
+        let across = away.cross(up).normalize_or_zero() * (0.3 + away.length() * 0.006);
         let vertex = |at: Vec3, opacity: f32| Paint::light(color).opacity(opacity).at(at, Vec3::ZERO);
         for side in [-across, across] {
-            let top = foot + Vec3::Z * 16.0;
+            let top = foot + up * 16.0;
             self.ribbons.patch([
                 vertex(foot, 0.85),
                 vertex(foot + side, 0.0),

@@ -7,20 +7,23 @@ use crate::mesh::Paint;
 use crate::scene::{BIKE_LENGTH, Scene, facing};
 
 impl Scene {
-    pub(crate) fn add_body(&mut self, body: &Body, look: &Look, blend: f32) {
+    /// `up` is away from the magnetic road that it is on, or else skywards.
+    pub(crate) fn add_body(&mut self, body: &Body, look: &Look, blend: f32, up: Vec3) {
+        let upright = Quat::from_rotation_arc(Vec3::Z, up);
+        let velocity = upright.inverse() * body.velocity;
         let position = body.previous.lerp(body.position, blend);
         let is_disc = look.shape == Shape::Disc && look.model.is_none();
         let usual = body.kind.touch_radius.filter(|_| is_disc).unwrap_or(body.kind.radius) * 2.0;
         let rotation = match look.shape {
             _ if let Some(frame) = body.facing() => rotation_of(frame),
-            _ if is_disc => Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(Vec3::Z)),
+            _ if is_disc => Quat::from_rotation_arc(Vec3::Z, body.touching.unwrap_or(up)),
             // What stands on its own origin stays upright.
-            _ if body.dress().fit == Fit::Own => facing(body.velocity.with_z(0.0)),
-            _ if look.model.is_some() => facing(body.velocity),
-            Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => facing(body.velocity),
+            _ if body.dress().fit == Fit::Own => upright * facing(velocity.with_z(0.0)),
+            _ if look.model.is_some() => upright * facing(velocity),
+            Shape::Rocket | Shape::Cone | Shape::Capsule | Shape::Streak | Shape::Flame => upright * facing(velocity),
             _ if body.matter().is_solid || body.dress().fit != Fit::Across => Quat::IDENTITY,
-            _ if body.touching.is_some() => Quat::from_rotation_z(self.time + body.id as f32),
-            _ => facing(body.velocity) * Quat::from_rotation_y(self.time * 9.0),
+            _ if body.touching.is_some() => upright * Quat::from_rotation_z(self.time + body.id as f32),
+            _ => upright * facing(velocity) * Quat::from_rotation_y(self.time * 9.0),
         };
         let size = match body.collider() {
             // A model keeps its proportions.
@@ -32,7 +35,7 @@ impl Scene {
             self.place(look, &body.dress(), Affine3A::from_scale_rotation_translation(size, rotation, position));
         }
         if look.beam {
-            self.add_beam(position, look.color);
+            self.add_beam(position, up, look.color);
         }
         if look.glow > 0.3 && !is_disc {
             let share = if look.shape == Shape::Streak { 0.25 } else { 1.1 };
@@ -51,7 +54,7 @@ impl Scene {
         let own_size = if is_bike && look.model.is_none() { BIKE_LENGTH } else { 1.0 };
         self.add_dressed(look, dress, position, rotation_of(frame), look.size.map_or(1.0, |size| size / own_size));
         if look.beam {
-            self.add_beam(position, look.color);
+            self.add_beam(position, Vec3::Z, look.color);
         }
     }
 

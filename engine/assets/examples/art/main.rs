@@ -1,10 +1,11 @@
-//! Makes the project's models and its panorama: `cargo run --example art`.
+//! Makes the project's models, its panorama and its surfaces: `cargo run --example art`.
 
 mod arsenal;
 mod forms;
 mod glb;
 mod hazards;
 mod orbit;
+mod surfaces;
 
 use std::path::Path;
 
@@ -14,6 +15,7 @@ fn main() -> std::io::Result<()> {
         ("docs/examples/orbit", orbit::files()),
         ("mods/arsenal", arsenal::files()),
         ("mods/hazards", hazards::files()),
+        ("scripts", surfaces::files()),
     ] {
         files.into_iter().try_for_each(|(name, bytes)| std::fs::write(root.join(folder).join(name), bytes))?;
     }

@@ -17,7 +17,7 @@ pub(crate) fn files() -> Vec<(&'static str, Vec<u8>)> {
     vec![("sky.jpg", sky), ("models/rock.glb", rock()), ("models/wheel.glb", wheel()), ("models/skiff.glb", skiff())]
 }
 
-fn luck(cell: Vec3) -> f32 {
+pub(crate) fn luck(cell: Vec3) -> f32 {
     (xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&cell.as_ivec3())) >> 40) as f32 / (1 << 24) as f32
 }
 
@@ -31,7 +31,7 @@ fn clouds(at: Vec3) -> f32 {
     smooth(at) * 0.57 + smooth(at * 2.3) * 0.28 + smooth(at * 5.7) * 0.15
 }
 
-fn picture([width, height]: [u32; 2], format: ImageFormat, paint: impl Fn(Vec2) -> Vec3) -> Vec<u8> {
+pub(crate) fn picture([width, height]: [u32; 2], format: ImageFormat, paint: impl Fn(Vec2) -> Vec3) -> Vec<u8> {
     let pixel = |x, y| paint((vec2(x as f32, y as f32) + 0.5) / vec2(width as f32, height as f32));
     let image =
         RgbImage::from_fn(width, height, |x, y| image::Rgb(pixel(x, y).to_array().map(|it| (it * 255.0) as u8)));

@@ -53,8 +53,7 @@ fn barrier(chunks: &mut Chunks, wall: &Wall, ups: [Vec3; 2], road: Option<&Road>
     });
     let up = |t: f32| ups[0].lerp(ups[1], t);
     let along = (wall.to - wall.from).normalize_or_zero() * 0.04;
-    let point =
-        |t: f32, out: f32, z: f32| (wall.from - along).lerp(wall.to + along, t) - wall.inward * out + up(t) * z;
+    let point = |t: f32, out: f32, z: f32| (wall.from - along).lerp(wall.to + along, t) - wall.inward * out + up(t) * z;
     let (profile, run) = (&trim.profile, wall.from.distance(wall.to));
     let (foot, crown) = (profile[0], profile[profile.len() - 1]);
     // Along a road, each piece of wall carries the tile on from the last.
@@ -98,4 +97,3 @@ fn barrier(chunks: &mut Chunks, wall: &Wall, ups: [Vec3; 2], road: Option<&Road>
     let corners = [field(0.0, top.y, 0.2), field(1.0, top.y, 0.2), field(1.0, high, 0.0), field(0.0, high, 0.0)];
     chunks.at(Layer::Glass, wall.from).patch(corners);
 }
-

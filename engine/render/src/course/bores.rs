@@ -48,7 +48,7 @@ pub(super) fn depth(road: &Road, index: isize, most: isize) -> isize {
 }
 
 /// From 0 in the open to 1 where only a tunnel's lamps light a section.
-pub(super) fn shelter(road: &Road, index: isize) -> f32 {
+pub(crate) fn shelter(road: &Road, index: isize) -> f32 {
     depth(road, index, DUSK) as f32 / DUSK as f32
 }
 

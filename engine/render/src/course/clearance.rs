@@ -71,7 +71,8 @@ impl<'a> Clearance<'a> {
         }
         let own = &self.road.way(way).sections()[index];
         let measured = self.near(own.position, own.width / 2.0 + 8.0).filter(|(other, ..)| *other != way);
-        let mut all: Vec<_> = measured.map(|(way, index, it)| (way, it.position.distance(own.position), index)).collect();
+        let mut all: Vec<_> =
+            measured.map(|(way, index, it)| (way, it.position.distance(own.position), index)).collect();
         all.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         all.dedup_by_key(|(way, ..)| *way);
         let nearest = all.into_iter().map(|(way, _, index)| {

@@ -40,8 +40,12 @@ pub(super) fn nose(road: &Road, byway: &Byway) -> Option<Section> {
         let at = place(position, along);
         let main = road.at(at.distance);
         let forward = (main.forward + own.forward).reject_from(main.up).normalize_or(main.forward);
-        (at.offset * side > main.width / 2.0 && at.height.abs() < 1.0 && !main.gap)
-            .then(|| Section { position, forward, right: forward.cross(main.up), ..main })
+        (at.offset * side > main.width / 2.0 && at.height.abs() < 1.0 && !main.gap).then(|| Section {
+            position,
+            forward,
+            right: forward.cross(main.up),
+            ..main
+        })
     })
 }
 

@@ -98,7 +98,9 @@ impl Hills {
         let ceilings = open.iter().map(|section| {
             let (away, half) = (at - section.position.truncate(), section.width / 2.0);
             let clear = match section.forward.truncate().try_normalize().filter(|_| section.up.z > 0.7) {
-                Some(ahead) => Vec2::new(away.dot(ahead).abs() - 2.0, away.perp_dot(ahead).abs() - half).max(Vec2::ZERO).length(),
+                Some(ahead) => {
+                    Vec2::new(away.dot(ahead).abs() - 2.0, away.perp_dot(ahead).abs() - half).max(Vec2::ZERO).length()
+                }
                 None => away.length() - half - CROWN,
             };
             lowest(section) - 3.0 + (clear - 3.0).max(0.0) * CUTTING * (0.7 + 0.15 * (swell + rough))

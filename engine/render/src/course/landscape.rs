@@ -65,7 +65,13 @@ impl Plot {
 }
 
 /// Without `ground` there is only water.
-pub(super) fn build(chunks: &mut Chunks, course: &Course, ground: Option<&Ground>, bores: &Bores, sea: f32) -> Vec<Plot> {
+pub(super) fn build(
+    chunks: &mut Chunks,
+    course: &Course,
+    ground: Option<&Ground>,
+    bores: &Bores,
+    sea: f32,
+) -> Vec<Plot> {
     let hills = Hills::new(course.road.as_ref().filter(|_| ground.is_some() && !bores.is_empty()), sea);
     let seed = course.file.seed.unwrap_or(0) as i32;
     let shift = if seed == 0 { Vec2::ZERO } else { Vec2::new(noise(seed, 1), noise(seed, 2)) * 50_000.0 };
@@ -100,7 +106,14 @@ pub(super) fn build(chunks: &mut Chunks, course: &Course, ground: Option<&Ground
                 _ => Place::Land,
             };
             let face = face.map(|at| at.with_z(at.z.max(sea)));
-            plots.push(Plot { id, place, distance: site.distance, nearest: site.nearest, is_by_tunnel: site.is_tunnel, face });
+            plots.push(Plot {
+                id,
+                place,
+                distance: site.distance,
+                nearest: site.nearest,
+                is_by_tunnel: site.is_tunnel,
+                face,
+            });
         }
     }
     plots
@@ -167,7 +180,8 @@ fn survey(course: &Course, slope: f32) -> BTreeMap<[i32; 2], Site> {
         Some(road) => {
             let pieces = road.ways().flat_map(|way| way.pieces().step_by(6).map(move |index| (way, index as isize)));
             let disc = |(way, index): (&Road, isize)| {
-                let (section, is_tunnel) = (way.section(index), (-3..=6).all(|step| way.stretch(index + step).is_tunnel));
+                let (section, is_tunnel) =
+                    (way.section(index), (-3..=6).all(|step| way.stretch(index + step).is_tunnel));
                 (section.position.with_z(lowest(section)), section.width / 2.0, is_tunnel)
             };
             pieces.map(disc).collect()

@@ -11,7 +11,7 @@ use crate::mesh::{Mesh, Paint, STEEL, circle};
 /// The same in every theme, so that riders know it. `road.wgsl` has it too.
 pub(super) const FIELD: Color = Color([176, 96, 255]);
 /// In sections, from one hoop to the next.
-const PITCH: usize = 8;
+const PITCH: usize = 10;
 /// How far behind the surface the middle of the spine lies.
 const SPINE: f32 = 1.7;
 
@@ -31,15 +31,15 @@ pub(super) fn build(mesh: &mut Mesh, span: &Span, clearance: &Clearance, sea: f3
     let is_free: Vec<bool> = middle.iter().map(|point| !clearance.is_in_the_way(*point, 0.8, own)).collect();
     // Where another stretch is in its way, it is a cradle under the deck.
     let sides = if is_free.iter().all(|it| *it) { 0..SIDES } else { SIDES / 2 + 1..SIDES - 1 };
-    let rings = [(-0.3, -0.45), (0.3, -0.45), (0.3, 0.45), (-0.3, 0.45), (-0.5, 0.2), (-0.5, -0.2)];
+    let rings = [(-0.1, -0.35), (0.25, -0.35), (0.4, 0.0), (0.25, 0.35), (-0.1, 0.35), (-0.35, 0.0)];
     let rings = rings.map(|(out, ahead)| hoop(section, out, ahead));
     for (side, next) in sides.map(|side| (side, (side + 1) % SIDES)).filter(|(a, b)| is_free[*a] && is_free[*b]) {
         for face in 0..rings.len() {
             let (a, b) = (&rings[face], &rings[(face + 1) % rings.len()]);
-            mesh.quad([a[side], a[next], b[next], b[side]], if face < 3 { STEEL } else { Paint::light(FIELD) });
+            mesh.quad([a[side], a[next], b[next], b[side]], if face % 3 == 0 { STEEL } else { Paint::light(FIELD) });
         }
     }
-    if span.road.is_upended(span.index) && span.index.is_multiple_of(2 * PITCH) && !section.gap {
+    if span.road.is_upended(span.index) && !section.gap {
         legs(mesh, span, clearance, sea, concrete);
     }
 }
@@ -49,7 +49,9 @@ fn rails(mesh: &mut Mesh, span: &Span) {
     let mut beam = |centre: &dyn Fn(&Section) -> Vec2, half: Vec2, paint: Paint| {
         let ring = |section: &Section| {
             let corners = [(-1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)];
-            corners.map(|corner| centre(section) + half * Vec2::from(corner)).map(|at| section.point(at.x) + section.up * at.y)
+            corners
+                .map(|corner| centre(section) + half * Vec2::from(corner))
+                .map(|at| section.point(at.x) + section.up * at.y)
         };
         mesh.sheet(&span.ends.map(ring), paint);
     };

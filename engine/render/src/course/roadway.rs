@@ -27,8 +27,11 @@ pub(super) fn build(chunks: &mut Chunks, course: &Course, theme: &Theme, sea: f3
         span.neighbours = clearance.neighbours(span.way, span.index);
         let section = span.ends[0];
         if !section.gap {
-            let (strips, position) = (if span.stretch.is_magnetic { MAGNETIC_STRIPS } else { STRIPS }, section.position);
-            paving::surface(chunks.at(Layer::Road, position), &span, strips, |along| smooth_curvature(span.road, along));
+            let (strips, position) =
+                (if span.stretch.is_magnetic { MAGNETIC_STRIPS } else { STRIPS }, section.position);
+            paving::surface(chunks.at(Layer::Road, position), &span, strips, |along| {
+                smooth_curvature(span.road, along)
+            });
             if let Some(index) = span.stretch.surface {
                 paving::coat(chunks.at(Layer::Coat(index), position), &span, strips);
             }
@@ -38,7 +41,8 @@ pub(super) fn build(chunks: &mut Chunks, course: &Course, theme: &Theme, sea: f3
         let is_blocked = || {
             road.surfaces_over(section.position, 3.0).any(|rise| rise < -2.0)
                 || span.elders().any(|other| other.beside(foot) < 0.0)
-                || road.has_magnets() && clearance.is_crossed([foot, foot.with_z(sea)], 1.5, Some((span.way, span.index)))
+                || road.has_magnets()
+                    && clearance.is_crossed([foot, foot.with_z(sea)], 1.5, Some((span.way, span.index)))
         };
         if span.index % 14 == 7 && !section.gap && !span.road.is_upended(span.index) && !is_blocked() {
             pillar(mesh, section, foot, sea, concrete);
@@ -60,13 +64,15 @@ fn deck(mesh: &mut Mesh, span: &Span, concrete: Paint) {
     let (first, lip) = (mesh.0.len(), if span.stretch.is_magnetic || span.way > 0 { 0.1 } else { 0.02 });
     let [near, far] = span.ends.map(|s| {
         let (left, right) = (s.edge(-1.0), s.edge(1.0));
-        [(left, lip), (left * 0.7, DECK), (right * 0.7, DECK), (right, lip)].map(|(at, depth)| s.point(at) - s.up * depth)
+        [(left, lip), (left * 0.7, DECK), (right * 0.7, DECK), (right, lip)]
+            .map(|(at, depth)| s.point(at) - s.up * depth)
     });
     for side in 0..3 {
         let corners = [near[side], near[side + 1], far[side + 1], far[side]];
         if span.stretch.is_magnetic {
             // Lit as one smooth face, in which a twist shows no teeth.
-            let normals = [0, 1].map(|end| span.ends[end].forward.cross(corners[1 + end] - corners[end * 3]).normalize_or(Vec3::Z));
+            let normals = [0, 1]
+                .map(|end| span.ends[end].forward.cross(corners[1 + end] - corners[end * 3]).normalize_or(Vec3::Z));
             let paint = concrete.shaded(if (span.index / 2).is_multiple_of(2) { 0.85 } else { 0.76 }).glowing(0.12);
             mesh.patch([0, 1, 2, 3].map(|corner| paint.at(corners[corner], normals[corner / 2])));
         } else {

@@ -154,8 +154,10 @@ pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
         for (way, road, lead, place) in places.filter(|(.., place)| noise(place / 4, kind.seed) < piece.chance) {
             let (along, taken) = ((place as f32 + 0.5) * piece.every.min(road.length()), &mut taken[way]);
             let (distance, at) = (along - lead, road.at(along - lead));
-            for &side in
-                sides(road, way, piece.place, distance, place).iter().filter(|_| planted.len() < limit).collect::<Vec<_>>()
+            for &side in sides(road, way, piece.place, distance, place)
+                .iter()
+                .filter(|_| planted.len() < limit)
+                .collect::<Vec<_>>()
             {
                 let (luck, foot) =
                     (noise(kind.seed, place * 2 + side as i32), at.point(side * (at.width / 2.0 + piece.near)));
@@ -164,8 +166,7 @@ pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
                 } else {
                     (kind.reach.x * piece.scale).min(piece.every / 2.0 - LOT)
                 };
-                let lots =
-                    ((along - half) / LOT) as usize..=((along + half).min(road.length() + lead) / LOT) as usize;
+                let lots = ((along - half) / LOT) as usize..=((along + half).min(road.length() + lead) / LOT) as usize;
                 let own = if side == 0.0 { 0..2 } else { usize::from(side > 0.0)..usize::from(side > 0.0) + 1 };
                 let is_free = taken[own.clone()].iter().all(|side| lots.clone().all(|lot| !side[lot]));
                 if (is_free || piece.place == Place::Edge)

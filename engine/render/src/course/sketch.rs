@@ -14,7 +14,8 @@ const BARRIER: f32 = 1.0;
 
 /// One mesh a layer, since sorting them into chunks would cost more than drawing them all.
 pub(super) fn build(chunks: &mut Chunks, road: &Road, walls: &[Wall], trim: &Trim) {
-    let [mut surface, mut solid] = [Layer::Road, Layer::Solid].map(|layer| std::mem::take(chunks.at(layer, Vec3::ZERO)));
+    let [mut surface, mut solid] =
+        [Layer::Road, Layer::Solid].map(|layer| std::mem::take(chunks.at(layer, Vec3::ZERO)));
     surface.0.reserve(6 * road.ways().map(|way| way.sections().len()).sum::<usize>());
     solid.0.reserve(6 * walls.len());
     let mut walls = walls.iter().peekable();

@@ -23,7 +23,8 @@ impl<'a> Span<'a> {
     pub(super) fn all(main: &'a Road) -> impl Iterator<Item = Self> {
         main.ways().enumerate().flat_map(|(way, road)| {
             road.pieces().map(move |index| {
-                let (ends, stretch) = ([0, 1].map(|step| road.section((index + step) as isize)), road.stretch(index as isize));
+                let (ends, stretch) =
+                    ([0, 1].map(|step| road.section((index + step) as isize)), road.stretch(index as isize));
                 Self { way, road, index, ends, stretch, neighbours: Vec::new() }
             })
         })

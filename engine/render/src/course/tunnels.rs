@@ -34,7 +34,9 @@ pub(super) fn build(mesh: &mut Mesh, span: &Span, trim: &Trim) {
         let bias = if other.way < span.way { -0.1 } else { 0.1 };
         carve(mesh, first, |point| match other.place(point) {
             (at, section) if other.road.stretch_at(at.distance).is_tunnel => outside_arch(&section, point) + bias,
-            (at, section) => (at.offset.abs() - section.width / 2.0).max(at.height - TUNNEL_HEIGHT + 1.0).max(-0.2 - at.height),
+            (at, section) => {
+                (at.offset.abs() - section.width / 2.0).max(at.height - TUNNEL_HEIGHT + 1.0).max(-0.2 - at.height)
+            }
         });
     }
 }
@@ -78,8 +80,11 @@ fn portal(mesh: &mut Mesh, section: &Section, outwards: Vec3, trim: &Trim) {
     for side in 0..10 {
         let stripes = (inner[side].distance(inner[side + 1]) / 2.4).round().max(1.0) as usize * 2;
         for stripe in 0..stripes {
-            let at = |ring: &[Vec3; 11], step: usize| ring[side].lerp(ring[side + 1], (stripe + step) as f32 / stripes as f32);
-            let paint = if (stripe + usize::from(side >= 5)) % 2 == 0 { Paint::of(trim.warning).glowing(0.35) } else { STEEL };
+            let at = |ring: &[Vec3; 11], step: usize| {
+                ring[side].lerp(ring[side + 1], (stripe + step) as f32 / stripes as f32)
+            };
+            let paint =
+                if (stripe + usize::from(side >= 5)) % 2 == 0 { Paint::of(trim.warning).glowing(0.35) } else { STEEL };
             mesh.quad([at(&inner, 0), at(&inner, 1), at(&outer, 1), at(&outer, 0)], paint);
         }
     }

@@ -21,6 +21,7 @@ pub(super) fn with_picture<T>(coat: &Coat, then: impl FnOnce([usize; 2], &[u8]) 
 pub(super) fn instance(coat: &Coat, time: f32) -> Instance {
     let scale = coat.size.max(0.01).recip();
     let shift = Vec3::new(0.5, if coat.flows { (time * FLOW * scale).fract() } else { 0.0 }, 0.0);
-    let tile_from_road = Affine3A::from_scale_rotation_translation(Vec3::new(scale, -scale, 1.0), Quat::IDENTITY, shift);
+    let tile_from_road =
+        Affine3A::from_scale_rotation_translation(Vec3::new(scale, -scale, 1.0), Quat::IDENTITY, shift);
     Instance::new(tile_from_road, coat.color, coat.opacity, coat.glow)
 }

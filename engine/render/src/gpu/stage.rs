@@ -72,7 +72,8 @@ impl Stage {
         }
         (self.road, self.bores) = (Area::new(gpu, scenery.road), scenery.bores);
         let known = |id: &String| self.theme.coats.iter().position(|coat| coat.id == *id);
-        self.coats = scenery.surfaces.iter().enumerate().filter_map(|(own, id)| Some((Layer::Coat(own), known(id)?))).collect();
+        self.coats =
+            scenery.surfaces.iter().enumerate().filter_map(|(own, id)| Some((Layer::Coat(own), known(id)?))).collect();
         if let Some(kit) = &mut self.kit {
             for (_, index) in &self.coats {
                 let bind = |size, rgba: &[u8]| bind(gpu, pipelines, size, rgba, Repeat, self.is_fine);
@@ -148,7 +149,8 @@ impl Stage {
                 }
             }
         }
-        let coats: Vec<_> = self.coats.iter().map(|(_, index)| coats::instance(&self.theme.coats[*index], time)).collect();
+        let coats: Vec<_> =
+            self.coats.iter().map(|(_, index)| coats::instance(&self.theme.coats[*index], time)).collect();
         Chosen { pieces: lists.iter().map(|list| append(instances, list)).collect(), coats: append(instances, &coats) }
     }
 
@@ -237,7 +239,14 @@ impl Stage {
 }
 
 /// A picture as a tile, which repeats sideways.
-fn bind(gpu: &Gpu, pipelines: &Pipelines, size: [usize; 2], rgba: &[u8], wrap: wgpu::AddressMode, is_fine: bool) -> wgpu::BindGroup {
+fn bind(
+    gpu: &Gpu,
+    pipelines: &Pipelines,
+    size: [usize; 2],
+    rgba: &[u8],
+    wrap: wgpu::AddressMode,
+    is_fine: bool,
+) -> wgpu::BindGroup {
     let (picture, sampler) = (gpu.picture(size, rgba), gpu.sampler([Repeat, wrap], false, !is_fine));
     gpu.group(&pipelines.layouts.tile, [TextureView(&picture), Sampler(&sampler)])
 }

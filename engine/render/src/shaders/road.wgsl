@@ -34,7 +34,10 @@ fn road(at: Point) -> @location(0) vec4f {
     let inside = from_edge(at);
     let magnet = at.color.b;
     let neon = mix(frame.sky.neon, FIELD, magnet);
-    let texel = textureSample(tile, tile_sampler, vec2f(across / at.surface.z * 0.5 + 0.5, -along * frame.road_tiles));
+    // At a fork, a border that the material has gives way to a mirror image of what lies inside it.
+    let own = at.surface.z - abs(across);
+    let shown = across - sign(across) * max(min(inside, at.surface.z * 0.56 - own) - own, 0.0);
+    let texel = textureSample(tile, tile_sampler, vec2f(shown / at.surface.z * 0.5 + 0.5, -along * frame.road_tiles));
     var color = texel.rgb * texel.rgb * (1.0 - 0.35 * magnet) + neon * mix(frame.sky.spill, 0.4, magnet) * exp2(-inside * 0.9);
     // Magnets are two rails, with rungs out to the edges.
     let out = abs(across) - at.surface.z * 0.45;
@@ -46,7 +49,9 @@ fn road(at: Point) -> @location(0) vec4f {
     let checker = abs(stripes(across / 2.0, blur.x / 2.0) - stripes(along / 2.0, blur.y / 2.0));
     let start = line(along, 2.0, blur.y);
     color = mix(color, mix(vec3f(0.015), vec3f(0.75), checker), start);
-    return shade(at, color, max(edge * 0.8, (1.0 - texel.a) * (1.0 - kerb)) * (1.0 - start), frame.road_gloss);
+    // Magnets light what faces away from the sky.
+    let glow = max(max(edge * 0.8, magnet * 0.2 * saturate(0.8 - at.normal.z)), (1.0 - texel.a) * (1.0 - kerb));
+    return shade(at, color, glow * (1.0 - start), frame.road_gloss);
 }
 
 struct Coated {

@@ -78,9 +78,10 @@ macro_rules! kinds {
 
         impl Registry {
             pub(crate) fn catalog(&self, meshes: &Meshes) -> Catalog {
-                let theme = |it: &Defined<ThemeDef>| Arc::new(it.keys.spec(&it.id));
+                let surfaces = specs(&self.surfaces, meshes, &ForTracks::default());
+                let theme = |it: &Defined<ThemeDef>| Arc::new(it.keys.spec(&it.id).coated(&surfaces));
                 let themes = self.themes.iter().map(theme).collect();
-                let for_tracks = (themes, Arc::new(specs(&self.surfaces, meshes, &ForTracks::default())));
+                let for_tracks = (themes, Arc::new(surfaces));
                 Catalog { $($field: specs(&self.$field, meshes, &for_tracks),)* assets: Vec::new() }
             }
         }

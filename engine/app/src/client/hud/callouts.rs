@@ -142,7 +142,8 @@ fn collecting(pen: &Pen, world: &World, rider: &Bike, key: &str) {
 }
 
 fn wrong_way(world: &World, rider: &Bike) -> bool {
-    let along = world.terrain.course.road.as_ref().map(|road| road.at(rider.distance as f32).forward);
+    let place = world.terrain.course.road.as_ref().zip(world.spot_of(rider));
+    let along = place.map(|(road, spot)| road.section_at(spot).forward);
     world.race.mode.laps
         && along.is_some_and(|along| rider.velocity.dot(along) < -4.0 && rider.forward().dot(along) < -0.3)
 }

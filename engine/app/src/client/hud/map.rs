@@ -1,10 +1,12 @@
 //! A track's outline from above.
 
-use egui::{Pos2, Rect, Stroke, vec2};
+use egui::{Color32, Pos2, Rect, Stroke, vec2};
 use glam::Vec2;
 use pitlane_track::Course;
 
 use super::pen::{AMBER, PLATE, Pen, WHITE};
+
+const BRANCH: Color32 = Color32::from_rgb(140, 215, 255);
 
 pub(crate) struct Map {
     centre: Pos2,
@@ -14,18 +16,32 @@ pub(crate) struct Map {
 
 impl Map {
     pub(crate) fn draw(pen: &Pen, course: &Course, rect: Rect) -> Self {
-        let outline = course.outline(200);
-        let (low, high) = outline.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), p| (low.min(*p), high.max(*p)));
-        let scale = (Vec2::new(rect.width(), rect.height()) / (high - low)).min_element();
-        let map = Self { centre: rect.center(), middle: low.midpoint(high), scale };
-        let (points, weight): (Vec<Pos2>, _) =
-            (outline.into_iter().map(|point| map.place(point)).collect(), rect.height() / 55.0);
-        for stroke in [Stroke::new(weight + 4.5, PLATE), Stroke::new(weight, WHITE)] {
-            pen.painter.add(egui::Shape::closed_line(points.clone(), stroke));
-        }
+        let plan = course.plan(course.length() / 200.0);
+        let (low, high) =
+            plan.iter().flatten().fold((Vec2::MAX, Vec2::MIN), |(low, high), p| (low.min(*p), high.max(*p)));
+        // A stage may be a straight line.
+        let scale = (Vec2::new(rect.width(), rect.height()) / (high - low).max(Vec2::ONE)).min_element();
+        let (map, weight) = (Self { centre: rect.center(), middle: low.midpoint(high), scale }, rect.height() / 55.0);
+        let line = |way: usize, stroke: Stroke| {
+            let mut points: Vec<Pos2> = plan[way].iter().map(|point| map.place(*point)).collect();
+            pen.painter.add(if way == 0 && !course.is_stage() {
+                points.pop();
+                egui::Shape::closed_line(points, stroke)
+            } else {
+                egui::Shape::line(points, stroke)
+            });
+        };
+        // Branches are thinner and lie under the road, and no edge cuts across a fork.
+        let width = |way: usize| if way == 0 { weight } else { weight * 0.7 };
+        (0..plan.len()).for_each(|way| line(way, Stroke::new(width(way) + 4.5, PLATE)));
+        (0..plan.len()).rev().for_each(|way| line(way, Stroke::new(width(way), if way == 0 { WHITE } else { BRANCH })));
         if course.road.is_some() {
-            let across = (points[1] - points[0]).normalized().rot90() * weight * 2.2;
-            pen.painter.line_segment([points[0] - across, points[0] + across], Stroke::new(weight, AMBER));
+            let [start, next] = [0, 1].map(|index| map.place(plan[0][index]));
+            let across = (next - start).normalized().rot90() * weight * 2.2;
+            pen.painter.line_segment([start - across, start + across], Stroke::new(weight, AMBER));
+        }
+        if let Some(finish) = plan[0].last().filter(|_| course.is_stage()) {
+            flag(pen, map.place(*finish), (weight * 1.6).max(3.5));
         }
         map
     }
@@ -33,5 +49,13 @@ impl Map {
     pub(crate) fn place(&self, point: Vec2) -> Pos2 {
         let offset = (point - self.middle) * self.scale;
         self.centre + vec2(offset.x, -offset.y)
+    }
+}
+
+/// Three chequers each way, of this size.
+fn flag(pen: &Pen, centre: Pos2, size: f32) {
+    pen.painter.rect_filled(Rect::from_center_size(centre, vec2(size, size) * 3.0).expand(1.5), 1.0, Color32::BLACK);
+    for step in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(0.0, 0.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)] {
+        pen.painter.rect_filled(Rect::from_center_size(centre + step * size, vec2(size, size)), 0.0, WHITE);
     }
 }

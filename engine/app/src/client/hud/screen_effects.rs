@@ -61,9 +61,10 @@ impl Hurts {
     }
 }
 
-/// They show under an effect that asks for them, and above the class's top speed, as after a pad.
+/// They show under an effect or on a surface that asks for them, and above the class's top speed, as after a pad.
 pub(super) fn speed_lines(pen: &Pen, world: &World, rider: &Bike) {
-    let asked = rider.effects.iter().any(|running| running.effect.look.is_some_and(|look| look.speed_lines));
+    let asked = rider.effects.iter().any(|running| running.effect.look.is_some_and(|look| look.speed_lines))
+        || rider.surface().is_some_and(|surface| surface.look.speed_lines);
     let over = rider.velocity.length() / rider.class.top_speed().max(1.0) - 1.08;
     let strength = if asked { 1.0 } else { (over * 4.0).min(1.0) };
     let mut mesh = Mesh::default();
