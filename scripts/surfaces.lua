@@ -14,6 +14,6 @@ define.surface("dirt", {
 
 define.surface("boost", {
   name = "Boost strip",
-  look = { color = "#ffb030", texture = "textures/boost.png", size = 5.7, glow = 0.8, speed_lines = true },
+  look = { color = "#58f0ff", texture = "textures/boost.png", size = 5.7, glow = 0.8, speed_lines = true },
   stats = { top_speed = 1.45, thrust = 2.5 },
 })

@@ -119,7 +119,7 @@ fn the_manuals_theme_and_bike_are_sound() {
     desk.write("my-mod/models/dart.glb", std::fs::read(desk.path("orbit/models/skiff.glb")).unwrap());
     desk.write("my-mod/tracks/t.json", r#"{"arena": [80, 80], "theme": "my-mod:lava"}"#);
     let findings = desk.run("check my-mod --json").exits(0).json();
-    assert_eq!((blocks.len(), &findings["warnings"]), (3, &serde_json::json!([])));
+    assert_eq!((blocks.len(), &findings["warnings"]), (4, &serde_json::json!([])));
     assert!(desk.run("check my-mod").stdout.starts_with("checked 1 mod and 1 track:"));
 }
 
@@ -149,4 +149,18 @@ fn scenery_that_is_built_without_its_theme_gets_it_from_the_world_that_is_drawn(
         gpu.read(&target).unwrap()
     });
     assert!(late == early);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter; ./check installs one and runs this"]
+fn a_surface_is_drawn_from_its_look_and_an_unknown_one_is_plain_road() {
+    let desk = Desk::new();
+    desk.write_mod("paint", "define.surface('red', { look = { color = '#ff0000' } })");
+    let [plain, unknown, red] = ["", r#", "surface": "paint:none""#, r#", "surface": "paint:red""#].map(|surface| {
+        let road = format!(r#"[{{"at": [0, 0, 0]{surface}}}, {{"at": [300, 0, 0]}}]"#);
+        desk.write("t.json", format!(r#"{{"version": 2, "closed": false, "road": {road}}}"#));
+        picture(&desk, "shot t.json --mod paint --at 6 --bikes 1 --quality low")
+    });
+    let reds = |pixels: &[u8]| pixels.chunks(3).filter(|it| it[0] > 150 && it[1] < 70 && it[2] < 70).count();
+    assert!(plain == unknown && reds(&red) > reds(&plain) + 5000);
 }

@@ -3,6 +3,7 @@
 mod art;
 mod authoring;
 mod balance;
+mod camera;
 mod commands;
 mod fixtures;
 mod lasting;

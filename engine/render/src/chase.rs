@@ -31,7 +31,7 @@ pub struct Chase {
     up: Vec3,
     /// From 0, where the sky is up, to 1, where the bike's own up is, as on magnetic road.
     hold: f32,
-    /// How far it looks up, to see round the inside of a loop.
+    /// From 0 to 1: how far it crouches and widens, to see round the inside of a loop.
     peek: f32,
     pace: f32,
     shake: f32,
@@ -71,7 +71,7 @@ impl Chase {
         let pace = if self.steady { 0.7 } else { self.pace };
         let peek = if self.view == View::Ahead { self.peek } else { 0.0 };
         let (direction, height, aside) = match self.view {
-            View::Ahead => (self.direction, 1.9, 0.0),
+            View::Ahead => (self.direction, 1.9 - 0.9 * peek, 0.0),
             View::Side => (self.direction, 0.0, 0.0),
             View::Behind => (-self.direction, 1.9, 0.0),
             View::Showcase => {
@@ -91,10 +91,10 @@ impl Chase {
         let eye = under_roof(pivot + arm.normalize() * length + sky * (arm.length() - length) * 0.4 + tremor);
         let chasing = Camera {
             eye: if tunnel.is_some() || self.hold > 0.0 { in_sight(world, bike.position, eye) } else { eye },
-            target: pivot + direction * 5.0 + direction.cross(self.up) * aside - self.up * (height - 0.9 - peek)
+            target: pivot + direction * 5.0 + direction.cross(self.up) * aside - self.up * (height - 0.9)
                 + tremor * 0.5,
             up: self.up,
-            fov: (56.0 + 9.0 * pace * pace.max(1.0)).to_radians(),
+            fov: (56.0 + 9.0 * pace * pace.max(1.0) + if self.steady { 0.0 } else { 8.0 * peek }).to_radians(),
         };
         let beside = || Camera {
             eye: vantage(world, bike, direction, if tunnel.is_some() { 1.0 } else { self.hold }),
@@ -160,11 +160,11 @@ fn vantage(world: &World, bike: &Bike, direction: Vec3, confined: f32) -> Vec3 {
     open.lerp(section.point(section.edge(1.0) - 1.5) + section.up * 5.0, confined)
 }
 
-/// How far to raise the target where the road ahead curves up over a bike.
+/// From 0 to 1: how much the road ahead curves up over a bike.
 fn rise_ahead((road, spot): (&Road, Spot), bike: &Bike) -> f32 {
     let (way, here) = (road.way(spot.way), road.section_at(spot));
     let ahead = way.at(spot.along + 16.0 * bike.forward().dot(here.forward));
-    ((ahead.position - here.position).dot(here.up) * 0.6).clamp(0.0, 2.6)
+    ((ahead.position - here.position).dot(here.up) / 4.0).clamp(0.0, 1.0)
 }
 
 /// Whether a bike is in a tunnel, or so near to one that its camera may be.

@@ -134,9 +134,9 @@ impl Particles {
             (Color(look.color.0.map(|it| it + (255 - it) / 4)), (bike.velocity.length() / 30.0).min(1.0));
         let tail = bike.previous - bike.forward() * 1.2 - bike.up * 0.8;
         let velocity = bike.velocity * 0.75 + bike.up * 2.5 * pace;
-        self.emit(Particle::spark(pale, 0.07, 0.4), tail, velocity, 2, 3.0);
+        self.emit(Particle::spark(pale, 0.09, 0.45), tail, velocity, 2, 3.0);
         if look.glow < 0.5 {
-            let dust = Particle { weight: 0.5, ..Particle::smoke(pale, 0.7 * pace * look.opacity, 0.45) };
+            let dust = Particle { weight: 0.5, ..Particle::smoke(pale, 0.9 * pace * look.opacity, 0.45) };
             self.emit(dust, tail, velocity - bike.up * 1.5 * pace, 1, 2.0);
         }
     }

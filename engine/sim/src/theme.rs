@@ -6,8 +6,6 @@ use glam::{Vec2, Vec3};
 use pitlane_assets::{AssetId, Color, Music, Name};
 use pitlane_track::TrackFile;
 
-use crate::{Def, Defs, Surface};
-
 const GREY: Color = Color([128, 132, 140]);
 
 /// Declares plain data, with the value that each field has in the bare theme.
@@ -214,20 +212,6 @@ impl Place {
 }
 
 impl Theme {
-    /// With the looks of these surfaces.
-    pub fn coated(self, surfaces: &Defs<Surface>) -> Self {
-        let coat = |surface: &Def<Surface>| Coat {
-            id: surface.id().to_owned(),
-            color: surface.look.color,
-            opacity: surface.look.opacity,
-            glow: surface.look.glow,
-            texture: surface.extras().dress.texture,
-            size: surface.look.size.unwrap_or(Coat::default().size),
-            flows: surface.look.speed_lines,
-        };
-        Self { coats: surfaces.iter().map(coat).collect(), ..self }
-    }
-
     /// What a track's file calls it. The stock game's go without the id of their mod.
     pub fn short_id(&self) -> &str {
         self.id.strip_prefix("base:").unwrap_or(&self.id)

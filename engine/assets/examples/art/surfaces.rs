@@ -67,8 +67,8 @@ fn dirt(place: Vec2) -> Vec3 {
 /// A chevron that points to the top and fades behind, in a lane between two lines.
 fn boost(place: Vec2) -> Vec3 {
     let out = (place.x - 0.5).abs();
-    let behind = (place.y - out * 0.9).rem_euclid(1.0);
+    let behind = (place.y - out * 1.3).rem_euclid(1.0);
     let step = |x: f32| (x * 100.0).clamp(0.0, 1.0);
-    let chevron = step(behind) * (step(0.26 - behind) * 0.62 + (1.0 - behind).powi(3) * 0.38) * step(0.42 - out);
-    vec3(0.2, 0.09, 0.2).lerp(vec3(1.0, 0.9 + 0.1 * chevron, chevron), chevron.max(step(out - 0.48) * 0.6))
+    let chevron = step(behind) * (step(0.34 - behind) * 0.6 + (1.0 - behind).powi(2) * 0.4) * step(0.36 - out);
+    vec3(0.1, 0.17, 0.32).lerp(vec3(chevron, 1.0, 1.0), chevron.max(step(out - 0.475) * 0.7))
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use pitlane_track::{Projection, Road, Section};
 
+use super::bores::CROWN;
 use super::squares::Squares;
 
 /// Above the surface.
@@ -82,7 +83,8 @@ impl<'a> Clearance<'a> {
         let is_flush = |other: &Neighbour| {
             [own.edge(-1.0), 0.0, own.edge(1.0)].into_iter().any(|offset| {
                 let (at, section) = other.place(own.point(offset));
-                !section.gap && at.offset.abs() < section.width / 2.0 + 6.0 && at.height.abs() < FLUSH
+                let is_there = !section.gap && !other.road.stretch_at(at.distance).is_borrowed;
+ is_there && at.offset.abs() < section.width / 2.0 + 6.0 && at.height.abs() < FLUSH
             })
         };
         nearest.filter(is_flush).collect()
@@ -103,6 +105,15 @@ impl<'a> Clearance<'a> {
     pub(super) fn is_crossed(&self, [from, to]: [Vec3; 2], margin: f32, own: Option<(usize, usize)>) -> bool {
         let steps = (from.distance(to) / 3.0).ceil().clamp(1.0, 200.0);
         (0..=steps as u32).any(|step| self.is_in_the_way(from.lerp(to, step as f32 / steps), margin, own))
+    }
+
+    /// Whether something that stands within `reach` of a point, and goes no lower, would be in a tunnel's shell.
+    pub(super) fn has_tunnel_near(&self, point: Vec3, reach: f32) -> bool {
+        self.near(point, reach + 3.0).any(|(way, index, section)| {
+            self.road.way(way).stretch(index as isize).is_tunnel
+                && point.z < section.position.z + CROWN
+                && (point - section.position).truncate().length() < reach + section.width / 2.0 + 3.0
+        })
     }
 
     /// Whether a magnetic stretch, with its hoops, passes within `reach` on the map.

@@ -168,10 +168,12 @@ pub(super) fn along_road(theme: &Theme, course: &Course) -> Vec<Planted> {
                 };
                 let lots = ((along - half) / LOT) as usize..=((along + half).min(road.length() + lead) / LOT) as usize;
                 let own = if side == 0.0 { 0..2 } else { usize::from(side > 0.0)..usize::from(side > 0.0) + 1 };
+                let width = (kind.reach.x * piece.scale).min(60.0);
                 let is_free = taken[own.clone()].iter().all(|side| lots.clone().all(|lot| !side[lot]));
                 if (is_free || piece.place == Place::Edge)
                     && has_room(main, &at, side, piece.near, kind.reach * piece.scale)
-                    && !clearance.has_magnet_near(foot, kind.reach.x * piece.scale)
+                    && !clearance.has_magnet_near(foot, width)
+                    && !clearance.has_tunnel_near(foot - Vec3::Z * kind.depth * piece.scale, width)
                     && (side != 0.0 || clearance.neighbours(way, road.locate(distance).0).is_empty())
                 {
                     for side in taken[own].iter_mut().filter(|_| piece.place != Place::Edge) {

@@ -1,6 +1,7 @@
 //! A tunnel's tube: its lining and lamps, its shell, and a portal at each end.
 
 use glam::Vec3;
+use pitlane_sim::Color;
 use pitlane_sim::theme::Trim;
 use pitlane_track::{Section, TUNNEL_HEIGHT};
 
@@ -18,11 +19,15 @@ pub(super) fn build(mesh: &mut Mesh, span: &Span, trim: &Trim) {
     lining(mesh, span, trim);
     mesh.shelter(first, span.shelter(0).midpoint(span.shelter(1)));
 
-    let is_rib = span.index.is_multiple_of(BAY);
+    let (shell, is_rib) = (mesh.0.len(), span.index.is_multiple_of(BAY));
     let [near, far] = span.ends.map(|section| outline(section, THICKNESS));
     for side in 0..if span.ends[0].gap { 10 } else { 11 } {
         let next = (side + 1) % 11;
         mesh.quad([near[side], near[next], far[next], far[side]], concrete.shaded(if is_rib { 0.6 } else { 0.8 }));
+    }
+    // Where tubes meet, some of it shows from inside.
+    if !span.neighbours.is_empty() {
+        mesh.shelter(shell, span.shelter(0));
     }
     for (end, steps) in [(0, -1), (1, 1)] {
         if !span.stretch_after(steps).is_tunnel {
@@ -33,6 +38,7 @@ pub(super) fn build(mesh: &mut Mesh, span: &Span, trim: &Trim) {
         // Where two tubes are one, the first way's stays.
         let bias = if other.way < span.way { -0.1 } else { 0.1 };
         carve(mesh, first, |point| match other.place(point) {
+            (at, _) if other.road.stretch_at(at.distance).is_borrowed => 1.0,
             (at, section) if other.road.stretch_at(at.distance).is_tunnel => outside_arch(&section, point) + bias,
             (at, section) => {
                 (at.offset.abs() - section.width / 2.0).max(at.height - TUNNEL_HEIGHT + 1.0).max(-0.2 - at.height)
@@ -42,7 +48,8 @@ pub(super) fn build(mesh: &mut Mesh, span: &Span, trim: &Trim) {
 }
 
 fn lining(mesh: &mut Mesh, span: &Span, trim: &Trim) {
-    let (concrete, step) = (Paint::of(trim.frame), span.index % BAY);
+    // Pale enough for the lamps to show on it in any theme.
+    let (concrete, step) = (Paint::of(Color(trim.frame.0.map(|channel| channel / 2 + 120))), span.index % BAY);
     let [near, far] = span.ends.map(|section| outline(section, 0.0));
     for side in 0..10 {
         let shade = [0.55, 0.85, 0.7, 0.45, 0.4][side.min(9 - side)];

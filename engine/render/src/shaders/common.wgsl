@@ -115,7 +115,7 @@ fn ambient(normal: vec3f) -> vec3f {
 
 // The light in a tunnel, which takes the place of the day's as far as a thing has shelter.
 fn lamplight(normal: vec3f) -> vec3f {
-    return vec3f(0.46, 0.41, 0.35) * (0.75 + 0.35 * normal.z);
+    return vec3f(0.52, 0.47, 0.4) * (0.75 + 0.35 * normal.z);
 }
 
 fn glowing(lit: vec3f, albedo: vec3f, glow: f32) -> vec3f {

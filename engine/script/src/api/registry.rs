@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::Value;
-use pitlane_sim::theme::Theme;
+use pitlane_sim::theme::{Coat, Theme};
 use pitlane_sim::{self as sim, Catalog, Data, Def, Defs, ENGINE_STATS};
 
 use super::definitions::*;
@@ -79,7 +79,11 @@ macro_rules! kinds {
         impl Registry {
             pub(crate) fn catalog(&self, meshes: &Meshes) -> Catalog {
                 let surfaces = specs(&self.surfaces, meshes, &ForTracks::default());
-                let theme = |it: &Defined<ThemeDef>| Arc::new(it.keys.spec(&it.id).coated(&surfaces));
+                let theme = |it: &Defined<ThemeDef>| {
+                    let mut theme = it.keys.spec(&it.id);
+                    theme.coats = surfaces.iter().map(coat).collect();
+                    Arc::new(theme)
+                };
                 let themes = self.themes.iter().map(theme).collect();
                 let for_tracks = (themes, Arc::new(surfaces));
                 Catalog { $($field: specs(&self.$field, meshes, &for_tracks),)* assets: Vec::new() }
@@ -120,6 +124,15 @@ kinds! {
     actions: "action", ActionDef, Action;
     timers: "timer", TimerDef, Timer;
     settings: "setting", SettingDef, Setting;
+}
+
+/// A surface's look, as a theme carries it to the renderer.
+fn coat(surface: &Def<sim::Surface>) -> Coat {
+    let (mut coat, look) = (Coat::default(), surface.look);
+    (coat.id, coat.texture) = (surface.id().to_owned(), surface.extras().dress.texture);
+    (coat.color, coat.opacity, coat.glow) = (look.color, look.opacity, look.glow);
+    (coat.size, coat.flows) = (look.size.unwrap_or(coat.size), look.speed_lines);
+    coat
 }
 
 /// What a mode's tracks may name.
