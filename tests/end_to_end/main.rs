@@ -5,6 +5,7 @@ mod authoring;
 mod balance;
 mod commands;
 mod fixtures;
+mod importing;
 mod lasting;
 mod layers;
 mod losses;

@@ -24,7 +24,7 @@ pub use course::{Course, Pose};
 pub use field::{Field, FieldValue};
 pub use file::{Marker, Pad, Placed, Point, Prop, PropShape, RoadPoint, TrackFile};
 pub use flight::{Flyer, Jump, Outcome};
-pub use import::{ImportOptions, Imported, import};
+pub use import::{IMPORT_ENDINGS, ImportOptions, ImportSettings, Imported, UpAxis, import, import_with};
 pub use limits::range;
 pub use part::Part;
 pub use pitlane_files::write_atomically;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_sim::MAX_SEATS;
+use pitlane_track::UpAxis;
 
 use super::online_args::{JoinArgs, ServeArgs, ServerArgs};
 use super::race_options::{ModOptions, Preparation, RaceOptions};
-use super::values::{ending, key_and_value, percent, scale, seconds, size, width};
+use super::values::{ending, key_and_value, percent, scale, seconds, size, up_axis, width};
 use crate::client::preferences::Graphics;
 use crate::client::seats::MAX_LOCAL;
 
@@ -96,8 +97,8 @@ pub(crate) enum Command {
     /// Show a model or a look on a turntable, with its size, clips and problems
     #[command(after_help = examples(&["view models/bike.glb", "view bike.glb --clip drive --at 0.5 -o bike.png", "view my-mod:can --mod my-mod"]))]
     View(ViewArgs),
-    /// Make a track from a centre-line CSV, a GeoJSON line or a King Tide track
-    #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5"]))]
+    /// Make a track from GPX, KML, KMZ, GeoJSON, CSV or a King Tide track
+    #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5", "import climb.gpx -o climb.json --stage", "import log.csv -o lap.json --columns _,lat,lon"]))]
     Import(ImportArgs),
     /// Make a working mod to start from, with a test and an editor set-up
     #[command(after_help = examples(&["new my-mod"]))]
@@ -272,6 +273,24 @@ pub(crate) struct ImportArgs {
     /// Give the whole road this width, in metres
     #[arg(long, value_parser = width)]
     pub(crate) width: Option<f64>,
+    /// Make a stage, raced once from the first point to the last
+    #[arg(long)]
+    pub(crate) stage: bool,
+    /// Make a circuit, however far apart the line's ends are
+    #[arg(long = "loop", conflicts_with = "stage")]
+    pub(crate) circuit: bool,
+    /// Which of the file's lines to take, by name or number; by default the longest
+    #[arg(long)]
+    pub(crate) line: Option<String>,
+    /// What a CSV's columns hold (x, y, z, lat, lon, width, right, left, or _ for none): in order, or as lat=HEADING
+    #[arg(long, value_name = "LIST")]
+    pub(crate) columns: Option<String>,
+    /// Which of a CSV's columns is the height: y or z
+    #[arg(long, value_name = "AXIS", value_parser = up_axis)]
+    pub(crate) up: Option<UpAxis>,
+    /// Keep what looks like a receiver's glitches, and every lap
+    #[arg(long)]
+    pub(crate) no_mend: bool,
     /// Say what was written as one JSON value
     #[arg(long)]
     pub(crate) json: bool,

@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use pitlane_net::DEFAULT_PORT;
+use pitlane_track::UpAxis;
 
 pub(super) fn key_and_value(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
@@ -40,6 +41,14 @@ pub(super) fn scale(text: &str) -> Result<f64, String> {
 
 pub(super) fn width(text: &str) -> Result<f64, String> {
     number(text, 4.0, 100.0)
+}
+
+pub(super) fn up_axis(text: &str) -> Result<UpAxis, String> {
+    match text {
+        "y" | "Y" => Ok(UpAxis::Y),
+        "z" | "Z" => Ok(UpAxis::Z),
+        _ => Err("expected y or z".into()),
+    }
 }
 
 /// A file to write. Its ending keeps a slip from overwriting something else.

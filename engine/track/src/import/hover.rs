@@ -4,7 +4,7 @@ use glam::DVec3;
 use pitlane_files::{Problem, parse_json};
 use serde::Deserialize;
 
-use super::{Sample, Source};
+use super::source::{Kind, Sample, Source};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,7 +53,8 @@ pub(super) fn read(file: &str, bytes: &[u8]) -> Result<Source, Problem> {
     let is_spline = !main.anchors.is_empty();
     let line = if is_spline { &main.anchors } else { &main.points };
     Ok(Source {
-        line: line.iter().map(|at| Sample { at: at.z_up(), sides: None }).collect(),
+        line: line.iter().map(|at| Sample::new(at.z_up())).collect(),
+        kind: Kind::Game,
         is_spline,
         name: track.name,
         laps: track.laps_to_finish,

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{DVec3, IVec2};
 
+use super::line::Line;
 use crate::road::spline;
 use crate::{Point, RoadPoint, range};
 
@@ -18,25 +19,9 @@ const VERGE: f64 = 1.6;
 const BRIDGE_HEIGHT: f64 = 6.5;
 const RAMP_STEPS: isize = 45;
 
-/// Positions round a loop, each with its width.
-type Line = Vec<(DVec3, f64)>;
-
-fn round<T: Copy>(items: &[T], index: usize, step: isize) -> T {
-    items[(index as isize + step).rem_euclid(items.len() as isize) as usize]
-}
-
-pub(super) fn length(line: &[(DVec3, f64)]) -> f64 {
-    (0..line.len()).map(|i| line[i].0.distance(round(line, i, 1).0)).sum()
-}
-
-pub(super) fn shape(
-    source: &[(DVec3, f64)],
-    is_spline: bool,
-    may_narrow: bool,
-    notes: &mut Vec<String>,
-) -> Vec<RoadPoint> {
+pub(super) fn shape(source: &Line, is_spline: bool, may_narrow: bool, notes: &mut Vec<String>) -> Vec<RoadPoint> {
     let mut line = evenly_spaced(source, is_spline || is_sketch(source));
-    line.iter_mut().for_each(|(_, width)| *width = width.clamp(range::WIDTH.0, range::WIDTH.1));
+    line.points.iter_mut().for_each(|(_, width)| *width = width.clamp(range::WIDTH.0, range::WIDTH.1));
     (0..3).for_each(|_| relax(&mut line, |_| true));
     if may_narrow && narrow(&mut line) {
         notes.push("the road is narrowed where two stretches lie close together".into());
@@ -52,48 +37,51 @@ pub(super) fn shape(
         width: Some((width * 10.0).round() / 10.0),
         ..RoadPoint::default()
     };
-    fewest_points(&line).into_iter().map(|index| point(line[index])).collect()
+    fewest_points(&line).into_iter().map(|index| point(line.points[index])).collect()
 }
 
 /// A few points that are all far apart are meant as a curve. A survey has short pieces in its corners.
-fn is_sketch(line: &[(DVec3, f64)]) -> bool {
-    (0..line.len()).all(|i| line[i].0.distance(round(line, i, 1).0) > 15.0)
+fn is_sketch(line: &Line) -> bool {
+    line.pieces().all(|i| line[i].distance(line.at(i, 1)) > 15.0)
 }
 
-fn evenly_spaced(source: &[(DVec3, f64)], curved: bool) -> Line {
-    let mut fine = Line::new();
-    for i in 0..source.len() {
-        let [before, (from, from_width), (to, to_width), after] = [-1, 0, 1, 2].map(|step| round(source, i, step));
+fn evenly_spaced(source: &Line, curved: bool) -> Line {
+    let (mut fine, mut line) = (Line { points: Vec::new(), ..*source }, Line { points: Vec::new(), ..*source });
+    let end = source.points.last().filter(|_| !source.closed);
+    for i in source.pieces() {
+        let ((from, from_width), (to, to_width)) = (source.points[i], source.points[source.towards(i, 1)]);
         let pieces = (from.distance(to) * 4.0).ceil();
-        fine.extend((0..pieces as usize).map(|piece| piece as f64 / pieces).map(|t| {
-            let on_curve = curved.then(|| spline([before.0, from, to, after.0], t)).filter(|at| at.is_finite());
+        fine.points.extend((0..pieces as usize).map(|piece| piece as f64 / pieces).map(|t| {
+            let on_curve = curved.then(|| spline(source.controls(i), t)).filter(|at| at.is_finite());
             (on_curve.unwrap_or(from.lerp(to, t)), from_width + (to_width - from_width) * t)
         }));
     }
-    let total = length(&fine);
-    let (step, mut travelled, mut line) = (total / (total / STEP).round(), 0.0, Line::new());
-    for (i, (at, width)) in fine.iter().enumerate() {
-        let next = round(&fine, i, 1).0;
+    fine.points.extend(end);
+    let total = fine.length();
+    let (step, mut travelled) = (total / (total / STEP).round(), 0.0);
+    for (i, (at, width)) in fine.points.iter().enumerate() {
+        let next = fine.at(i, 1);
         let run = at.distance(next);
         let due = line.len() as f64 * step;
         if run > 0.0 && travelled + run > due && due < total - step / 2.0 {
-            line.push((at.lerp(next, (due - travelled) / run), *width));
+            line.points.push((at.lerp(next, (due - travelled) / run), *width));
         }
         travelled += run;
     }
+    line.points.extend(end);
     line
 }
 
 /// Moves each chosen point towards the middle of its neighbours.
 fn relax(line: &mut Line, chosen: impl Fn(usize) -> bool) {
     let before = line.clone();
-    for i in (0..line.len()).filter(|i| chosen(*i)) {
-        line[i].0 = before[i].0.midpoint(round(&before, i, -1).0.midpoint(round(&before, i, 1).0));
+    for i in before.pieces().filter(|i| chosen(*i) && before.along(*i, -1).is_some()) {
+        line.points[i].0 = before[i].midpoint(before.at(i, -1).midpoint(before.at(i, 1)));
     }
 }
 
 fn direction(line: &Line, i: usize) -> DVec3 {
-    (round(line, i, 1).0 - round(line, i, -1).0).normalize_or_zero()
+    (line.at(i, 1) - line.at(i, -1)).normalize_or_zero()
 }
 
 /// Returns whether any corner had a radius under half its width. Smoothing widens a kink; a whole hairpin that is too
@@ -101,9 +89,9 @@ fn direction(line: &Line, i: usize) -> DVec3 {
 fn open_corners(line: &mut Line) -> bool {
     // The push that a corner needs: away from its centre, by what its radius lacks.
     let push = |line: &Line, i: usize, spare: f64| {
-        let [a, b, c] = [-2, 0, 2].map(|step| round(line, i, step).0.truncate());
+        let [a, b, c] = [-2, 0, 2].map(|step| line.at(i, step).truncate());
         let bend = 2.0 * (b - a).perp_dot(c - b) / (a.distance(b) * b.distance(c) * a.distance(c)).max(1e-9);
-        let lack = line[i].1 / 2.0 * spare - bend.abs().recip();
+        let lack = line.width(i) / 2.0 * spare - bend.abs().recip();
         (lack > 0.0).then(|| -bend.signum() * lack.min(1.0))
     };
     let was_tight = (0..line.len()).any(|i| push(line, i, 1.0).is_some());
@@ -114,13 +102,12 @@ fn open_corners(line: &mut Line) -> bool {
         }
         let mut sideways = vec![0.0; line.len()];
         for (i, amount) in tight {
-            for step in -10..=10 {
-                let index = (i as isize + step).rem_euclid(line.len() as isize) as usize;
+            for (step, index) in (-10..=10).filter_map(|step| Some((step, line.along(i, step)?))) {
                 sideways[index] += amount * 0.02 * (1.0 + libm::cos(step as f64 / 11.0 * std::f64::consts::PI));
             }
         }
         let left: Vec<DVec3> = (0..line.len()).map(|i| DVec3::Z.cross(direction(line, i))).collect();
-        (0..line.len()).for_each(|i| line[i].0 += left[i] * sideways[i].clamp(-0.12, 0.12));
+        (0..line.len()).for_each(|i| line.points[i].0 += left[i] * sideways[i].clamp(-0.12, 0.12));
         relax(line, |i| sideways[i] != 0.0);
     }
     was_tight
@@ -130,12 +117,13 @@ fn open_corners(line: &mut Line) -> bool {
 fn neighbours(line: &Line, reach: f64) -> Vec<Option<(usize, f64)>> {
     let cell = |at: DVec3| (at.truncate() / reach).floor().as_ivec2();
     let mut cells: HashMap<IVec2, Vec<usize>> = HashMap::new();
-    (0..line.len()).for_each(|i| cells.entry(cell(line[i].0)).or_default().push(i));
+    (0..line.len()).for_each(|i| cells.entry(cell(line[i])).or_default().push(i));
+    let lap = if line.closed { line.len() } else { usize::MAX };
     let nearest = |i: usize| {
-        let around = (0..9).filter_map(|n| cells.get(&(cell(line[i].0) + IVec2::new(n % 3 - 1, n / 3 - 1)))).flatten();
-        let measured = around.map(|j| (*j, line[i].0.truncate().distance(line[*j].0.truncate())));
+        let around = (0..9).filter_map(|n| cells.get(&(cell(line[i]) + IVec2::new(n % 3 - 1, n / 3 - 1)))).flatten();
+        let measured = around.map(|j| (*j, line[i].truncate().distance(line[*j].truncate())));
         // Another stretch is much further away along the road than across the map.
-        let along = |j: usize| i.abs_diff(j).min(line.len() - i.abs_diff(j)) as f64 * STEP;
+        let along = |j: usize| i.abs_diff(j).min(lap - i.abs_diff(j)) as f64 * STEP;
         measured
             .filter(|(j, apart)| *apart < reach && along(*j) > (apart * 2.0).max(20.0))
             .min_by(|a, b| a.1.total_cmp(&b.1))
@@ -145,20 +133,21 @@ fn neighbours(line: &Line, reach: f64) -> Vec<Option<(usize, f64)>> {
 
 /// Returns whether any width was reduced. Stretches that cross keep their width.
 fn narrow(line: &mut Line) -> bool {
-    let widest = line.iter().map(|(_, width)| *width).fold(0.0, f64::max);
+    let widest = line.points.iter().map(|(_, width)| *width).fold(0.0, f64::max);
     let near = neighbours(line, widest + VERGE);
-    let crosses = |i: usize| (-20..=20).any(|step| round(&near, i, step).is_some_and(|(_, apart)| apart < STEP));
+    let crosses = |i: usize| (-20..=20).any(|step| near[line.towards(i, step)].is_some_and(|(_, apart)| apart < STEP));
     let room = |i: usize| match near[i] {
-        Some((j, apart)) if (line[i].0.z - line[j].0.z).abs() < 3.0 && !crosses(i) => (apart - VERGE).max(NARROWEST),
+        Some((j, apart)) if (line[i].z - line[j].z).abs() < 3.0 && !crosses(i) => (apart - VERGE).max(NARROWEST),
         _ => f64::MAX,
     };
     let rooms: Vec<f64> = (0..line.len()).map(room).collect();
     let mut narrowed = false;
-    for (i, (_, width)) in line.iter_mut().enumerate() {
+    for i in 0..line.len() {
         // The width changes by at most 0.3 m a step.
         let allowed = (-40..=40)
-            .map(|step: isize| round(&rooms, i, step) + 0.3 * (step.abs() - 2).max(0) as f64)
+            .map(|step: isize| rooms[line.towards(i, step)] + 0.3 * (step.abs() - 2).max(0) as f64)
             .fold(f64::MAX, f64::min);
+        let width = &mut line.points[i].1;
         narrowed |= allowed < *width - 0.5;
         *width = width.min(allowed);
     }
@@ -169,16 +158,16 @@ fn narrow(line: &mut Line) -> bool {
 fn bridge(line: &mut Line) -> bool {
     let mut lifts = vec![0.0f64; line.len()];
     for (i, (j, _)) in neighbours(line, STEP * 1.5).into_iter().enumerate().filter_map(|(i, near)| Some((i, near?))) {
-        let headroom = line[i].0.z - line[j].0.z;
+        let headroom = line[i].z - line[j].z;
         for step in (-RAMP_STEPS..=RAMP_STEPS).filter(|_| (0.1..4.0).contains(&headroom)) {
-            let lift = &mut lifts[(i as isize + step).rem_euclid(line.len() as isize) as usize];
+            let Some(lift) = line.along(i, step).map(|index| &mut lifts[index]) else { continue };
             *lift = lift.max(
                 (BRIDGE_HEIGHT - headroom)
                     * (0.5 + 0.5 * libm::cos(step as f64 / RAMP_STEPS as f64 * std::f64::consts::PI)),
             );
         }
     }
-    line.iter_mut().zip(&lifts).for_each(|((at, _), lift)| at.z += lift);
+    line.points.iter_mut().zip(&lifts).for_each(|((at, _), lift)| at.z += lift);
     lifts.iter().any(|lift| *lift > 0.0)
 }
 
@@ -186,23 +175,27 @@ fn bridge(line: &mut Line) -> bool {
 fn fewest_points(line: &Line) -> BTreeSet<usize> {
     let count = line.len();
     let mut kept: BTreeSet<usize> = (0..count).step_by((count / 6).clamp(1, 64)).filter(|i| count - i > 3).collect();
+    kept.extend((!line.closed).then_some(count - 1));
     loop {
         let knots: Vec<usize> = kept.iter().copied().collect();
+        let road = Line { points: knots.iter().map(|i| line.points[*i]).collect(), ..*line };
         let split = |k: usize| {
             let (from, to) = (knots[k], knots.get(k + 1).copied().unwrap_or(count));
-            let controls = [-1, 0, 1, 2].map(|step| line[round(&knots, k, step)].0);
+            let controls = road.controls(k);
             let fits = (1..8).map(|eighth| f64::from(eighth) / 8.0).all(|t| {
                 let at = spline(controls, t);
-                let misses = (from..to).map(|i| (distance_to_piece(at, line[i].0, round(line, i, 1).0), i));
+                let misses = (from..to).map(|i| (distance_to_piece(at, line[i], line.at(i, 1)), i));
                 let (miss, i) = misses.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-                let width = line[from].1 + (line[to % count].1 - line[from].1) * t * t * (3.0 - 2.0 * t);
-                miss <= TOLERANCE && (width - line[i].1).abs() <= WIDTH_TOLERANCE
+                let width = line.width(from) + (line.width(to % count) - line.width(from)) * t * t * (3.0 - 2.0 * t);
+                miss <= TOLERANCE && (width - line.width(i)).abs() <= WIDTH_TOLERANCE
             });
             // A span far longer than its neighbour kinks the spline where they meet.
-            let span = |step: isize| (round(&knots, k, step + 1) + count - round(&knots, k, step)) % count;
-            ((!fits || span(0) > 3 * span(-1).min(span(1))) && to - from >= 4).then_some(from.midpoint(to))
+            let span =
+                |step: isize| Some((knots[road.along(k, step + 1)?] + count - knots[road.along(k, step)?]) % count);
+            ((!fits || [-1, 1].into_iter().filter_map(span).any(|beside| to - from > 3 * beside)) && to - from >= 4)
+                .then_some(from.midpoint(to))
         };
-        let more: Vec<usize> = (0..knots.len()).filter_map(split).collect();
+        let more: Vec<usize> = road.pieces().filter_map(split).collect();
         if more.is_empty() {
             return kept;
         }
