@@ -1,19 +1,15 @@
 //! The track editor: egui panels round the game's own 3D view. It has no window and runs no Lua; the program shows its
 //! scene, and does what it requests.
 
-mod carry;
 mod commands;
-mod document;
-mod edits;
 mod files;
-mod ground;
-mod handles;
 mod host;
-mod overlay;
+mod model;
 mod panels;
+mod pointer;
+mod tool;
 mod trying;
 mod view;
-mod viewport;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -22,57 +18,53 @@ use std::sync::Arc;
 use glam::Vec3;
 use pitlane_files::Problem;
 use pitlane_sim::Catalog;
-use pitlane_track::{Finding, Thing, TrackFile};
+use pitlane_track::{Part, TrackFile};
 
-pub use document::Document;
 pub use host::{BundledTrack, Errand, Report, Request, Surroundings, Trial};
+pub use model::document::Document;
 
-use crate::edits::Template;
+use crate::commands::Clipboard;
 use crate::files::{Dialog, Storage};
-use crate::trying::Races;
-use crate::view::View;
-use crate::viewport::Drag;
-
-#[derive(Clone, Debug, PartialEq)]
-enum Tool {
-    Select,
-    /// The next click places one of these, or with `row` a row of them across the road.
-    Place {
-        template: Template,
-        row: bool,
-    },
-    AddPoint,
-}
+use crate::model::marks::Marks;
+use crate::panels::Panels;
+use crate::pointer::{Drag, Preview};
+use crate::tool::Tool;
+use crate::trying::{Checked, Races};
+use crate::view::{Reference, Showing, View};
 
 pub struct Editor {
     document: Document,
     storage: Storage,
     catalog: Arc<Catalog>,
+    surroundings: Surroundings,
     view: View,
-    selection: BTreeSet<Thing>,
+    showing: Showing,
+    reference: Option<Reference>,
+    selection: BTreeSet<Part>,
+    marks: Marks,
     tool: Tool,
     /// The kind that "+ Pickup" places; `None` is the standard box.
     pickup_kind: Option<String>,
     drag: Option<Drag>,
-    /// The inspector's field whose edit is still going on.
-    field: Option<egui::Id>,
+    preview: Option<Preview>,
     snap: bool,
     snap_step: f32,
-    /// The ground under the pointer.
+    /// The ground under the pointer, or for a tool that reaches beyond the road, the place beside it.
     cursor: Option<Vec3>,
-    clipboard: String,
+    /// Where the pointer last was in the view.
+    last_pointed: Option<model::ground::Ray>,
+    /// Where the model that is being added goes.
+    model_spot: Option<Vec3>,
+    clipboard: Clipboard,
+    panels: Panels,
     dialog: Option<Dialog>,
-    /// With the revision of the document that they were found in.
-    findings: (Option<u64>, Vec<Finding>),
+    checked: Checked,
     trial: Option<Races>,
     /// The mode that was chosen for test drives.
     mode: Option<String>,
-    /// Where the model that is being added was dropped.
-    model_spot: Option<Vec3>,
-    surroundings: Surroundings,
-    errands: VecDeque<Errand>,
     status: String,
     request: Option<Request>,
+    errands: VecDeque<Errand>,
     seconds: f64,
 }
 
@@ -83,28 +75,33 @@ impl Editor {
             document: Document::new(TrackFile::starter()),
             storage: Storage::new(recovery),
             catalog,
+            surroundings: Surroundings::default(),
             view: View::default(),
+            showing: Showing::default(),
+            reference: None,
             selection: BTreeSet::new(),
+            marks: Marks::default(),
             tool: Tool::Select,
             pickup_kind: None,
             drag: None,
-            field: None,
+            preview: None,
             snap: false,
             snap_step: 1.0,
             cursor: None,
-            clipboard: String::new(),
+            last_pointed: None,
+            model_spot: None,
+            clipboard: Clipboard::default(),
+            panels: Panels::default(),
             dialog: None,
-            findings: (None, Vec::new()),
+            checked: Checked::default(),
             trial: None,
             mode: None,
-            model_spot: None,
-            surroundings: Surroundings::default(),
-            errands: VecDeque::new(),
             status: String::new(),
             request: None,
+            errands: VecDeque::new(),
             seconds: 0.0,
         };
-        editor.start_on(TrackFile::starter());
+        editor.frame_selection();
         editor.offer_recovery();
         editor
     }
@@ -114,6 +111,7 @@ impl Editor {
         let file = self.storage.open(path)?;
         self.show_document(file);
         self.note_recent();
+        self.recall_reference();
         self.offer_recovery();
         Ok(())
     }
@@ -126,9 +124,10 @@ impl Editor {
 
     fn show_document(&mut self, file: TrackFile) {
         self.cancel_trial();
-        self.document = Document::new(file);
-        (self.tool, self.drag, self.dialog, self.trial, self.findings.0) = (Tool::Select, None, None, None, None);
+        (self.document, self.marks, self.checked) = (Document::new(file), Marks::default(), Checked::default());
+        (self.tool, self.drag, self.preview, self.dialog, self.reference) = (Tool::Select, None, None, None, None);
         self.selection.clear();
+        self.panels.import_notes.clear();
         self.status.clear();
         self.frame_selection();
     }
@@ -137,9 +136,25 @@ impl Editor {
         self.seconds = ui.input(|input| input.time);
         self.mind_files();
         self.read_shortcuts(ui);
-        self.panels(ui);
+        self.catch_up();
+        self.show_panels(ui);
         egui::CentralPanel::no_frame().show(ui, |ui| self.viewport(ui));
         self.show_dialog(ui);
+        self.catch_up();
+    }
+
+    /// Brings what refers to the track's parts into line with it, after a change.
+    fn catch_up(&mut self) {
+        if !self.document.is_mid_gesture() {
+            self.marks.follow(self.document.shared_track());
+            self.document.hide(&self.marks.hidden);
+            self.checked.renew(&self.document, &self.catalog);
+        }
+        let track = self.document.track();
+        self.selection.retain(|part| match part {
+            Part::Branch(index) => *index < track.branches.len(),
+            _ => track.place(*part).is_some() && self.marks.is_free(*part),
+        });
     }
 
     pub fn document(&self) -> &Document {
@@ -155,14 +170,20 @@ impl Editor {
         self.request.take()
     }
 
-    /// After the mods have reloaded.
-    pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
-        (self.catalog, self.findings.0) = (catalog, None);
-    }
-
     /// One at a time, the oldest first.
     pub fn take_errand(&mut self) -> Option<Errand> {
         self.errands.pop_front()
+    }
+
+    /// What the mods define, as it was last told.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
+    }
+
+    /// After the mods have reloaded.
+    pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        (self.catalog, self.checked) = (catalog, Checked::default());
+        self.panels.forget_pictures();
     }
 
     /// Best before a file is opened, and again when the mods' tracks change.

@@ -1,8 +1,30 @@
-//! Trying the track out: test drives, their mode, and AI races.
+//! Trying the track out: its problems, test drives, their mode, and AI races.
 
-use pitlane_sim::{Def, Mode};
+use pitlane_sim::{Catalog, Def, Mode};
+use pitlane_track::{Flaw, Jump, Severity, examine};
 
-use crate::{Editor, Errand, Report, Request, Trial};
+use crate::{Document, Editor, Errand, Report, Request, Trial};
+
+/// What was found in the track after its last finished change.
+#[derive(Default)]
+pub(crate) struct Checked {
+    revision: Option<u64>,
+    pub(crate) flaws: Vec<Flaw>,
+    pub(crate) jumps: Vec<Jump>,
+}
+
+impl Checked {
+    pub(crate) fn renew(&mut self, document: &Document, catalog: &Catalog) {
+        if self.revision.replace(document.revision()) != Some(document.revision()) {
+            let (course, known) = (document.course(), catalog.known());
+            self.jumps = course.jumps(&known.flyer);
+            self.flaws = match document.error() {
+                Some(error) => vec![Flaw::general(Severity::Error, error.to_owned())],
+                None => examine(course, document.track(), &known),
+            };
+        }
+    }
+}
 
 /// AI races that are running or have run.
 pub(crate) struct Races {
@@ -17,7 +39,7 @@ pub(crate) struct Races {
 impl Editor {
     /// The mode for test drives and AI races: the one that the user chose, or else one that fits the track.
     pub fn mode(&self) -> &Def<Mode> {
-        let (modes, file) = (&self.catalog.modes, self.document.file());
+        let (modes, file) = (&self.catalog.modes, self.document.track());
         let plain = |name: &str| name.rsplit(':').next().unwrap_or(name).to_lowercase().replace([' ', '-'], "_");
         let stem = self.storage.path().and_then(|path| path.file_stem()?.to_str());
         let is_home =
@@ -76,6 +98,7 @@ impl Editor {
 
     /// Says why not.
     fn is_raceable(&mut self) -> bool {
-        self.document.error().inspect(|error| self.status = format!("It cannot be raced yet: {error}")).is_none()
+        let error = self.document.error().map(crate::model::names::reword);
+        error.inspect(|error| self.status = format!("It cannot be raced yet: {error}")).is_none()
     }
 }

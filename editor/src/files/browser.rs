@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pitlane_track::ImportOptions;
+use pitlane_track::{IMPORT_ENDINGS, ImportSettings};
 
 use super::Leaving;
 
@@ -25,16 +25,16 @@ impl Purpose {
     /// The first is the one that a new file gets.
     pub(crate) fn endings(self) -> &'static [&'static str] {
         match self {
-            Self::Open | Self::SaveAs | Self::Export => &["json"],
-            Self::Import => &["csv", "tsv", "txt", "geojson", "gpx", "kml", "kmz", "json"],
-            Self::Share => &["zip"],
-            Self::Model => &["glb", "gltf"],
-            Self::Reference => &["png", "jpg", "jpeg"],
+            Self::Open | Self::SaveAs | Self::Export => &[".json"],
+            Self::Import => IMPORT_ENDINGS,
+            Self::Share => &[".zip"],
+            Self::Model => &[".glb", ".gltf"],
+            Self::Reference => &[".png", ".jpg", ".jpeg"],
         }
     }
 
     pub(crate) fn suits(self, path: &Path) -> bool {
-        path.extension().is_some_and(|own| self.endings().iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+        path.extension().is_some_and(|own| self.endings().iter().any(|ending| own.eq_ignore_ascii_case(&ending[1..])))
     }
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct Browser {
     /// Whether the name has yet to be selected, so that typing replaces it.
     pub(crate) is_fresh: bool,
     pub(crate) recent: Vec<PathBuf>,
-    pub(crate) import: ImportOptions,
+    pub(crate) import: ImportSettings,
     pub(crate) error: Option<String>,
     /// The existing file that a second press will replace.
     pub(crate) replacing: Option<PathBuf>,
@@ -72,10 +72,22 @@ impl Browser {
             name,
             is_fresh: true,
             recent: Vec::new(),
-            import: ImportOptions { scale: 1.0, width: None },
+            import: ImportSettings::default(),
             error: None,
             replacing: None,
             then,
+        }
+    }
+
+    /// Takes a row of the list. A folder is gone into at once, and what is to be written keeps its name.
+    pub(crate) fn choose(&mut self, name: String) {
+        (self.replacing, self.error) = (None, None);
+        if self.shelf == Shelf::Files && name.ends_with('/') {
+            let folder = self.folder.join(name);
+            (self.folder, self.is_fresh) = (folder.canonicalize().unwrap_or(folder), true);
+            self.name.retain(|_| self.purpose.writes());
+        } else {
+            self.name = name;
         }
     }
 
@@ -105,4 +117,21 @@ pub(super) fn free_name(folder: &Path, stem: &str) -> String {
     let numbered = (2..1000).map(|number| format!("{stem}-{number}.json"));
     let mut names = std::iter::once(format!("{stem}.json")).chain(numbered);
     names.find(|name| !folder.join(name).exists()).unwrap_or_default()
+}
+
+/// Calls the command line's flags in an importer's message what the dialog calls them.
+pub(super) fn as_fields(message: &str) -> String {
+    const FIELDS: [(&str, &str); 9] = [
+        ("pass ", "set "),
+        ("--scale", "Scale"),
+        ("--width", "Width"),
+        ("--stage", "Stage"),
+        ("--loop", "Circuit"),
+        ("--up", "Up"),
+        ("--columns", "Columns"),
+        ("--line", "Line"),
+        ("--no-mend", "unticking Mend"),
+    ];
+    let fields = FIELDS.iter().filter(|_| message.contains("--"));
+    fields.fold(message.to_owned(), |message, (flag, field)| message.replace(flag, field))
 }

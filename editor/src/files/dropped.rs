@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Dialog, Leaving, Purpose};
-use crate::{Editor, Errand};
+use crate::model::ground::Ray;
+use crate::model::placing::Template;
+use crate::{Editor, Errand, Tool};
 
 impl Editor {
     /// A glTF file leads to `Errand::AddModel`, once the user has said whether it is solid.
@@ -12,7 +14,9 @@ impl Editor {
         if self.dialog.is_some() {
             self.status = format!("Answer the question first, and then drop {name} again.");
         } else if Purpose::Model.suits(path) {
-            self.offer_model(path, self.cursor);
+            self.offer_model(path, self.last_pointed);
+        } else if Purpose::Reference.suits(path) {
+            self.dialog = self.trace(path).err().map(Dialog::Failed);
         } else if Purpose::Open.suits(path) {
             self.leave(Leaving::Take(Purpose::Open, path.to_owned()));
         } else if Purpose::Import.suits(path) {
@@ -22,8 +26,10 @@ impl Editor {
         }
     }
 
-    pub(super) fn offer_model(&mut self, path: &Path, spot: Option<glam::Vec3>) {
-        (self.dialog, self.model_spot) = (Some(Dialog::Model(path.to_owned())), spot);
+    /// It will go where `pointed` meets the ground, or else in the middle of the view.
+    pub(super) fn offer_model(&mut self, path: &Path, pointed: Option<Ray>) {
+        self.model_spot = Some(pointed.and_then(|ray| self.spot(&ray, true)).unwrap_or(self.view.target()));
+        self.dialog = Some(Dialog::Model(path.to_owned()));
     }
 
     pub(crate) fn ask_for_model(&mut self, model: PathBuf, solid: bool) {
@@ -34,7 +40,11 @@ impl Editor {
     /// there is none.
     pub fn place_model(&mut self, kind: Result<String, String>) {
         match kind {
-            Ok(kind) => self.status = format!("Added {kind}"),
+            Ok(kind) => {
+                let spot = self.model_spot.take().unwrap_or(self.view.target());
+                (self.tool, self.drag) = (Tool::Select, None);
+                self.add("Place model", Template::Body(kind).at(&[spot], self.document.course(), &self.catalog));
+            }
             Err(message) => self.dialog = Some(Dialog::Failed(message)),
         }
     }

@@ -4,10 +4,11 @@ mod browser;
 mod dropped;
 mod recent;
 mod storage;
+mod tracing;
 
 use std::path::{Path, PathBuf};
 
-use pitlane_track::{ImportOptions, TrackFile};
+use pitlane_track::{ImportSettings, TrackFile};
 
 pub(crate) use browser::{Browser, Purpose, Shelf};
 pub(crate) use storage::Storage;
@@ -91,7 +92,7 @@ impl Editor {
             .filter(|folder| holds_tracks || Some(*folder) != self.surroundings.tracks.as_deref());
         let folder = tracks.or(beside.map(Path::to_owned)).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let stem = own.and_then(Path::file_stem).map_or_else(
-            || browser::stem_for(self.document.file().name.as_deref().unwrap_or_default()),
+            || browser::stem_for(self.document.track().name.as_deref().unwrap_or_default()),
             |stem| stem.display().to_string(),
         );
         let name = match purpose {
@@ -132,10 +133,11 @@ impl Editor {
     }
 
     fn save_to(&mut self, path: &Path, then: Option<Leaving>) -> Result<(), String> {
-        self.storage.save(path, self.document.file()).map_err(|problem| problem.to_string())?;
+        self.storage.save(path, self.document.track()).map_err(|problem| problem.to_string())?;
         self.document.set_saved(true);
         self.status = format!("Saved {}", path.display());
         self.note_recent();
+        self.keep_reference();
         self.errands.extend(self.storage.path().map(|path| Errand::Saved(path.to_owned())));
         then.into_iter().for_each(|leaving| self.go_on(leaving));
         Ok(())
@@ -152,7 +154,7 @@ impl Editor {
             (browser.folder, browser.name) = (path.canonicalize().unwrap_or(path), String::new());
             return self.dialog = Some(Dialog::Browse(browser));
         } else if writes && path.extension().is_none() {
-            path.set_extension(browser.purpose.endings()[0]);
+            path.set_extension(&browser.purpose.endings()[0][1..]);
         }
         let is_own = browser.purpose == Purpose::SaveAs && self.storage.path() == Some(&path);
         if writes && path.exists() && !is_own && browser.replacing.replace(path.clone()).as_ref() != Some(&path) {
@@ -162,18 +164,19 @@ impl Editor {
             Purpose::Open => {
                 TrackFile::read(&path).and_then(|_| self.open(&path)).map_err(|problem| problem.to_string())
             }
-            Purpose::Import => self.import(&path, browser.import),
+            Purpose::Import => self.import(&path, &browser.import),
             Purpose::SaveAs => self.save_to(&path, browser.then.clone()),
             Purpose::Share => {
                 let track = self.storage.path().map(Path::to_owned);
                 self.errands.extend(track.map(|track| Errand::Share { track, to: path }));
                 Ok(())
             }
-            Purpose::Model | Purpose::Reference if !path.is_file() => Err(format!("{}: no such file", path.display())),
-            Purpose::Model | Purpose::Reference => {
+            Purpose::Model if !path.is_file() => Err(format!("{}: there is no such file", path.display())),
+            Purpose::Model => {
                 self.offer_model(&path, None);
                 Ok(())
             }
+            Purpose::Reference => self.trace(&path),
             Purpose::Export => {
                 let written = TrackFile::save_text(&path, self.document.file().to_json().as_bytes());
                 written
@@ -193,12 +196,12 @@ impl Editor {
         Ok(())
     }
 
-    fn import(&mut self, path: &Path, options: ImportOptions) -> Result<(), String> {
-        let as_fields = |message: String| message.replace("--scale", "Scale").replace("--width", "Width");
-        let imported = pitlane_track::import(path, options).map_err(|problem| as_fields(problem.to_string()))?;
+    fn import(&mut self, path: &Path, settings: &ImportSettings) -> Result<(), String> {
+        let imported = pitlane_track::import_with(path, settings).map_err(|it| browser::as_fields(&it.to_string()))?;
         self.start_on(imported.file);
         self.document.set_saved(false);
-        self.status = imported.notes.iter().fold("Imported".to_owned(), |status, note| format!("{status}; {note}"));
+        self.status = "Imported".to_owned();
+        self.panels.import_notes = imported.notes.iter().map(|note| browser::as_fields(note)).collect();
         Ok(())
     }
 
@@ -209,6 +212,9 @@ impl Editor {
         }
         self.storage.checked = self.seconds;
         self.keep_draft();
+        if self.drag.is_none() {
+            self.keep_reference();
+        }
         if self.dialog.is_none() && !self.document.is_mid_gesture() {
             self.notice_disk();
         }
@@ -217,7 +223,9 @@ impl Editor {
     pub(crate) fn keep_draft(&mut self) {
         if !self.document.is_modified() {
             self.storage.forget_draft();
-        } else if let Err(problem) = self.storage.keep_draft(self.document.file(), self.document.revision()) {
+        } else if self.storage.drafted != Some(self.document.revision())
+            && let Err(problem) = self.storage.keep_draft(self.document.file(), self.document.revision())
+        {
             self.status = format!("Unsaved work cannot be kept against a crash: {problem}");
         }
     }
@@ -238,7 +246,7 @@ impl Editor {
     }
 
     pub(crate) fn take_from_disk(&mut self, theirs: TrackFile) {
-        self.document.replace("Reload from disk", theirs);
+        self.document.replace("Reload from disk", theirs.into());
         self.document.set_saved(true);
         self.selection.clear();
         self.status = "The file changed on disk and was reloaded; undo brings back what was here.".into();
@@ -253,7 +261,7 @@ impl Editor {
             self.show_document(saved.clone());
             self.dialog = self.storage.has_moved_on_from(&draft).then(|| Dialog::ChangedOnDisk(Box::new(saved)));
         }
-        self.document.replace("Recover", draft.track);
+        self.document.replace("Recover", draft.track.into());
         self.frame_selection();
         self.keep_draft();
         let _ = std::fs::remove_file(draft.kept_in);

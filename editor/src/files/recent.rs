@@ -1,9 +1,12 @@
-//! The list of tracks that were last opened or saved.
+//! The list of tracks that were last opened or saved, with the picture that each was traced from.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pitlane_files::Stored;
 use serde::{Deserialize, Serialize};
+
+use crate::view::Laid;
 
 const KEPT: usize = 12;
 
@@ -12,6 +15,8 @@ struct Recent {
     /// The latest first.
     #[serde(default)]
     tracks: Vec<PathBuf>,
+    #[serde(default)]
+    pictures: BTreeMap<PathBuf, Laid>,
 }
 
 /// Those that are still there, the latest first.
@@ -27,5 +32,17 @@ pub(crate) fn note(list: Option<&Path>, track: &Path) {
         recent.tracks.retain(|known| known != track);
         recent.tracks.insert(0, track.to_owned());
         recent.tracks.truncate(KEPT);
+    });
+}
+
+pub(super) fn picture(list: Option<&Path>, track: &Path) -> Option<Laid> {
+    Stored::<Recent>::open(list.map(Path::to_owned)).pictures.remove(track)
+}
+
+pub(super) fn note_picture(list: Option<&Path>, track: &Path, laid: Option<Laid>) {
+    let Some(list) = list.filter(|_| track.to_str().is_some()) else { return };
+    let _ = Stored::<Recent>::change(list, |recent| {
+        recent.pictures.retain(|known, _| known != track && known.is_file());
+        recent.pictures.extend(laid.filter(|laid| laid.path.to_str().is_some()).map(|laid| (track.to_owned(), laid)));
     });
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use pitlane_files::{Problem, write_atomically};
-use pitlane_track::TrackFile;
+use pitlane_track::{Track, TrackFile};
 use serde::{Deserialize, Serialize};
 
 /// Unsaved work, as it is kept in the recovery folder.
@@ -31,13 +31,15 @@ pub(crate) struct Storage {
     pub(crate) drafted: Option<u64>,
     /// The editor's clock when the disk was last looked at.
     pub(crate) checked: f64,
+    /// The picture that was last noted as being traced for this file.
+    pub(super) traced: Option<crate::view::Laid>,
 }
 
 impl Storage {
     pub(crate) fn new(recovery: Option<PathBuf>) -> Self {
         let unique = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let draft = recovery.map(|folder| folder.join(format!("{unique}-{}.json", std::process::id())));
-        Self { path: None, bytes: Vec::new(), stamp: None, draft, drafted: None, checked: 0.0 }
+        Self { path: None, bytes: Vec::new(), stamp: None, draft, drafted: None, checked: 0.0, traced: None }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -65,8 +67,8 @@ impl Storage {
         Ok(file)
     }
 
-    pub(crate) fn save(&mut self, path: &Path, file: &TrackFile) -> Result<(), Problem> {
-        let bytes = file.to_json_like(&self.bytes);
+    pub(crate) fn save(&mut self, path: &Path, track: &Track) -> Result<(), Problem> {
+        let bytes = track.to_json_like(&self.bytes);
         // What was read from here is this track, whatever it looks like.
         if TrackFile::read(path).is_ok_and(|old| old == self.bytes) {
             write_atomically(path, &bytes)?;
@@ -80,6 +82,7 @@ impl Storage {
     fn adopt(&mut self, path: &Path, bytes: Vec<u8>) {
         self.forget_draft();
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.traced.take_if(|_| self.path.as_ref() != Some(&path));
         (self.stamp, self.path, self.bytes) = (stamp(&path), Some(path), bytes);
     }
 

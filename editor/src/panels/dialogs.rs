@@ -1,18 +1,19 @@
-//! The questions about files, and the file browser.
+//! The questions about files.
 
-use egui::{Color32, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
+use egui::{Key, Modal, Ui};
 use pitlane_files::printable;
-use pitlane_track::range;
 
+use super::browser::browse;
+use super::widgets::buttons;
 use crate::Editor;
-use crate::files::{Browser, Dialog, Purpose};
+use crate::files::Dialog;
 
 impl Editor {
     pub(crate) fn show_dialog(&mut self, ui: &Ui) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let name = self.storage.name();
         let shown = Modal::new(egui::Id::unique("dialog")).show(ui.ctx(), |ui| {
-            ui.set_width(440.0);
+            ui.set_width(480.0);
             ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
             match &mut dialog {
                 Dialog::Unsaved(_) => ask(
@@ -50,7 +51,7 @@ impl Editor {
                 ),
                 Dialog::Shared(message) => ask(ui, "Ready to share", message, &["OK"]),
                 Dialog::Failed(message) => ask(ui, "A problem with the file", message, &["OK"]),
-                Dialog::Browse(browser) => browse(ui, browser),
+                Dialog::Browse(browser) => browse(ui, browser, &self.surroundings),
             }
         });
         let escaped = ui.input(|input| input.key_pressed(Key::Escape));
@@ -72,68 +73,6 @@ impl Editor {
 /// Returns the index of the answer that was clicked.
 fn ask(ui: &mut Ui, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
     ui.heading(title);
-    ui.label(printable(text));
+    text.lines().for_each(|line| _ = ui.label(printable(line)));
     buttons(ui, answers)
-}
-
-fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
-    ui.add_space(8.0);
-    let clicked: Vec<bool> = ui.horizontal(|ui| labels.iter().map(|label| ui.button(*label).clicked()).collect()).inner;
-    clicked.iter().position(|clicked| *clicked)
-}
-
-fn browse(ui: &mut Ui, browser: &mut Browser) -> Option<usize> {
-    let (title, verb) = match browser.purpose {
-        Purpose::Open => ("Open a track", "Open"),
-        Purpose::Import => ("Import a centre-line CSV, GeoJSON or King Tide track", "Import"),
-        Purpose::SaveAs => ("Save the track as", "Save"),
-        Purpose::Export => ("Export a copy as plain JSON", "Export"),
-        Purpose::Share => ("Share the track as one zip", "Share"),
-        Purpose::Model => ("Add a glTF model as scenery", "Add"),
-        Purpose::Reference => ("Choose a picture to trace", "Open"),
-    };
-    ui.heading(title);
-    ui.weak(printable(&browser.folder.display().to_string()));
-    let mut accepted = false;
-    ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
-        for name in browser.listing() {
-            let row = ui.selectable_label(browser.name == name, printable(&name));
-            if row.clicked() {
-                accepted = name.ends_with('/') || row.double_clicked();
-                browser.name = name;
-            }
-        }
-    });
-    ui.horizontal(|ui| {
-        let label = ui.label("File name");
-        let field = ui.add(TextEdit::singleline(&mut browser.name).desired_width(f32::INFINITY)).labelled_by(label.id);
-        accepted |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if field.changed() {
-            (browser.replacing, browser.error) = (None, None);
-        }
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
-    });
-    if browser.purpose == Purpose::Import {
-        ui.horizontal(|ui| import_fields(ui, browser));
-    }
-    let replacing = browser.replacing.as_ref().map(|path| format!("{} exists already.", path.display()));
-    if let Some(message) = browser.error.as_ref().or(replacing.as_ref()) {
-        ui.colored_label(Color32::LIGHT_RED, printable(message));
-    }
-    // Only the button replaces a file: a second Enter is too easily pressed.
-    buttons(ui, &[if replacing.is_some() { "Replace it" } else { verb }, "Cancel"])
-        .or((accepted && replacing.is_none()).then_some(0))
-}
-
-fn import_fields(ui: &mut Ui, browser: &mut Browser) {
-    let label = ui.label("Scale");
-    ui.add(DragValue::new(&mut browser.import.scale).range(0.001..=1000.0).speed(0.1)).labelled_by(label.id);
-    let (mut fixed, mut width) = (browser.import.width.is_some(), browser.import.width.unwrap_or(16.0));
-    let label = ui.checkbox(&mut fixed, "Width");
-    ui.add_enabled(fixed, DragValue::new(&mut width).range(range::WIDTH.0..=range::WIDTH.1).suffix(" m"))
-        .labelled_by(label.id);
-    browser.import.width = fixed.then_some(width);
 }

@@ -1,87 +1,102 @@
-//! The list of problems, and what the last AI races found.
+//! The list of problems, what the last AI races found, and what an import changed.
 
-use egui::{Button, Color32, RichText, ScrollArea, Ui};
+use egui::{Button, Color32, ProgressBar, RichText, Ui};
 use pitlane_files::printable;
-use pitlane_track::{Finding, Severity};
+use pitlane_track::Severity;
 
-use super::heading;
-use crate::overlay::{HIT, LINE, RESCUE, UNTAKEN, WARNING};
-use crate::{Editor, Tool};
+use super::widgets::heading;
+use crate::commands::Command;
+use crate::model::names;
+use crate::trying::Races;
+use crate::view::colors::{HIT, LINE, RESCUE, TAKEN, UNTAKEN, WARNING};
+use crate::{Editor, Report, Tool};
 
 const LISTED: usize = 50;
 
 impl Editor {
-    pub(super) fn problems(&mut self, ui: &mut Ui) {
-        self.find_problems();
-        let findings = &self.findings.1;
-        heading(ui, &format!("Problems ({})", findings.len()));
-        let (mut visit, mut fix) = (None, None);
-        ScrollArea::vertical().id_salt("problems").auto_shrink(false).show(ui, |ui| {
-            if findings.is_empty() {
-                ui.weak("None found. F6 tries it with AI bikes.");
+    pub(super) fn findings(&mut self, ui: &mut Ui) {
+        if !self.panels.import_notes.is_empty() {
+            heading(ui, "The import");
+            self.panels.import_notes.iter().for_each(|note| _ = ui.label(format!("• {}", printable(note))));
+            if ui.button("Dismiss").clicked() {
+                self.panels.import_notes.clear();
             }
-            for finding in findings.iter().take(LISTED) {
-                let color = if finding.severity == Severity::Error { RESCUE } else { WARNING };
-                let text = RichText::new(printable(&finding.message)).color(color);
-                if ui.add(Button::new(text).fill(Color32::TRANSPARENT).wrap()).clicked() {
-                    visit = Some(finding.clone());
-                }
-                if finding.fix.as_ref().is_some_and(|offer| ui.button(printable(&offer.label())).clicked()) {
-                    fix = Some(finding.clone());
-                }
-                ui.separator();
+        }
+        self.trial_summary(ui);
+        self.problems(ui);
+    }
+
+    fn problems(&mut self, ui: &mut Ui) {
+        let flaws = &self.checked.flaws;
+        heading(ui, &format!("Problems ({})", flaws.len()));
+        if flaws.is_empty() {
+            ui.weak("None found. F6 tries it with AI bikes.");
+        }
+        let (mut visit, mut mend) = (None, None);
+        for flaw in flaws.iter().take(LISTED) {
+            let color = if flaw.severity == Severity::Error { RESCUE } else { WARNING };
+            let text = RichText::new(printable(&names::of_flaw(flaw))).color(color);
+            if ui.add(Button::new(text).fill(Color32::TRANSPARENT).wrap()).clicked() {
+                visit = flaw.position.map(|position| (flaw.part, position));
             }
-            if findings.len() > LISTED {
-                ui.weak(format!("and {} more", findings.len() - LISTED));
+            if let Some(label) = flaw.remedy.as_ref().map(|remedy| printable(&remedy.label()))
+                && ui.add(Button::new(&label).truncate()).clicked()
+            {
+                mend = Some((label, flaw.clone()));
             }
-        });
-        if let Some(Finding { thing, position: Some(position), .. }) = visit {
-            (self.tool, self.selection) = (Tool::Select, thing.into_iter().collect());
+            ui.separator();
+        }
+        if flaws.len() > LISTED {
+            ui.weak(format!("and {} more", flaws.len() - LISTED));
+        }
+        if let Some((part, position)) = visit {
+            (self.tool, self.selection) = (Tool::Select, part.into_iter().collect());
             self.view.frame((position, position));
         }
-        if let Some((finding, offer)) = fix.as_ref().and_then(|finding| Some((finding, finding.fix.as_ref()?))) {
+        if let Some((label, flaw)) = mend {
             self.selection.clear();
-            self.document.edit(&offer.label(), |file| finding.apply_fix(file));
+            self.document.change(&label, |track| flaw.mend(track));
         }
     }
 
-    /// After each finished change.
-    fn find_problems(&mut self) {
-        let revision = self.document.revision();
-        if self.findings.0.replace(revision) != Some(revision) {
-            self.findings.1 = match self.document.error() {
-                Some(error) => vec![Finding::general(Severity::Error, error.to_owned())],
-                None => self.catalog.validate(self.document.course()),
-            };
-        }
-    }
-
-    pub(super) fn trial_summary(&mut self, ui: &mut Ui) {
-        let Some(crate::trying::Races { revision, progress, report }) = &self.trial else { return };
+    fn trial_summary(&mut self, ui: &mut Ui) {
+        let Some(Races { revision, progress, report }) = &self.trial else { return };
         heading(ui, "AI races");
-        let Some(crate::Report { trial, .. }) = report else {
+        let Some(Report { trial, taken }) = report else {
             ui.weak("Racing in the background…");
-            ui.add(egui::ProgressBar::new(*progress).show_percentage());
+            ui.add(ProgressBar::new(*progress).show_percentage());
             if ui.button("Stop the races").clicked() {
                 self.cancel_trial();
             }
             return;
         };
         let lap = trial.best_lap.map_or_else(String::new, |seconds| format!(", best lap {seconds:.1} s"));
-        let troubled = trial.rescues.len() >= trial.starters;
+        let troubled = trial.rescues.len() >= trial.starters.max(1);
         let color = if troubled || trial.finishers < trial.starters { WARNING } else { LINE };
         ui.colored_label(color, format!("{} of {} bikes finished{lap}", trial.finishers, trial.starters));
         if troubled {
             ui.colored_label(WARNING, "Bikes keep needing rescue: look where the crosses gather.");
         }
-        ui.colored_label(RESCUE, format!("× Rescues: {}", trial.rescues.len()));
-        ui.colored_label(HIT, format!("• Hits: {}", trial.hits.len()));
-        ui.colored_label(UNTAKEN, format!("o Boxes that nobody took: {}", trial.untaken.len()));
+        let layers = &mut self.showing.layers;
+        for (is_shown, color, text) in [
+            (&mut layers.lines, LINE, "The bikes' lines".to_owned()),
+            (&mut layers.rescues, RESCUE, format!("Rescues: {}", trial.rescues.len())),
+            (&mut layers.hits, HIT, format!("Heat of hits: {}", trial.hits.len())),
+            (&mut layers.taken, TAKEN, format!("Heat of pickups taken: {}", taken.len())),
+            (&mut layers.untaken, UNTAKEN, format!("Boxes that nobody took: {}", trial.untaken.len())),
+        ] {
+            ui.checkbox(is_shown, RichText::new(text).color(color));
+        }
         if *revision != self.document.revision() {
             ui.weak("The track has changed since.");
         }
-        if ui.button("Hide").clicked() {
-            self.trial = None;
-        }
+        ui.horizontal(|ui| {
+            if ui.button("Spread the boxes evenly").clicked() {
+                self.run(Command::SpreadBoxes, ui.ctx());
+            }
+            if ui.button("Hide").clicked() {
+                self.trial = None;
+            }
+        });
     }
 }

@@ -53,6 +53,7 @@ fn props_and_markers_are_placed_facing_along_the_road_and_edited_by_typing() {
     designer.type_into("Tag", "flag");
     let file = designer.file();
     assert!(file.props[0].yaw().abs() > 3.0 && file.props[0].size().x == 14.0);
+    assert_eq!(file.props[0].size().y, 18.0, "a ramp spans the road");
     assert_eq!(file.markers[0].tag, "flag");
 }
 

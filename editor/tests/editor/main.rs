@@ -1,8 +1,13 @@
 //! The editor, driven through egui by labels, keys and the pointer.
 
+mod bodies;
+mod building;
 mod editing;
 mod files;
 mod history;
+mod hosting;
+mod reshaping;
+mod seeing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,15 +19,22 @@ use glam::{Vec3, vec3};
 use pitlane_editor::Editor;
 use pitlane_script::{Bundled, Scripts, Selection};
 use pitlane_sim::Catalog;
-use pitlane_track::TrackFile;
+use pitlane_track::{Course, Point, RoadPoint, Track, TrackFile};
 
 const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
 /// On the new track's first straight, between its first two points.
 const STRAIGHT: Vec3 = vec3(35.0, -52.0, 0.0);
 
-fn catalog(only: Option<Vec<PathBuf>>) -> Arc<Catalog> {
+/// The middle of its far straight.
+const BACK: Vec3 = vec3(0.0, 50.0, 0.0);
+
+fn scripts(only: Option<Vec<PathBuf>>) -> Scripts {
     let bundled = Bundled::Checkout(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    Scripts::load(&Selection { bundled, library: None, only, with_optional: false }.gather()).catalog().unwrap().clone()
+    Scripts::load(&Selection { bundled, library: None, only, with_optional: false }.gather())
+}
+
+fn catalog(only: Option<Vec<PathBuf>>) -> Arc<Catalog> {
+    scripts(only).catalog().unwrap().clone()
 }
 
 struct Designer(Harness<'static, Editor>);
@@ -39,6 +51,48 @@ impl Designer {
 
     fn file(&self) -> TrackFile {
         self.0.state().document().file().clone()
+    }
+
+    fn on(track: impl Into<TrackFile>) -> Self {
+        let mut editor = Editor::new(catalog(None), None);
+        editor.start_on(track.into());
+        Self::with(editor)
+    }
+
+    fn track(&self) -> Track {
+        self.0.state().document().track().clone()
+    }
+
+    fn course(&self) -> Arc<Course> {
+        self.0.state().document().course().clone()
+    }
+
+    #[track_caller]
+    fn has_no_problem(&self) {
+        let findings = self.0.state().catalog().validate(&self.course());
+        let messages: Vec<String> = findings.into_iter().map(|finding| finding.message).collect();
+        assert!(messages.is_empty() && self.shows("Problems (0)"), "{messages:?} in {}", self.file().to_json());
+    }
+
+    fn menu(&mut self, title: &str, entry: &str) {
+        self.press(title);
+        self.0.get_by_label_contains(entry).click();
+        self.settle();
+    }
+
+    fn choose(&mut self, list: &str, choice: &str) {
+        self.press(list);
+        self.press(choice);
+    }
+
+    fn escape(&mut self) {
+        self.key(Modifiers::NONE, Key::Escape);
+    }
+
+    /// Takes a tool, and clicks at each place.
+    fn build(&mut self, tool: &str, places: &[Vec3]) {
+        self.press(tool);
+        places.iter().for_each(|place| self.click(*place));
     }
 
     fn shows(&self, text: &str) -> bool {

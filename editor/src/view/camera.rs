@@ -7,14 +7,18 @@ use glam::{Mat4, Vec2, Vec3};
 use pitlane_render::Camera;
 use pitlane_track::heading;
 
-use crate::ground::Ray;
+use crate::model::ground::Ray;
 
 const FOV: f32 = 0.8;
 /// The usual view looks a little askew, so that the handles for Y and for height do not lie on each other.
 const ASKEW: f32 = 1.95;
 const TILTED: f32 = 0.85;
+/// The top view is through a long lens from this many times as far, where height no longer moves a thing on the screen.
+const LONG_LENS: f32 = 60.0;
+/// From further away the depths of the road and its markings would run together.
+const HIGHEST_EYE: f32 = 12_000.0;
 
-/// Orbits a point.
+/// Orbits a point, or looks straight down on it with north up.
 #[derive(Clone, Copy)]
 pub(crate) struct View {
     target: Vec3,
@@ -22,16 +26,22 @@ pub(crate) struct View {
     /// Downwards from level.
     pitch: f32,
     distance: f32,
+    is_top: bool,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { target: Vec3::ZERO, yaw: ASKEW, pitch: TILTED, distance: 300.0 }
+        Self { target: Vec3::ZERO, yaw: ASKEW, pitch: TILTED, distance: 300.0, is_top: false }
     }
 }
 
 impl View {
     pub(crate) fn camera(&self) -> Camera {
+        if self.is_top {
+            let height = (self.distance * LONG_LENS).min(HIGHEST_EYE).max(self.distance);
+            let fov = 2.0 * ((FOV / 2.0).tan() * self.distance / height).atan();
+            return Camera { eye: self.target + Vec3::Z * height, target: self.target, up: Vec3::Y, fov };
+        }
         let (level, (sin, cos)) = (heading(self.yaw), self.pitch.sin_cos());
         let forward = level * cos - Vec3::Z * sin;
         Camera {
@@ -42,16 +52,21 @@ impl View {
         }
     }
 
-    pub(crate) fn height(&self) -> f32 {
-        self.target.z
+    pub(crate) fn target(&self) -> Vec3 {
+        self.target
     }
 
-    pub(crate) fn is_from_above(&self) -> bool {
-        self.pitch > 1.45
+    /// How far away a place seems: through the usual lens, it would be as large from this distance.
+    pub(crate) fn seeming_distance(&self, eye: Vec3, position: Vec3) -> f32 {
+        if self.is_top { self.distance } else { position.distance(eye) }
     }
 
-    pub(crate) fn toggle_top(&mut self) {
-        (self.yaw, self.pitch) = if self.is_from_above() { (ASKEW, TILTED) } else { (FRAC_PI_2, FRAC_PI_2) };
+    pub(crate) fn is_top(&self) -> bool {
+        self.is_top
+    }
+
+    pub(crate) fn set_top(&mut self, is_top: bool) {
+        self.is_top = is_top;
     }
 
     pub(crate) fn orbit(&mut self, drag: egui::Vec2) {
@@ -61,8 +76,9 @@ impl View {
 
     /// The ground follows the pointer.
     pub(crate) fn pan(&mut self, drag: egui::Vec2, screen_height: f32) {
-        let (level, metres) = (heading(self.yaw), 2.0 * self.distance * (FOV / 2.0).tan() / screen_height);
-        self.target += (level * drag.y / self.pitch.sin().max(0.4) - level.cross(Vec3::Z) * drag.x) * metres;
+        let (level, pitch) = if self.is_top { (Vec3::Y, FRAC_PI_2) } else { (heading(self.yaw), self.pitch) };
+        let metres = 2.0 * self.distance * (FOV / 2.0).tan() / screen_height;
+        self.target += (level * drag.y / pitch.sin().max(0.4) - level.cross(Vec3::Z) * drag.x) * metres;
     }
 
     /// Multiplies the distance, keeping `towards` where it is on the screen.
@@ -83,12 +99,16 @@ pub(crate) struct Lens {
     pub(crate) camera: Camera,
     clip_from_world: Mat4,
     screen: Rect,
+    forward: Vec3,
+    /// What a point of the screen covers, a metre away.
+    spread: f32,
 }
 
 impl Lens {
     pub(crate) fn new(view: &View, screen: Rect) -> Self {
         let camera = view.camera();
-        Self { clip_from_world: camera.clip_from_world(screen.aspect_ratio()), camera, screen }
+        let (forward, spread) = (camera.forward(), 2.0 * (camera.fov / 2.0).tan() / screen.height());
+        Self { clip_from_world: camera.clip_from_world(screen.aspect_ratio()), camera, screen, forward, spread }
     }
 
     /// `None` behind the camera.
@@ -98,20 +118,15 @@ impl Lens {
     }
 
     pub(crate) fn ray(&self, pointer: Pos2) -> Ray {
-        let aside = (pointer - self.screen.center()) * self.metres_a_point(1.0);
-        let camera = &self.camera;
+        let (aside, camera) = ((pointer - self.screen.center()) * self.spread, &self.camera);
         Ray {
             origin: camera.eye,
-            direction: (camera.forward() + camera.right() * aside.x - camera.up * aside.y).normalize(),
+            direction: (self.forward + camera.right() * aside.x - camera.up * aside.y).normalize(),
         }
     }
 
     /// How long something at `point` must be to cover this many points of the screen.
     pub(crate) fn length_at(&self, point: Vec3, points: f32) -> f32 {
-        points * self.metres_a_point((point - self.camera.eye).dot(self.camera.forward()).max(0.5))
-    }
-
-    fn metres_a_point(&self, depth: f32) -> f32 {
-        2.0 * depth * (FOV / 2.0).tan() / self.screen.height()
+        points * self.spread * (point - self.camera.eye).dot(self.forward).max(0.5)
     }
 }
