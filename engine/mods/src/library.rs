@@ -44,6 +44,11 @@ impl Library {
         self.disabled().1
     }
 
+    /// False for a mod that the player has switched off.
+    pub fn is_enabled(&self, id: &str) -> bool {
+        !self.disabled().0.contains(id)
+    }
+
     pub fn set_enabled(&self, id: &str, enabled: bool) -> Result<(), String> {
         if id == BASE {
             return Err("`base` is the stock game, and is always on".into());
@@ -110,7 +115,7 @@ impl Library {
     }
 
     /// The folders and zips that hold a mod. One that cannot be read goes by the name of its folder or zip.
-    fn places_of(&self, id: &str) -> Vec<PathBuf> {
+    pub(super) fn places_of(&self, id: &str) -> Vec<PathBuf> {
         let is_it =
             |path: &PathBuf| Mod::open(path).map_or_else(|report| report.mod_id == id, |source| source.id() == id);
         mods_in(&self.0).into_iter().filter(is_it).collect()

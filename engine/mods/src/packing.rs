@@ -30,13 +30,18 @@ pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
     }
     Mod::open(folder).map_err(|report| report.to_string())?;
     let files = reading::read_all(folder).map_err(|problem| problem.to_string())?;
+    zip(folder, files.iter().map(|(name, bytes)| (name, &bytes[..])))
+}
+
+/// `root` is where the files are from, for messages.
+pub(crate) fn zip<'a>(root: &Path, files: impl Iterator<Item = (&'a String, &'a [u8])>) -> Result<Vec<u8>, String> {
     let write = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default()
             .last_modified_time(zip::DateTime::default())
             .compression_method(zip::CompressionMethod::Deflated)
             .unix_permissions(0o644);
-        for (name, bytes) in &files {
+        for (name, bytes) in files {
             zip.start_file(name, options)?;
             zip.write_all(bytes)?;
         }
@@ -46,6 +51,6 @@ pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
         Ok(bytes) if bytes.len() > reading::MAX_PACKED => {
             Err(format!("the zip would be over the limit of {} MiB", reading::MAX_PACKED >> 20))
         }
-        packed => packed.map_err(|error| format!("{}: cannot be packed: {error}", folder.display())),
+        packed => packed.map_err(|error| format!("{}: cannot be packed: {error}", root.display())),
     }
 }

@@ -63,10 +63,7 @@ impl Scene {
         }
         self.catalog = Some(world.catalog.clone());
         self.add_start_lights(world);
-        for body in world.bodies() {
-            let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
-            self.add_body(body, &look, blend);
-        }
+        self.add_bodies(world, blend);
         for pickup in world.pickups.iter().filter(|pickup| pickup.is_active() && pickup.is_for(rider)) {
             let scale = match pickup.phase {
                 PickupPhase::Collecting => (0.45
@@ -90,6 +87,15 @@ impl Scene {
                 pickup.previous.lerp(pickup.position, blend),
                 scale,
             );
+        }
+    }
+
+    /// A world's bodies, without its bikes and pickups.
+    pub fn add_bodies(&mut self, world: &World, blend: f32) {
+        let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
+        for body in world.bodies() {
+            let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
+            self.add_body(body, &look, blend);
         }
     }
 

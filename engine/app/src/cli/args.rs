@@ -48,7 +48,7 @@ pub(crate) enum Command {
     /// Go straight into a race
     #[command(after_help = examples(&["play mesa --set base:difficulty=hard", "play --mod my-mod", "play --mode skirmish", "play --exec \"me:give('base:mine')\"", "play --players 2", "play --mod my-mod --lag 150 --loss 5"]))]
     Play {
-        /// A track file, or the name of a bundled track
+        /// A track file, or a name such as lagoon, my:hill or mod:name
         track: Option<PathBuf>,
         /// Split the screen for this many people, who join with a key or a button
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_LOCAL as i64), default_value = "1")]
@@ -76,7 +76,7 @@ pub(crate) enum Command {
     /// Open the track editor
     #[command(after_help = examples(&["edit my-track.json", "edit lagoon"]))]
     Edit {
-        /// A track file, which may be new, or the name of a bundled track
+        /// A track file, which may be new, or a name such as lagoon, my:hill or mod:name
         track: Option<PathBuf>,
         #[command(flatten)]
         race: RaceOptions,
@@ -105,8 +105,8 @@ pub(crate) enum Command {
     /// Copy a bundled mod into a folder, to read and change
     #[command(after_help = examples(&["copy grenade", "copy base my-game"]))]
     Copy(CopyArgs),
-    /// Pack a mod into a zip to share
-    #[command(after_help = examples(&["pack my-mod -o my-mod.zip"]))]
+    /// Pack a mod, or a track with its own models, into a zip to share
+    #[command(after_help = examples(&["pack my-mod -o my-mod.zip", "pack hill.json -o hill.zip"]))]
     Pack(PackArgs),
     /// List, install, remove, enable and disable mods
     #[command(after_help = examples(&["mods install my-mod.zip", "mods disable guns"]))]
@@ -127,7 +127,7 @@ pub(crate) enum Command {
 
 #[derive(Args, Default)]
 pub(crate) struct RaceArgs {
-    /// A track file, or the name of a bundled track
+    /// A track file, or a name such as lagoon, my:hill or mod:name
     pub(crate) track: Option<PathBuf>,
     /// Stop after this much game time, the freeze included
     #[arg(long, value_name = "S", value_parser = seconds)]
@@ -169,7 +169,7 @@ pub(crate) struct ReplayArgs {
 
 #[derive(Args)]
 pub(crate) struct BalanceArgs {
-    /// A track file, or the name of a bundled track
+    /// A track file, or a name such as lagoon, my:hill or mod:name
     pub(crate) track: Option<PathBuf>,
     /// How many, with the seeds from --seed on
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), default_value = "100")]
@@ -206,7 +206,7 @@ pub(crate) struct BalanceArgs {
 
 #[derive(Args)]
 pub(crate) struct ShotArgs {
-    /// A track file, or the name of a bundled track
+    /// A track file, or a name such as lagoon, my:hill or mod:name
     pub(crate) track: Option<PathBuf>,
     /// The moment, in seconds of game time, the freeze included
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
@@ -357,8 +357,8 @@ pub(crate) struct CopyArgs {
 
 #[derive(Args)]
 pub(crate) struct PackArgs {
-    /// The mod's folder
-    #[arg(value_name = "DIR")]
+    /// A mod's folder, a track file, or the name of one of your tracks
+    #[arg(value_name = "DIR|TRACK")]
     pub(crate) folder: PathBuf,
     /// The zip to write
     #[arg(short, long, value_name = "FILE.zip", value_parser = ending("zip"))]
@@ -381,7 +381,7 @@ pub(crate) struct ModsArgs {
 pub(crate) enum ModsCommand {
     /// Show every mod, and why any did not load [the default]
     List,
-    /// Put a copy of a folder or a zip in the mods folder, as ID.zip
+    /// Put a copy of a folder or a zip in the mods folder, as ID.zip, or of a track file among your tracks
     Install { path: PathBuf },
     /// Remove an installed mod; a folder is kept in .removed
     Remove { id: String },

@@ -15,7 +15,7 @@ use crate::online::hosting::Terms;
 
 #[derive(Args)]
 pub(crate) struct ServerArgs {
-    /// A track file, or the name of a bundled track
+    /// A track file, or a name such as lagoon, my:hill or mod:name
     track: Option<PathBuf>,
     /// Where to listen, by UDP; port 0 picks one
     #[arg(long, value_name = "ADDRESS:PORT", value_parser = listening, default_value = "0.0.0.0:47800")]

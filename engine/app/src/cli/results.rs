@@ -26,6 +26,7 @@ pub(super) fn to_json(game: &Session, errors: &[Report], replay: Option<&Path>) 
             "name": course.name,
             "length": rounded(course.length()),
             "laps": world.race.laps,
+            "stage": course.is_stage(),
             "pickups": world.pickups.iter().filter(|pickup| pickup.placed).count(),
         },
         "bikes": world.field().filter(|bike| bike.is_ranked()).map(bike).collect::<Vec<_>>(),
@@ -77,10 +78,14 @@ pub(super) fn table(game: &Game) {
     let course = &world.terrain.course;
     let size = course.road.as_ref().map_or_else(
         || "arena".to_owned(),
-        |road| format!("{:.0} m, {}", road.length(), count(world.race.laps as usize, "lap")),
+        |road| match course.is_stage() {
+            true => format!("{:.0} m, a stage", road.length()),
+            false => format!("{:.0} m, {}", road.length(), count(world.race.laps as usize, "lap")),
+        },
     );
     terminal::result(format_args!("{} ({size}): {} ticks, hash {hash}", course.name, world.tick));
     let measure = |laps: &str, time: &str, best: &str, score: &str| match world.race.mode.laps {
+        true if course.is_stage() => format!("{time:>10}"),
         true => format!("{laps:>5}{time:>10}{best:>10}"),
         false => format!("{score:>8}"),
     };

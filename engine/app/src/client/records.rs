@@ -1,4 +1,4 @@
-//! The player's best laps.
+//! The player's best laps, and their best times on stages.
 
 use std::collections::BTreeMap;
 
@@ -11,12 +11,14 @@ use crate::common::folders::folders;
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Records {
-    /// In seconds, by the track's name and length, so that a reshaped road starts afresh.
+    /// In seconds, by the track's name and the lengths of its ways, so that a reshaped road starts afresh.
     best_laps: BTreeMap<String, f64>,
 }
 
 fn key(course: &Course) -> String {
-    format!("{} ({:.0} m)", course.name, course.length())
+    let byways = course.road.iter().flat_map(|road| road.byways());
+    let branches: String = byways.map(|byway| format!(", a branch of {:.0} m", byway.road.length())).collect();
+    format!("{} ({:.0} m{}{branches})", course.name, course.length(), if course.is_stage() { " stage" } else { "" })
 }
 
 impl Records {

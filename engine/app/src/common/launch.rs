@@ -1,15 +1,15 @@
 //! From the command line's choices to a running race.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use pitlane_files::{Problem, did_you_mean};
+use pitlane_files::Problem;
 use pitlane_script::{Baggage, Game, Library, Mod, Options, Scripts, Selection};
 use pitlane_sim::{Seat, Terrain};
-use pitlane_track::{Course, Severity, TrackFile};
+use pitlane_track::{Course, Severity};
 
 use crate::common::terminal::{self, Failure, Outcome};
-use crate::common::{bundled, storage};
+use crate::common::{bundled, needs, storage, tracks};
 
 /// All that decides which race is run.
 #[derive(Clone)]
@@ -86,12 +86,15 @@ impl Launch {
         let course = match (&self.track, usual) {
             // A script names a mod's track, and never a file.
             (Some(name), _) if self.baggage.is_some() => {
-                named_track(&name.to_string_lossy(), scripts, &self.selection)?
+                tracks::of_a_mod(&name.to_string_lossy(), None, scripts.mods(), &self.selection)?
             }
-            (Some(track), _) => open_track(track, scripts, &self.selection)?,
-            (None, Some(name)) => named_track(name, scripts, &self.selection)?,
+            (Some(track), _) => tracks::open(track, scripts.mods(), &self.selection)?,
+            (None, Some(name)) => tracks::of_a_mod(name, Some(mode.id()), scripts.mods(), &self.selection)?,
             (None, None) => return Err("no loaded mod has a track; name a track file".to_owned().into()),
         };
+        if let Some(unmet) = needs::unmet(&course, scripts, &self.selection) {
+            terminal::warning(Problem::new(&course.source, format!("the track {unmet}")));
+        }
         warn_about(&course, scripts);
         Ok(course)
     }
@@ -119,25 +122,4 @@ pub(crate) fn load(selection: &Selection) -> Outcome<Scripts> {
     let scripts = Scripts::load(&selection.gather());
     terminal::notices(&scripts.notices());
     if scripts.catalog().is_some() { Ok(scripts) } else { Err(Failure::Reported) }
-}
-
-/// A file, or else the name of a mod's track.
-pub(crate) fn open_track(track: &Path, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
-    let name = track.to_string_lossy();
-    if track.is_file() || track.extension().is_some() || track.components().count() > 1 {
-        Course::new(&name, TrackFile::open(track)?)
-    } else {
-        named_track(&name, scripts, selection)
-    }
-}
-
-/// The loaded mods' tracks come first, but a bundled track can be raced without its mod.
-fn named_track(name: &str, scripts: &Scripts, selection: &Selection) -> Result<Course, Problem> {
-    let bundled: Vec<Mod> = selection.bundled.read().into_iter().flatten().collect();
-    let mods: Vec<&Mod> = bundled.iter().chain(scripts.mods()).collect();
-    mods.iter().rev().find_map(|source| source.track(name)).unwrap_or_else(|| {
-        let names: std::collections::BTreeSet<&str> = mods.iter().flat_map(|source| source.tracks()).collect();
-        let (hint, list) = (did_you_mean(name, &names), Vec::from_iter(names).join(", "));
-        Err(Problem::new(name, format!("no such file or track (the tracks are {list}){hint}")))
-    })
 }

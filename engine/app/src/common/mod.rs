@@ -2,7 +2,9 @@
 
 pub(crate) mod bundled;
 pub(crate) mod folders;
+pub(crate) mod installing;
 pub(crate) mod launch;
+pub(crate) mod needs;
 pub(crate) mod reloader;
 pub(crate) mod replays;
 pub(crate) mod screening;
@@ -10,6 +12,7 @@ pub(crate) mod storage;
 mod survey;
 pub(crate) mod telemetry;
 pub(crate) mod terminal;
+pub(crate) mod tracks;
 pub(crate) mod unattended;
 pub(crate) mod watch;
 pub(crate) mod wording;

@@ -16,7 +16,7 @@ pub(crate) fn race_online(source: &Mod, mods: &ModSet) -> Option<Notice> {
     let modes = &scripts.catalog()?.modes;
     let mode = modes.iter().find(|mode| mode.id().split(':').next() == Some(source.id())).unwrap_or(&modes[0]);
     let name = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next())?;
-    let course = scripts.mods().filter_map(|source| source.track(name)).last()?.ok()?;
+    let course = pitlane_mods::find_track(name, Some(mode.id()), scripts.mods()).ok()?;
     let options = Options { seed: 1, mode: Some(mode.id().to_owned()), ..Options::default() };
     let mut lab = Lab::new(
         Server::new(Rules::default(), Plan::new(mods.clone(), Arc::new(Terrain::new(course)), options)).ok()?,

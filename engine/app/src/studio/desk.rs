@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use pitlane_net::{Conditions, DEFAULT_PORT};
-use pitlane_render::Viewport;
 
 use super::editing::{Editing, Next};
 use super::online::Online;
@@ -78,16 +77,20 @@ impl Desk {
         Step::LeaveRace
     }
 
-    /// Goes back from a test drive, or opens the track that is being raced.
+    /// Goes back from a test drive, or opens the editor.
     fn go_to_editor(&mut self) -> Step {
-        let Some(Workbench { play, .. }) = &mut self.race else { return Step::Stay };
-        match self.editing.take().map_or_else(|| Editing::new(play.race.launch_of_track()), Ok) {
+        let Some(race) = &mut self.race else { return Step::Stay };
+        let open = || {
+            let (home, course) = race.for_the_editor();
+            Editing::from_game(home, course.as_deref())
+        };
+        match self.editing.take().map_or_else(open, Ok) {
             Ok(editing) => {
                 *self = Self::editing(editing);
                 Step::LeaveRace
             }
             Err(failure) => {
-                play.complain(failure);
+                race.play.complain(failure);
                 Step::Stay
             }
         }
@@ -104,14 +107,17 @@ impl Activity for Desk {
     }
 
     fn drop_file(&mut self, path: &Path) {
-        self.race.iter_mut().for_each(|race| race.play.install(path));
+        match (&mut self.race, &mut self.editing) {
+            (Some(race), _) => race.play.install(path),
+            (None, editing) => editing.iter_mut().for_each(|editing| editing.drop_file(path)),
+        }
     }
 
     /// The editor first asks about unsaved work.
     fn may_close(&mut self) -> bool {
         let Some(editing) = &mut self.editing else { return true };
         self.race = None;
-        editing.editor.ask_to_quit();
+        editing.ask_to_quit();
         false
     }
 
@@ -129,6 +135,10 @@ impl Activity for Desk {
         match self.editing.as_mut().and_then(Editing::advance) {
             Some(Next::Quit) => return Step::Quit,
             Some(Next::Drive(race)) => self.race = Some(*race),
+            Some(Next::Title(title)) => {
+                *self = Self::racing(*title);
+                return Step::LeaveRace;
+            }
             None => {}
         }
         Step::Stay
@@ -148,10 +158,6 @@ impl Activity for Desk {
             let (views, landscape) = (race.views(), Landscape::of(&race.play.race.session.world()));
             return Some(Frame { ui, views, landscape, title: "Pitlane".into() });
         }
-        let editor = &mut self.editing.as_mut()?.editor;
-        let ui = egui.run_ui(input, |ui| editor.ui(ui));
-        let is_draft = editor.document().is_mid_gesture();
-        let landscape = Landscape { is_draft, ..Landscape::new(editor.document().scenery(), editor.catalog()) };
-        Some(Frame { ui, views: vec![(editor.scene(), Viewport::WHOLE)], landscape, title: editor.title() })
+        Some(self.editing.as_mut()?.frame(egui, input))
     }
 }

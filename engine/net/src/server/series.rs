@@ -39,8 +39,7 @@ impl Server {
         let next = race.session.next_race(&chosen).ok_or("none was asked for")?;
         let terrain = match &next.track {
             Some(name) => {
-                let found = mods.mods().filter_map(|source| source.track(name)).last();
-                let course = found.ok_or_else(|| format!("no mod has the track `{name}` any more"))?;
+                let course = pitlane_mods::find_track(name, None, mods.mods());
                 Arc::new(Terrain::new(course.map_err(|problem| problem.to_string())?))
             }
             None => race.session.world().terrain.clone(),

@@ -1,5 +1,6 @@
 //! `race`, and the two tables that say how it is set up: `settings` and `catalog`.
 
+use pitlane_mods::{several_tracks, tracks_named};
 use pitlane_sim::{BikeId, Color, Def, Icon, Item, MAX_BIKES, MAX_SERIES, Mode, Sequel, Setting};
 
 use super::unknown::unknown_id;
@@ -70,18 +71,30 @@ fn next(cx: Cx, options: Option<NextRace>) -> Checked<()> {
     cx.charge(100);
     let NextRace { track, mode, laps, grid } =
         options.unwrap_or(NextRace { track: None, mode: None, laps: None, grid: None });
-    let (mut sequel, known) = (Sequel::default(), || cx.host.vms().flat_map(|vm| cx.host.mods[vm.index].tracks()));
-    // The track that is being raced may be a file that no mod has.
-    let track = track.filter(|name| known().any(|it| it == name) || *name != super::track::id(cx));
-    if let Some(name) = track.as_ref().filter(|name| !known().any(|it| it == *name)) {
-        return Err(unknown_id("track", name, known()).into());
-    }
-    let mode = mode.filter(|mode| *mode != cx.world().race.mode);
-    sequel.track = track.or_else(|| mode.as_ref()?.track.clone());
+    let (mut sequel, mode) = (Sequel::default(), mode.filter(|mode| *mode != cx.world().race.mode));
+    let named = track.map(|name| track_for(cx, name, cx.vm.source.id())).transpose()?.flatten();
+    sequel.track = match mode.as_ref().and_then(|mode| Some((mode.track.clone()?, mode.id()))) {
+        Some((usual, id)) if named.is_none() => track_for(cx, usual, id)?,
+        _ => named,
+    };
     (sequel.mode, sequel.laps) = (mode.map(|mode| mode.id().to_owned()), laps.map(|laps| laps.0));
     sequel.grid = grid.into_iter().flatten().take(MAX_BIKES).map(|bike| bike.0).collect();
     let is_set = cx.world_mut().race.set_sequel(sequel);
     if is_set { Ok(()) } else { Err(format!("the series is at its limit of {MAX_SERIES} races").into()) }
+}
+
+/// A name for a track that means the same to everybody as `name` does to the mod that is `asking`. `None` is the track that
+/// is being raced, which may be a file that no mod has.
+fn track_for(cx: Cx, name: String, asking: &str) -> Checked<Option<String>> {
+    let mods = || cx.host.vms().map(|vm| &cx.host.mods[vm.index]);
+    let meant = |asking| tracks_named(&name, asking, mods().flat_map(|source| source.track_ids()));
+    match &meant(Some(asking))[..] {
+        [id] if meant(None) == [id.clone()] => Ok(Some(name)),
+        [id] => Ok(Some(id.clone())),
+        _ if name == super::track::id(cx) => Ok(None),
+        [] => Err(unknown_id("track", &name, mods().flat_map(|source| source.tracks())).into()),
+        several => Err(format!("`{name}`: {}", several_tracks(several)).into()),
+    }
 }
 
 pub(super) fn settings() -> Topic {

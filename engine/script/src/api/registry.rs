@@ -174,12 +174,18 @@ impl Registry {
         fn ids<K>(all: &[Defined<K>]) -> BTreeSet<&str> {
             all.iter().map(|defined| defined.id.as_str()).collect()
         }
+        let tracks: Vec<String> = host.mods.iter().flat_map(|source| source.track_ids()).collect();
         for (reference, origin) in std::mem::take(&mut self.unchecked) {
             let (kind, id, known) = match &reference {
                 Reference::Stat(id) => ("stat", id, ids(&self.stats)),
                 Reference::Pool(id) => ("pool", id, self.pools()),
                 Reference::Track(name) => {
-                    ("track", name, host.mods.iter().flat_map(|source| source.tracks()).collect())
+                    let bare = host.mods.iter().flat_map(|source| source.tracks());
+                    (
+                        "track",
+                        name,
+                        bare.chain(tracks.iter().map(String::as_str).filter(|_| name.contains(':'))).collect(),
+                    )
                 }
                 Reference::Driver(id) => ("driver", id, ids(&self.drivers)),
                 Reference::Event(id) => ("event", id, self.events.iter().map(String::as_str).collect()),

@@ -329,8 +329,10 @@ fn course(cx: Cx, track: &Data) -> Checked<Course> {
     let course = match track {
         Data::Text(name) => {
             let (name, mods) = (String::from_utf8_lossy(name), &cx.host.mods);
-            let found =
-                cx.vm.source.track_file(&name).or_else(|| mods.iter().rev().find_map(|source| source.track(&name)));
+            let (own, all) = (&cx.vm.source, || mods.iter().map(|source| &**source));
+            let is_known = !pitlane_mods::tracks_named(&name, None, all().flat_map(|it| it.track_ids())).is_empty();
+            let named = || is_known.then(|| pitlane_mods::find_track(&name, Some(own.id()), all()));
+            let found = own.track_file(&name).or_else(named);
             found.ok_or_else(|| unknown_id("track", &name, mods.iter().flat_map(|source| source.tracks())))?
         }
         table => {

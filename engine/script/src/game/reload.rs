@@ -107,7 +107,8 @@ impl Game {
         self.scripts.rules.welcome(|index| !snapshot.knows(host.mods[index].id()));
     }
 
-    pub(crate) fn move_onto(&mut self, terrain: Arc<Terrain>) {
+    /// Goes on on another track, as after a save. A `Session` has its own, which puts the change on its tape.
+    pub fn move_onto(&mut self, terrain: Arc<Terrain>) {
         self.scripts.sim().world_mut().change_terrain(terrain);
         if !self.is_posed {
             self.scripts.host().calls.next_period();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pitlane_files::did_you_mean;
 use pitlane_files::write_atomically;
-use pitlane_mods::PACKED_MOD;
+use pitlane_mods::{MANIFEST, PACKED_MOD, tracks_named};
 use pitlane_script::Mod;
 use serde_json::json;
 
@@ -13,6 +13,8 @@ use crate::cli::args::{CopyArgs, NewArgs, PackArgs};
 use crate::cli::language_server;
 use crate::common::launch::selection;
 use crate::common::terminal::{self, Failure, Outcome};
+use crate::common::tracks;
+use crate::studio::sharing::{Shared, share};
 
 const TEMPLATE: [(&str, &str); 3] = [
     ("mod.json", include_str!("../../../template/mod.json")),
@@ -87,22 +89,52 @@ pub(crate) fn set_up(folder: &Path) -> Outcome {
 }
 
 pub(crate) fn pack(args: &PackArgs) -> Outcome {
+    if let Some(track) = track_to_pack(&args.folder) {
+        return pack_track(&track, args);
+    }
     let bytes = pitlane_script::pack(&args.folder).map_err(Failure::Message)?;
     let faults = selection(None).faults(&args.folder);
     if !faults.is_empty() {
         faults.iter().for_each(terminal::report);
         return Err("not packed: the mod does not load cleanly".to_owned().into());
     }
-    if let Some(kept) = PACKED_MOD.write(&args.output, &bytes)? {
-        terminal::note(format_args!(
-            "note: `pack` did not make the zip that was there; it is kept as {}",
-            kept.display()
-        ));
-    }
+    note_kept(PACKED_MOD.write(&args.output, &bytes)?.as_deref());
     if args.json {
         terminal::json(&json!({ "file": args.output.display().to_string(), "bytes": bytes.len() }));
     } else {
         terminal::result(format_args!("{}: {} bytes", args.output.display(), bytes.len()));
     }
     Ok(())
+}
+
+/// The file of the track that the argument means, unless it means a mod.
+fn track_to_pack(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() || path.ends_with(MANIFEST) {
+        return None;
+    } else if tracks::is_json(path) {
+        return Some(path.to_owned());
+    }
+    let own = tracks::own(&selection(None));
+    let id = tracks_named(&path.to_string_lossy(), None, own.iter().map(|(id, _)| id)).pop()?;
+    own.into_iter().find(|(own, _)| *own == id).map(|(_, file)| file)
+}
+
+fn pack_track(track: &Path, args: &PackArgs) -> Outcome {
+    let (shared, file) = (share(track, &args.output, &selection(None))?, args.output.display().to_string());
+    let Shared { parcel, size, kept, .. } = &shared;
+    note_kept(kept.as_deref());
+    if args.json {
+        let (id, track, needs) = (&parcel.id, parcel.track_id(), &parcel.needs);
+        terminal::json(&json!({ "file": file, "bytes": size, "id": id, "track": track, "needs": needs }));
+    } else {
+        terminal::result(format_args!("{file}: {size} bytes"));
+        shared.needs().lines().for_each(terminal::result);
+    }
+    Ok(())
+}
+
+fn note_kept(kept: Option<&Path>) {
+    if let Some(kept) = kept.map(Path::display) {
+        terminal::note(format_args!("note: `pack` did not make the zip that was there; it is kept as {kept}"));
+    }
 }

@@ -1,33 +1,50 @@
 //! `pitlane check`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use pitlane_files::Problem;
-use pitlane_script::{Mod, ModSet, Notice, Report, Scripts, check_up};
+use pitlane_mods::tracks_named;
+use pitlane_script::{Mod, ModSet, Notice, Report, Scripts, Selection, check_up};
 use pitlane_track::{Course, Finding, Severity};
 use serde_json::json;
 
 use crate::cli::args::CheckArgs;
 use crate::cli::language_server;
-use crate::common::launch::{open_track, selection};
+use crate::common::launch::selection;
 use crate::common::terminal::{self, Outcome};
 use crate::common::wording::count;
+use crate::common::{needs, tracks};
 use crate::online::trial::race_online;
 
+/// The endings of the files that `import` reads, but for JSON.
+const FOREIGN: [&str; 5] = ["csv", "geojson", "gpx", "kml", "kmz"];
+
 pub(crate) fn run(args: &CheckArgs) -> Outcome {
-    let known: Vec<Mod> = selection(None).bundled.read().into_iter().flatten().collect();
-    let (mut mods, mut tracks) = (Vec::new(), Vec::new());
+    let usual = selection(None);
+    let (known, mut mods, mut names) = (tracks::every_mod(&usual), Vec::new(), Vec::new());
     for path in &args.paths {
-        match as_mod(path, &known) {
+        match as_mod(path, &known, &usual) {
             Some(folder) => mods.push(folder),
-            None => tracks.push(path),
+            None => names.push(path),
         }
     }
-    // A track may use the pickups of any bundled mod.
-    let for_tracks = known.iter().map(|source| PathBuf::from(source.id())).filter(|_| !tracks.is_empty());
-    let only = Some(mods.iter().chain(&args.mods).cloned().chain(for_tracks).collect());
-    let selection = selection(only);
-    let everything = selection.gather();
+    let is_enabled = |id: &str| usual.library.as_ref().is_none_or(|library| library.is_enabled(id));
+    let named: Vec<Mod> = mods.iter().chain(&args.mods).filter_map(|path| Mod::open(path).ok()).collect();
+    let open = |track: &&PathBuf| {
+        if track.extension().is_some_and(|ending| FOREIGN.iter().any(|it| ending.eq_ignore_ascii_case(it))) {
+            return Err(Problem::new(track.display(), "this is not a track file; `pitlane import` makes one of it"));
+        }
+        tracks::open(track, known.iter().filter(|source| is_enabled(source.id())).chain(&named), &usual)
+    };
+    let tracks: Vec<Result<Course, Problem>> = names.iter().map(open).collect();
+    // A track may use any bundled mod, and the installed ones that it needs.
+    let needed: BTreeSet<String> = tracks.iter().flatten().flat_map(needs::of).collect();
+    let is_bundled = |source: &Mod| usual.library.as_ref().is_none_or(|library| !source.root().starts_with(&library.0));
+    let is_whole = |source: &Mod| source.manifest().depends.keys().all(|id| known.iter().any(|it| it.id() == id));
+    let for_tracks = known.iter().filter(|it| is_bundled(it) || (needed.contains(it.id()) && is_whole(it)));
+    let for_tracks = for_tracks.map(|source| PathBuf::from(source.id())).filter(|_| !tracks.is_empty());
+    let everything = selection(Some(mods.iter().chain(&args.mods).cloned().chain(for_tracks).collect())).gather();
     let scripts = Scripts::load(&everything);
     let (mut notices, mut not_run, mut track_count) = (scripts.notices(), Vec::new(), tracks.len());
 
@@ -49,11 +66,15 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
             track_count += 1;
         }
     }
-    for track in &tracks {
-        let foreign = track.extension().is_some_and(|ending| ending == "csv" || ending == "geojson");
-        let advice = || Problem::new(track.display(), "this is not a track file; `pitlane import` makes one of it");
-        notices
-            .extend(findings(if foreign { Err(advice()) } else { open_track(track, &scripts, &selection) }, &scripts));
+    let is_asked_for = |source: &Mod| mods.iter().chain(&args.mods).any(|path| source.is_named_by(path));
+    let is_on = |id: &str| scripts.mods().any(|source| source.id() == id && (is_enabled(id) || is_asked_for(source)));
+    for course in tracks {
+        if let Ok(course) = &course
+            && let Some(unmet) = needs::lacking(needs::of(course), &usual, is_on)
+        {
+            notices.push(Notice::Warning(Problem::new(&course.source, format!("the track {unmet}")).into()));
+        }
+        notices.extend(findings(course, &scripts));
     }
     terminal::notices(&notices);
     for hook in &not_run {
@@ -102,13 +123,16 @@ fn type_errors(source: &Mod, mods: &ModSet) -> Vec<Notice> {
 }
 
 /// The mod that a path means, or `None` for a track. A mod's manifest or entry stands for its folder.
-fn as_mod(path: &Path, bundled: &[Mod]) -> Option<PathBuf> {
+fn as_mod(path: &Path, known: &[Mod], selection: &Selection) -> Option<PathBuf> {
     let name = path.to_string_lossy().to_lowercase();
     if path.is_file() && (path.ends_with("mod.json") || name.ends_with(".lua")) {
         let folder = path.ancestors().skip(1).find(|folder| folder.join("mod.json").is_file())?;
         return Some(if folder.as_os_str().is_empty() { ".".into() } else { folder.to_owned() });
     }
-    let is_track = name.ends_with(".json") || bundled.iter().flat_map(Mod::tracks).any(|track| track == name);
+    let ids = known.iter().flat_map(Mod::track_ids).chain(tracks::own(selection).into_iter().map(|(id, _)| id));
+    let is_name =
+        !tracks_named(&path.to_string_lossy(), None, ids).is_empty() || (name.contains(':') && !path.is_absolute());
+    let is_track = name.ends_with(".json") || (is_name && known.iter().all(|source| source.id() != name));
     (path.is_dir() || name.ends_with(".zip") || !(is_track || path.is_file())).then(|| path.to_owned())
 }
 

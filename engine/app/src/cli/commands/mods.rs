@@ -1,11 +1,13 @@
 //! `pitlane mods`.
 
 use pitlane_files::did_you_mean;
-use pitlane_script::{Library, ModInfo};
+use pitlane_script::{Library, ModInfo, Scripts};
 use serde_json::json;
 
 use crate::cli::args::{ModsArgs, ModsCommand};
+use crate::common::installing::{Installed, install};
 use crate::common::launch::selection;
+use crate::common::needs;
 use crate::common::terminal::{self, Outcome};
 use crate::common::wording::{details, status};
 
@@ -21,9 +23,21 @@ pub(crate) fn run(args: &ModsArgs) -> Outcome {
             Err(format!("there is no mod `{id}`{}", did_you_mean(id, ids)))
         }
     };
+    let mut track = None;
     let changed = match &args.command {
         None | Some(ModsCommand::List) => None,
-        Some(ModsCommand::Install { path }) => Some((selection.install(path)?.id().to_owned(), "installed")),
+        Some(ModsCommand::Install { path }) => {
+            let installed = install(&selection, path)?;
+            track = installed.track();
+            match installed {
+                Installed::Mod(source) => Some((source.id().to_owned(), "installed")),
+                Installed::Track(id, course) => {
+                    let unmet = needs::unmet(&course, &Scripts::load(&selection.gather()), &selection);
+                    unmet.into_iter().for_each(|unmet| terminal::warning(format_args!("`{id}` {unmet}")));
+                    Some((id, "installed the track"))
+                }
+            }
+        }
         Some(ModsCommand::Remove { id }) => {
             if let Some(kept) = known(id).and_then(|()| library.remove(id))? {
                 terminal::note(format_args!("its folder is kept as {}", kept.display()));
@@ -39,9 +53,16 @@ pub(crate) fn run(args: &ModsArgs) -> Outcome {
     };
     let mods = selection.overview();
     match &changed {
-        _ if args.json => terminal::json(&json!({ "folder": library.0.display().to_string(), "mods": mods })),
+        _ if args.json => {
+            let mut value = json!({ "folder": library.0.display().to_string(), "mods": mods });
+            track.iter().for_each(|id| value["track"] = json!(id));
+            terminal::json(&value);
+        }
         None => list(&library, &mods),
         Some((id, what)) => terminal::result(format_args!("{what} `{id}`")),
+    }
+    if let Some(id) = track.filter(|_| !args.json) {
+        terminal::note(format_args!("race it: pitlane play \"{id}\""));
     }
     let affected =
         |info: &&ModInfo| changed.as_ref().is_some_and(|(id, _)| info.id == *id || info.depends.contains(id));

@@ -1,5 +1,6 @@
 //! The menus: pages of rows, which keys, a gamepad and the pointer all work alike.
 
+mod card;
 mod fields;
 mod lobby;
 mod mods;
@@ -9,6 +10,7 @@ mod paint;
 mod replays;
 mod room;
 mod setup;
+mod tracks;
 
 use std::path::PathBuf;
 
@@ -20,7 +22,6 @@ use pitlane_sim::{Catalog, Seat};
 use self::fields::Field;
 use self::lobby::Lobby;
 use self::mods::ModsPage;
-pub(crate) use self::mods::install;
 use self::options::Preference;
 pub(crate) use self::room::{RoomView, Wish};
 use crate::client::hud::Pen;
@@ -29,6 +30,9 @@ use crate::client::preferences::Preferences;
 use crate::client::records::Records;
 use crate::client::stored;
 use crate::common::launch::Launch;
+
+/// How many rows left and right move in the list of tracks.
+const LEAP: usize = 10;
 
 /// What the menu leaves to the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +54,7 @@ pub(crate) enum Page {
     Title,
     Pause,
     Race,
+    Tracks,
     Lobby,
     Replays,
     Online,
@@ -78,6 +83,8 @@ enum Act {
     Pick(room::Pick),
     Mode,
     Track,
+    /// By its place in the list.
+    TakeTrack(usize),
     Setting(String),
     Preference(Preference),
     Rebind(String),
@@ -104,7 +111,8 @@ impl Row {
 
     /// Whether left and right change it.
     fn steps(&self) -> bool {
-        self.value.is_some() && !matches!(self.act, Act::Rebind(_) | Act::Choose(_) | Act::Type(_) | Act::Join(_))
+        self.value.is_some()
+            && !matches!(self.act, Act::Rebind(_) | Act::Choose(_) | Act::Type(_) | Act::Join(_) | Act::TakeTrack(_))
     }
 }
 
@@ -129,7 +137,7 @@ pub(crate) struct Menu {
     pub(crate) rebinding: Option<String>,
     /// Why the last thing that was asked for failed.
     pub(crate) complaint: Option<String>,
-    tracks: setup::Tracks,
+    tracks: tracks::Tracks,
     mods: ModsPage,
     lobby: Lobby,
     replays: replays::List,
@@ -187,7 +195,7 @@ impl Menu {
         let common = [
             open("Mods", "Switch mods on and off, and install more.", Page::Mods),
             open("Options", "Keys, sound and graphics.", Page::Options),
-            choose("Track editor", "Open this track in the editor.", Choice::Edit),
+            choose("Track editor", "Make a track of your own, or change the one that you chose.", Choice::Edit),
         ];
         let back = vec![Row::button("Back", "", Act::Back)];
         let (first, last) = match self.open().0 {
@@ -218,6 +226,7 @@ impl Menu {
                 )
             }
             Page::Race => (setup::rows(cx, &mut self.tracks), back),
+            Page::Tracks => (self.tracks.rows(cx), back),
             Page::Lobby => (Vec::new(), back),
             Page::Online => (self.online.rows(cx), back),
             Page::Room => (cx.room.as_ref().map(room::lobby_rows).unwrap_or_default(), vec![room::leave()]),
@@ -229,6 +238,10 @@ impl Menu {
             Page::Keys => (options::keys(cx, self.rebinding.as_deref()), back),
             Page::Mods => (self.mods.rows(&cx.launch.selection), back),
         };
+        // Files may have come or gone by the next time that they are shown.
+        if !matches!(self.open().0, Page::Race | Page::Tracks) {
+            self.tracks = Default::default();
+        }
         if self.open().0 != Page::Online {
             self.online.rest();
         }
@@ -262,6 +275,9 @@ impl Menu {
         match nav {
             Nav::Up => self.open().1 = turned(selected, -1, rows.len()),
             Nav::Down => self.open().1 = turned(selected, 1, rows.len()),
+            Nav::Left if self.open().0 == Page::Tracks => self.open().1 = selected.saturating_sub(LEAP),
+            Nav::Right if self.open().0 == Page::Tracks => self.open().1 = (selected + LEAP).min(rows.len() - 1),
+            Nav::Accept if matches!(row.act, Act::Track) => self.pages.push((Page::Tracks, self.tracks.on_offer(cx).1)),
             Nav::Left | Nav::Right if !row.steps() => {}
             Nav::Left => return self.act(&row.act, -1, cx),
             Nav::Right | Nav::Accept => return self.act(&row.act, 1, cx),
@@ -290,7 +306,11 @@ impl Menu {
             Act::Back if self.pages.len() > 1 => _ = self.pages.pop(),
             Act::Back => return (!self.is_title()).then_some(Choice::Resume),
             Act::Mode => setup::step_mode(cx, step),
-            Act::Track => setup::step_track(cx, &mut self.tracks, step),
+            Act::Track => self.tracks.step(cx, step),
+            Act::TakeTrack(index) => match self.tracks.take(cx, *index) {
+                Ok(()) => _ = self.pages.pop(),
+                Err(message) => self.complaint = Some(message),
+            },
             Act::Setting(id) => setup::step_setting(cx, id, step),
             Act::Preference(preference) => preference.step(cx.preferences, step),
             Act::Rebind(id) => self.rebinding = Some(id.clone()),
@@ -303,7 +323,8 @@ impl Menu {
         if matches!(act, Act::Preference(_) | Act::ResetKeys) {
             stored::save(cx.preferences);
         }
-        matches!(act, Act::Mode | Act::Track | Act::Setting(_)).then_some(Choice::Preview)
+        (matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Setting(_)) && self.complaint.is_none())
+            .then_some(Choice::Preview)
     }
 
     /// Gives the control that is waiting the key that was pressed. Going back leaves it as it is.
@@ -333,7 +354,11 @@ impl Menu {
         let clicked = self.paint(&pen, &rows);
         let (side, (page, selected)) = (paint::side_panel(&pen), *self.open());
         match page {
-            Page::Race => setup::card(&pen, side, cx, &mut self.tracks),
+            Page::Race | Page::Tracks => {
+                let (offered, chosen) = self.tracks.on_offer(cx);
+                let shown = offered.get(if page == Page::Race { chosen } else { selected });
+                shown.into_iter().for_each(|entry| card::show(&pen, side, cx, entry));
+            }
             Page::Mods => self.mods.details(ui, side, selected, cx),
             Page::Online if self.online.details(ui, side, self.focus.take(), cx) => {
                 return self.act(&Act::Join(None), 1, cx);

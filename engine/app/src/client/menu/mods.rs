@@ -9,6 +9,7 @@ use pitlane_sim::{Data, Def, Setting};
 
 use super::{Act, Context, Row, on_or_off, setup};
 use crate::client::hud::{AMBER, DIM, PANEL, WHITE, heavy};
+use crate::common::installing;
 use crate::common::wording::{details, status};
 
 #[derive(Default)]
@@ -21,15 +22,9 @@ pub(super) struct ModsPage {
     said: String,
 }
 
-/// Installs a folder or a zip, and says how that went. The watch on the mods folder does the rest.
-pub(crate) fn install(selection: &Selection, path: &Path) -> String {
-    match selection.install(path) {
-        Ok(source) if selection.only.is_some() => {
-            format!("Installed {}; it loads in a game without --mod", source.id())
-        }
-        Ok(source) => format!("Installed {}", source.id()),
-        Err(message) => message,
-    }
+/// Says how it went. The watch on the mods folder does the rest.
+fn install(selection: &Selection, path: &Path) -> String {
+    installing::install(selection, path).map_or_else(|message| message, |installed| installed.news(selection))
 }
 
 fn library(selection: &Selection) -> Result<&Library, String> {
@@ -74,7 +69,7 @@ impl ModsPage {
                     .max_height(height)
                     .show(ui, |ui| info.iter().for_each(|info| self.describe(ui, info, cx)));
                 ui.separator();
-                let label = ui.colored_label(DIM, "Install a folder or a zip");
+                let label = ui.colored_label(DIM, "Install a folder, a zip or a track");
                 ui.horizontal(|ui| {
                     ui.add(TextEdit::singleline(&mut self.path).desired_width(room.width() - 130.0))
                         .labelled_by(label.id);

@@ -45,6 +45,7 @@ impl Menu {
             // A click on a mod's name only shows its details.
             nav = nav.or(at.and_then(|at| match row.steps() {
                 true if back_arrow.contains(at) => Some(Nav::Left),
+                true if back_arrow.translate(vec2(170.0, 0.0)).contains(at) => Some(Nav::Right),
                 true if page == Page::Mods && at.x < back_arrow.left() => None,
                 _ => Some(Nav::Accept),
             }));
@@ -109,6 +110,7 @@ fn heading(pen: &Pen, page: Page) -> f32 {
         Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.05),
         Page::Pause => ("PAUSED", 52.0, 44.0),
         Page::Race => ("NEW RACE", 52.0, 44.0),
+        Page::Tracks => ("TRACKS", 52.0, 44.0),
         Page::Lobby => ("SPLIT SCREEN", 52.0, 44.0),
         Page::Replays => ("REPLAYS", 52.0, 44.0),
         Page::RightKeys => ("RIGHT-HAND KEYS", 52.0, 44.0),

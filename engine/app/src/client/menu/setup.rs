@@ -1,40 +1,12 @@
 //! The page that sets up a race: its mode, its track and the mods' settings.
 
-use egui::{Align2, Rect, vec2};
-use pitlane_script::Mod;
 use pitlane_sim::{Data, Def, Mode, Setting};
-use pitlane_track::Course;
 
+use super::tracks::Tracks;
 use super::{Act, Choice, Context, Row, on_or_off, turned};
-use crate::client::hud::{AMBER, DIM, Map, PANEL, Pen, WHITE};
-use crate::common::launch::{Launch, open_track};
-use crate::common::wording::{clock, count};
+use crate::common::launch::Launch;
 
-/// The mods' tracks, and one that the command line named, each by what a launch calls it. Read when first needed.
-#[derive(Default)]
-pub(super) struct Tracks(Option<Vec<(String, Course)>>);
-
-impl Tracks {
-    /// Those that suit the mode, and the index of the chosen one. A mode that counts laps is offered no arenas.
-    fn on_offer(&mut self, cx: &Context) -> (Vec<&(String, Course)>, usize) {
-        let (scripts, mode) = (cx.game.scripts(), mode(cx));
-        let chosen = cx.launch.track.as_ref().map(|track| track.to_string_lossy().into_owned()).or(mode.track.clone());
-        let all = self.0.get_or_insert_with(|| {
-            let mut names: Vec<&str> = scripts.mods().flat_map(Mod::tracks).collect();
-            names.extend(chosen.as_deref().filter(|chosen| !names.contains(chosen)));
-            let open =
-                |name: &str| Some((name.to_owned(), open_track(name.as_ref(), scripts, &cx.launch.selection).ok()?));
-            names.into_iter().filter_map(open).collect()
-        });
-        let suits =
-            |(name, course): &&(String, Course)| course.road.is_some() || !mode.laps || Some(name) == chosen.as_ref();
-        let offered: Vec<_> = all.iter().filter(suits).collect();
-        let index = offered.iter().position(|(name, _)| Some(name) == chosen.as_ref());
-        (offered, index.unwrap_or(0))
-    }
-}
-
-fn mode(cx: &Context) -> Def<Mode> {
+pub(super) fn mode(cx: &Context) -> Def<Mode> {
     cx.game.scripts().mode(cx.launch.options.mode.as_deref()).unwrap_or_else(|_| cx.game.world().race.mode.clone())
 }
 
@@ -49,13 +21,12 @@ pub(super) fn set(launch: &mut Launch, setting: &Def<Setting>, value: &Data) {
 }
 
 pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
-    let (offered, index) = tracks.on_offer(cx);
     let players = cx.launch.seats.len();
     let start = if players > 1 { format!("Start with {players} players") } else { "Start".to_owned() };
     let mut rows = vec![
         Row::button(&start, "", Act::Choose(Choice::Start)),
         Row::choice("Mode", &mode(cx).name, &mode(cx).extras().description, Act::Mode),
-        Row::choice("Track", offered.get(index).map_or("", |(_, course)| &course.name), "", Act::Track),
+        tracks.row(cx),
     ];
     let catalog = cx.game.world().catalog.clone();
     // A setting that picks a bike means nothing to people who have each picked their own.
@@ -93,11 +64,6 @@ pub(super) fn step_mode(cx: &mut Context, step: i32) {
     (cx.launch.options.mode, cx.launch.track) = (Some(next.id().to_owned()), None);
 }
 
-pub(super) fn step_track(cx: &mut Context, tracks: &mut Tracks, step: i32) {
-    let (offered, index) = tracks.on_offer(cx);
-    cx.launch.track = offered.get(turned(index, step, offered.len())).map(|(name, _)| name.into());
-}
-
 pub(super) fn step_setting(cx: &mut Context, id: &str, step: i32) {
     let Some(setting) = cx.game.world().catalog.settings.get(id).cloned() else { return };
     let (low, high) = setting.range;
@@ -113,33 +79,4 @@ pub(super) fn step_setting(cx: &mut Context, id: &str, step: i32) {
         }
     };
     set(cx.launch, &setting, &next);
-}
-
-/// The chosen track's map, size and record.
-pub(super) fn card(pen: &Pen, room: Rect, cx: &Context, tracks: &mut Tracks) {
-    let (offered, index) = tracks.on_offer(cx);
-    let Some((_, course)) = offered.get(index) else { return };
-    let rect = Align2::RIGHT_TOP.anchor_size(room.right_top(), vec2(room.width().min(290.0), 290.0));
-    pen.painter.rect_filled(rect, 10.0, PANEL);
-    pen.fitted(
-        rect.left_top() + vec2(20.0, 14.0),
-        Align2::LEFT_TOP,
-        &course.name.to_uppercase(),
-        26.0,
-        WHITE,
-        rect.width() - 40.0,
-    );
-    let laps = count(cx.launch.options.laps.unwrap_or(course.laps) as usize, "lap");
-    let size = if course.road.is_some() { format!("{:.0} m  ·  {laps}", course.length()) } else { "Arena".to_owned() };
-    pen.text(rect.left_top() + vec2(20.0, 48.0), Align2::LEFT_TOP, &size, 15.0, DIM);
-    Map::draw(pen, course, Rect::from_min_max(rect.min + vec2(24.0, 84.0), rect.max - vec2(24.0, 46.0)));
-    if let Some(lap) = cx.records.best(course) {
-        pen.text(
-            rect.left_bottom() + vec2(20.0, -12.0),
-            Align2::LEFT_BOTTOM,
-            &format!("BEST LAP  {}", clock(lap)),
-            16.0,
-            AMBER,
-        );
-    }
 }

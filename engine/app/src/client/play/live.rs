@@ -1,6 +1,5 @@
 //! The race in the window, from its start to the next one's, and its recording.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -128,13 +127,6 @@ impl LiveRace {
 
     pub(crate) fn course(&self) -> Arc<Course> {
         self.session.world().terrain.course.clone()
-    }
-
-    /// The launch with the track that is being raced, whatever the menu has chosen since.
-    pub(crate) fn launch_of_track(&self) -> Launch {
-        let source = PathBuf::from(&self.course().source);
-        let track = if source.is_file() { Some(source) } else { source.file_stem().map(PathBuf::from) };
-        Launch { track, recorded: None, ..self.launch.clone() }
     }
 
     /// Shows the errors that are left, and fails if any race had one.

@@ -6,8 +6,9 @@ use winit::keyboard::KeyCode;
 
 use super::Play;
 use crate::client::input::{Button, Device, Nav, Signal, Source, Switch};
-use crate::client::menu::{self, Choice, Context, Menu, Page, RoomView};
+use crate::client::menu::{Choice, Context, Menu, Page, RoomView};
 use crate::client::seats::Plug;
+use crate::common::installing::install;
 use crate::common::terminal::{self, Failure};
 
 const RESULTS_SECONDS: f64 = 2.0;
@@ -142,9 +143,13 @@ impl Play {
         self.menu.get_or_insert_with(|| Menu::new(Page::Pause)).complaint = Some(failure.into_message());
     }
 
-    /// Installs a folder or a zip that was dropped on the window.
+    /// Installs a mod or a track that was dropped on the window. At the title, a track that it brings becomes the chosen one.
     pub(crate) fn install(&mut self, path: &Path) {
-        let said = menu::install(&self.race.launch.selection, path);
+        let installed = install(&self.race.launch.selection, path);
+        let said = installed.as_ref().map_or_else(String::clone, |it| it.news(&self.race.launch.selection));
+        if let Some(track) = installed.ok().and_then(|it| it.track()).filter(|_| self.at_title()) {
+            (self.race.launch.track, self.race.launch.recorded) = (Some(track.into()), None);
+        }
         terminal::note(&said);
         self.mods_changed(said);
     }

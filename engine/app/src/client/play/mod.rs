@@ -11,7 +11,7 @@ use pitlane_files::Stored;
 use pitlane_render::View;
 use pitlane_sim::Phase;
 
-use self::clock::Clock;
+pub(crate) use self::clock::Clock;
 pub(crate) use self::laps::LapKeeper;
 pub(crate) use self::live::LiveRace;
 use self::toast::Toast;
@@ -21,6 +21,7 @@ use super::menu::{Choice, Menu, Page};
 use super::preferences::Preferences;
 use super::seats::{Hands, LocalSeats};
 use super::sound::{Audio, Listener};
+use crate::common::needs;
 
 pub(crate) struct Play {
     pub(crate) race: LiveRace,
@@ -80,6 +81,13 @@ impl Play {
         self.stage = [false; 2];
         let record = self.laps.records.best(&world.terrain.course).map(|lap| (lap, false));
         self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = record);
+        // Behind the title, the track's card says it.
+        if !self.at_title()
+            && let Some(unmet) =
+                needs::unmet(&world.terrain.course, self.race.session.scripts(), &self.race.launch.selection)
+        {
+            self.toast.say(format!("This track {}", unmet.replace('`', "")));
+        }
     }
 
     /// Opens the title, with the AI racing behind it.

@@ -1,5 +1,6 @@
 //! The window's event loop. It hands keys, the pointer and gamepads to an `Activity`, and draws the frames that it gives.
 
+mod drops;
 mod surface;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, WindowId};
 
+use self::drops::Drops;
 use self::surface::Surface;
 use super::hud;
 use super::input::{Gamepads, Signal, Source, Switch};
@@ -63,6 +65,7 @@ impl Display {
             open: None,
             gamepads: Gamepads::open(),
             audio: None,
+            drops: Drops::default(),
             title: String::new(),
             full_screen: false,
             outcome: Ok(()),
@@ -77,6 +80,7 @@ struct App<'a> {
     open: Option<(Surface, egui_winit::State)>,
     gamepads: Gamepads,
     audio: Option<Audio>,
+    drops: Drops,
     title: String,
     full_screen: bool,
     outcome: Outcome,
@@ -85,6 +89,7 @@ struct App<'a> {
 impl App<'_> {
     fn redraw(&mut self, events: &ActiveEventLoop) {
         self.gamepads.signals().for_each(|(source, signal)| self.activity.signal(source, signal));
+        self.drops.take_due().iter().for_each(|file| self.activity.drop_file(file));
         match self.activity.next_step() {
             Step::Stay => {}
             Step::LeaveRace => self.leave_race(),
@@ -122,6 +127,11 @@ impl App<'_> {
         if frame.title != self.title {
             window.set_title(&frame.title);
             self.title = frame.title.clone();
+        }
+        let mut commands = frame.ui.viewport_output.values().flat_map(|output| &output.commands);
+        if commands.any(|command| *command == egui::ViewportCommand::RequestPaste) {
+            let pasted = egui.clipboard_text().map(|text| egui::Event::Paste(text.replace("\r\n", "\n")));
+            egui.egui_input_mut().events.extend(pasted);
         }
         egui.handle_platform_output(&window, std::mem::take(&mut frame.ui.platform_output));
         surface.screen.draw(&surface.gpu, frame, &target.texture.create_view(&Default::default()));
@@ -161,7 +171,7 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::CloseRequested if self.activity.may_close() => events.exit(),
             WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
-            WindowEvent::DroppedFile(path) => self.activity.drop_file(&path),
+            WindowEvent::DroppedFile(path) => self.drops.add(path),
             WindowEvent::Focused(false) => self.activity.signal(Source::Keyboard, Signal::Unfocused),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 if let PhysicalKey::Code(code) = event.physical_key {

@@ -5,8 +5,11 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use pitlane_render::{Scene, Viewport};
 use pitlane_script::Session;
+use pitlane_track::Course;
 
 use super::devtools::DevTools;
 use super::review::{self, Ask, Review};
@@ -70,6 +73,13 @@ impl Workbench {
     pub(crate) fn with_title(mut self) -> Self {
         self.play.open_title();
         self
+    }
+
+    /// The title's choices, and the track to edit: the one that is raced, unless it is only there for show.
+    pub(super) fn for_the_editor(&self) -> (Launch, Option<Arc<Course>>) {
+        let race = &self.play.race;
+        let is_chosen = !self.play.at_title() || race.launch.track.is_some();
+        (self.home.as_ref().unwrap_or(&race.launch).clone(), is_chosen.then(|| race.course()))
     }
 
     /// Reloads what was saved, and runs the ticks that are due after `elapsed` real seconds.

@@ -83,7 +83,7 @@ impl Trial<'_> {
     /// `None` when the race cannot be set up, which the check of its track reports.
     fn set_up(&self, mode: &Def<Mode>, players: usize) -> Option<Game> {
         let mods = self.mods;
-        let named = mode.track.as_ref().and_then(|name| mods.mods().filter_map(|source| source.track(name)).last());
+        let named = mode.track.as_ref().map(|name| pitlane_mods::find_track(name, Some(mode.id()), mods.mods()));
         let course = named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?;
         let scripts = Scripts::load(mods);
         let course = furnish(course, scripts.catalog()?, |id| owns(self.id, id) && self.id != BASE)?;
@@ -181,7 +181,7 @@ impl Trial<'_> {
     fn follow_series(&mut self, game: &mut Game, left: u32) -> Option<()> {
         let next = game.next_race(&Options { seed: 1, ..Options::default() }).filter(|_| left > 0)?;
         let terrain = match &next.track {
-            Some(name) => Arc::new(Terrain::new(self.mods.mods().filter_map(|it| it.track(name)).last()?.ok()?)),
+            Some(name) => Arc::new(Terrain::new(pitlane_mods::find_track(name, None, self.mods.mods()).ok()?)),
             None => game.world().terrain.clone(),
         };
         let scripts = Scripts::load(self.mods);
