@@ -18,6 +18,8 @@ mod online;
 mod relay;
 mod replay;
 mod seats;
+mod sharing;
+mod tracks;
 mod watch;
 mod window;
 

@@ -255,3 +255,38 @@ impl Editing {
         Workbench::new(launch, false).map_err(|failure| self.editor.tell(failure.into_message())).ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pitlane_script::Library;
+    use pitlane_track::TrackFile;
+
+    use super::*;
+
+    #[test]
+    fn a_test_drive_leaves_the_last_mode_behind_and_the_title_gets_the_saved_track() {
+        let (folder, mut home) = (tempfile::tempdir().unwrap(), Launch::stock());
+        home.options.mode = Some("skirmish".into());
+        let mut editing = Editing::from_game(home, None).ok().unwrap();
+        let mode_of = |race: &Workbench| race.play.race.session.world().race.mode.id().to_owned();
+        assert_eq!(mode_of(&editing.drive(editing.editor.document().course().clone(), None).unwrap()), "base:race");
+
+        let path = folder.path().join("hill.json");
+        TrackFile { name: Some("Hill".into()), ..TrackFile::starter() }.save(&path).unwrap();
+        editing.run(Errand::Saved(path.clone()));
+        let Some(Next::Title(title)) = editing.run(Errand::BackToTitle) else { panic!("there is no title") };
+        assert_eq!((&*title.play.race.course().name, &*mode_of(&title)), ("Hill", "base:race"));
+        std::fs::remove_file(path).unwrap();
+        assert_eq!(editing.title().unwrap().play.race.course().name, "Lagoon");
+    }
+
+    #[test]
+    fn a_model_is_defined_though_the_command_line_chose_the_mods_and_one_of_those_is_broken() {
+        let (data, mut launch) = (tempfile::tempdir().unwrap(), Launch::stock());
+        launch.selection.library = Some(Library(data.path().join("mods")));
+        launch.selection.only = Some(vec!["no-such-mod".into()]);
+        let mut editing = Editing::new(launch).ok().unwrap();
+        editing.add_model(&Path::new(env!("CARGO_MANIFEST_DIR")).join("mods/arsenal/models/turret.glb"), true);
+        assert!(editing.editor.catalog().bodies.get("my-models:turret-solid").unwrap().extras().matter.is_solid);
+    }
+}

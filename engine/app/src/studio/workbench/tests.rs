@@ -208,3 +208,30 @@ fn the_race_starts_again_only_once_everybody_has_finished() {
     });
     assert_eq!(ticks_after_enter, [260, 370, 0]);
 }
+
+#[test]
+fn the_menu_lists_the_players_tracks_steps_over_a_broken_one_and_takes_a_dropped_one() {
+    use KeyCode::*;
+    let (data, mut launch) = (tempfile::tempdir().unwrap(), Launch::stock());
+    launch.selection.library = Some(pitlane_script::Library(data.path().join("mods")));
+    let write = |file: &str, name: &str| {
+        let track = pitlane_track::TrackFile { name: Some(name.into()), ..pitlane_track::TrackFile::starter() };
+        track.save(&data.path().join(file)).unwrap();
+    };
+    (10..40).for_each(|number| write(&format!("tracks/t{number}.json"), &format!("T{number}")));
+    std::fs::write(data.path().join("tracks/z.json"), "{\"road\": [").unwrap();
+    let mut bench = Workbench::new(launch, true).ok().unwrap().with_title();
+    let name_after = |bench: &mut Workbench, keys: &[KeyCode]| {
+        tap_keys(bench, keys);
+        draw(bench);
+        (bench.play.race.course().name.clone(), bench.play.menu.as_ref().is_some_and(|menu| menu.complaint.is_some()))
+    };
+    assert_eq!(name_after(&mut bench, &[Enter, ArrowDown, ArrowDown, ArrowLeft]), ("T39".into(), false));
+    assert_eq!(name_after(&mut bench, &[Enter, ArrowDown, Enter]), ("T39".into(), true));
+    assert_eq!(name_after(&mut bench, &[ArrowLeft, ArrowLeft, Enter]), ("T20".into(), false));
+
+    write("gift.json", "Gift");
+    bench.play.install(&data.path().join("gift.json"));
+    assert_eq!(name_after(&mut bench, &[ArrowUp, ArrowUp, Enter]), ("Gift".into(), false));
+    assert!(bench.play.menu.is_none() && data.path().join("tracks/gift.json").is_file());
+}
