@@ -64,10 +64,7 @@ impl Scene {
         }
         self.catalog = Some(world.catalog.clone());
         self.add_start_lights(world);
-        for body in world.bodies() {
-            let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
-            self.add_body(body, &look, blend, self.up_at(world, body.position));
-        }
+        self.add_bodies(world, blend);
         for pickup in world.pickups.iter().filter(|pickup| pickup.is_active() && pickup.is_for(rider)) {
             let scale = match pickup.phase {
                 PickupPhase::Collecting => (0.45
@@ -97,6 +94,15 @@ impl Scene {
     /// For what is near enough that it shows.
     fn up_at(&self, world: &World, position: Vec3) -> Vec3 {
         if self.camera.eye.distance(position) < 200.0 { world.terrain.course.up_at(position) } else { Vec3::Z }
+    }
+
+    /// A world's bodies, without its bikes and pickups.
+    pub fn add_bodies(&mut self, world: &World, blend: f32) {
+        let left = |until: u64| until.saturating_sub(world.tick) as f32 / TICK_RATE as f32;
+        for body in world.bodies() {
+            let look = warned(&body.look(), body.kind.lifetime.map(|lifetime| left(body.born + lifetime)));
+            self.add_body(body, &look, blend, self.up_at(world, body.position));
+        }
     }
 
     /// `scale` lets it grow in.
