@@ -9,6 +9,7 @@ const SOURCES: [&str; 6] =
 fn main() {
     println!("cargo::rerun-if-changed=scripts");
     println!("cargo::rerun-if-changed=mods");
+    println!("cargo::rerun-if-changed=engine/app/template");
     let variable = |name| std::env::var(name).unwrap_or_default();
     if variable("CARGO_CFG_TARGET_ARCH") != "x86_64" && !variable("LUAU_CXXFLAGS").contains("-ffp-contract=off") {
         println!(

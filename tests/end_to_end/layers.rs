@@ -32,3 +32,8 @@ fn the_net_crates_layers_have_no_circle() {
 fn the_programs_parts_have_no_circle() {
     imports_only_downwards("engine/app/src", &["common", "balance", "online", "client", "studio", "cli"]);
 }
+
+#[test]
+fn the_index_crates_layers_have_no_circle() {
+    imports_only_downwards("engine/index/src", &["web", "format", "market", "planning", "shop", "publishing"]);
+}

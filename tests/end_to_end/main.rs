@@ -7,6 +7,7 @@ mod camera;
 mod commands;
 mod fixtures;
 mod importing;
+mod indexes;
 mod lasting;
 mod layers;
 mod losses;
@@ -17,6 +18,7 @@ mod mistakes;
 #[cfg(target_os = "linux")]
 mod nearby;
 mod online;
+mod packs;
 mod relay;
 mod replay;
 mod seats;
@@ -84,6 +86,9 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pitlane"));
         command.args(args.split_whitespace()).current_dir(self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_DATA_HOME", self.path("data")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        for proxy in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(proxy).env_remove(proxy.to_uppercase());
+        }
         match self.path("scripts").is_dir() {
             true => command.env("PITLANE_CHECKOUT", self.0.path()),
             false => command.env("PITLANE_CHECKOUT", ROOT),

@@ -98,6 +98,11 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
     /// The same for a file of up to `limit` bytes.
     pub fn change_within(path: &Path, limit: usize, change: impl FnOnce(&mut T)) -> Result<(), Problem> {
         let _turn = lock(path)?;
+        write_atomically(path, Self::changed_text(path, limit, change)?)
+    }
+
+    /// What a file of up to `limit` bytes would hold after a change, for a caller that locks and writes it.
+    pub fn changed_text(path: &Path, limit: usize, change: impl FnOnce(&mut T)) -> Result<String, Problem> {
         let mut stored = Self::read(Some(path.to_owned()), limit);
         if stored.path.is_none() {
             return Err(Problem::new(
@@ -107,7 +112,7 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
         }
         change(&mut stored.value);
         stored.version = VERSION;
-        write_atomically(path, serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n")
+        Ok(serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n")
     }
 }
 

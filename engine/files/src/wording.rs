@@ -35,3 +35,9 @@ pub fn printable(text: &str) -> String {
     }
     out
 }
+
+/// Users' text, made safe to put in HTML and SVG.
+pub fn escape_markup(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -144,7 +144,7 @@ fn sweep(folder: &Path) {
 
 /// Keeps other Pitlane processes from changing a file until the result is dropped, so that reading it, changing it and writing
 /// it back loses nobody's change.
-pub(crate) fn lock(path: &Path) -> Result<File, Problem> {
+pub fn lock(path: &Path) -> Result<File, Problem> {
     // The file itself is replaced at each write, so the lock is on a hidden one beside it.
     let (folder, name) = (folder_of(path), path.file_name().unwrap_or_default().display());
     let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(format!(".{name}.lock"))));

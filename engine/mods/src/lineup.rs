@@ -104,10 +104,17 @@ enum Obstacle {
 type ById = BTreeMap<String, Mod>;
 
 /// Puts mods in load order. `errors` are those of mods that could not be read.
-pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> Lineup {
-    let (mut waiting, mut refused_mods) = (ById::new(), Vec::new());
+pub(super) fn arrange(mut mods: Vec<Mod>, mut errors: Vec<Report>) -> Lineup {
+    let (mut waiting, mut refused_mods, mut warnings) = (ById::new(), Vec::new(), Vec::new());
+    mods.sort_by(|a, b| b.manifest.version.cmp_precedence(&a.manifest.version));
     for source in mods {
         match waiting.get(source.id()) {
+            Some(first) if first.manifest.version != source.manifest.version || first.files == source.files => {
+                let (id, place) = (source.id(), first.root.display());
+                let [own, other] = [&source, first].map(|copy| &copy.manifest.version);
+                let message = format!("this copy of `{id}` {own} is not used; {other} runs, from {place}");
+                warnings.push(source.manifest_report("version", message));
+            }
             Some(first) => {
                 let message = format!("the id `{}` is also that of the mod in {}", source.id(), first.root.display());
                 errors.push(source.manifest_report("id", message));
@@ -138,7 +145,7 @@ pub(super) fn arrange(mods: Vec<Mod>, mut errors: Vec<Report>) -> Lineup {
             }
         }
     }
-    Lineup { mods: ordered, errors, refused: refused_mods, stranded, ..Lineup::default() }
+    Lineup { mods: ordered, errors, warnings, refused: refused_mods, stranded, ..Lineup::default() }
 }
 
 fn needs(source: &Mod) -> impl Iterator<Item = &String> {
@@ -154,7 +161,7 @@ fn obstacle(source: &Mod, waiting: &ById, ordered: &[Arc<Mod>], present: &[Strin
     let (me, manifest) = (source.id(), &source.manifest);
     for (id, range) in manifest.depends.iter().chain(&manifest.optional) {
         let message = match version(id) {
-            Some(found) if !range.0.matches(found) => format!("`{me}` needs `{id}` {}, and found {found}", range.0),
+            Some(found) if !range.allows(found) => format!("`{me}` needs `{id}` {range}, and found {found}"),
             None if !manifest.depends.contains_key(id) => continue,
             None if present.contains(id) => return Some(Obstacle::Stranded(source.stranded_by(id))),
             None => format!("`{me}` needs the mod `{id}`, which is missing; install it, or add it with --mod"),
@@ -162,7 +169,7 @@ fn obstacle(source: &Mod, waiting: &ById, ordered: &[Arc<Mod>], present: &[Strin
         };
         return Some(Obstacle::Own(source.manifest_report(id, message)));
     }
-    let clash = manifest.conflicts.iter().find(|(id, range)| version(id).is_some_and(|found| range.0.matches(found)));
+    let clash = manifest.conflicts.iter().find(|(id, range)| version(id).is_some_and(|found| range.allows(found)));
     clash.map(|(id, _)| {
         Obstacle::Own(source.manifest_report(id, format!("`{me}` conflicts with `{id}`; load only one of them")))
     })

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use pitlane_files::{Problem, did_you_mean, parse_json};
-use semver::{Version, VersionReq};
-use serde::de::{Error, IgnoredAny};
+use semver::Version;
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::range::Range;
 
 /// The version of the Lua API that this build offers.
-const API: u64 = 1;
+pub const API: u64 = 1;
 pub(super) const MAX_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Deserialize)]
@@ -26,24 +29,11 @@ pub struct Manifest {
     /// The mods that it works with when they are there.
     #[serde(default)]
     pub optional: BTreeMap<String, Range>,
+    /// The mods beside which it does not load.
     #[serde(default, deserialize_with = "conflicts")]
-    pub(crate) conflicts: BTreeMap<String, Range>,
+    pub conflicts: BTreeMap<String, Range>,
     #[serde(flatten)]
-    rest: BTreeMap<String, IgnoredAny>,
-}
-
-/// The versions of another mod that will do, such as "^1".
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "String")]
-#[non_exhaustive]
-pub struct Range(pub(crate) VersionReq);
-
-impl TryFrom<String> for Range {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse().map(Self).map_err(|_| format!("`{text}` is not a version range such as \"^1\" or \">=1.2\""))
-    }
+    rest: BTreeMap<String, Value>,
 }
 
 impl Manifest {
@@ -64,18 +54,68 @@ impl Manifest {
         self.depends.contains_key(id) || self.optional.contains_key(id)
     }
 
+    /// The version of the Lua API that it is written for.
+    pub fn api(&self) -> u64 {
+        self.rest.get("api").and_then(Value::as_f64).map_or(1, |api| api as u64)
+    }
+
+    /// Several are joined by commas.
+    pub fn author(&self) -> Option<String> {
+        Some(self.texts("author")?.join(", ")).filter(|text| !text.is_empty())
+    }
+
+    pub fn license(&self) -> Option<String> {
+        Some(self.texts("license").or(self.texts("licence"))?.join(", ")).filter(|text| !text.is_empty())
+    }
+
+    pub fn homepage(&self) -> Option<&str> {
+        self.rest.get("homepage")?.as_str().filter(|address| is_web_address(address))
+    }
+
+    pub fn tags(&self) -> Vec<String> {
+        let tags = self.texts("tags").into_iter().flatten().flat_map(|text| text.split(','));
+        tags.map(|tag| tag.trim().to_lowercase()).filter(|tag| !tag.is_empty()).collect()
+    }
+
+    /// A string, or a list of them. These keys are only for people, so a wrong one never stops a mod.
+    fn texts(&self, key: &str) -> Option<Vec<&str>> {
+        match self.rest.get(key)? {
+            Value::Array(list) => list.iter().map(Value::as_str).collect(),
+            value => Some(vec![value.as_str()?]),
+        }
+    }
+
     /// Each key that means nothing, with a message for it.
     pub fn unknown_keys(&self) -> impl Iterator<Item = (&str, String)> {
-        const KEYS: [&str; 8] = ["id", "name", "description", "version", "api", "depends", "optional", "conflicts"];
-        let unknown = self.rest.keys().filter(|key| !KEYS.contains(&key.as_str()) && !key.starts_with('$'));
-        unknown.map(|key| (&**key, format!("the key `{key}` is unknown and has no effect{}", did_you_mean(key, KEYS))))
+        const KEYS: &str = "id name description version api depends optional conflicts author license homepage tags";
+        let complaint = |key: &str| match key {
+            "homepage" if self.homepage().is_none() => {
+                Some("`homepage` has no effect unless it is an address that starts with https:// or http://".into())
+            }
+            "author" | "license" | "licence" | "tags" if self.texts(key).is_none() => {
+                Some(format!("`{key}` has no effect unless it is a string or a list of strings"))
+            }
+            _ if key == "licence" || key.starts_with('$') || KEYS.split(' ').any(|known| known == key) => None,
+            _ => Some(format!("the key `{key}` is unknown and has no effect{}", did_you_mean(key, KEYS.split(' ')))),
+        };
+        self.rest.keys().filter_map(move |key| Some((&**key, complaint(key)?)))
     }
+}
+
+/// Whether it starts with `http://` or `https://`.
+pub fn is_web_address(text: &str) -> bool {
+    text.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&&*scheme.to_ascii_lowercase()))
+}
+
+/// Whether a mod may have this id.
+pub fn is_id(text: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-';
+    (1..=64).contains(&text.len()) && text.chars().all(allowed)
 }
 
 fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let id = String::deserialize(deserializer)?;
-    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-';
-    if (1..=64).contains(&id.len()) && id.chars().all(allowed) {
+    if is_id(&id) {
         return Ok(id);
     }
     Err(D::Error::custom(format!("`{id}` is not an id; use up to 64 lower-case letters, digits, `_` and `-`")))
@@ -99,7 +139,7 @@ fn conflicts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Stri
         Ranges(BTreeMap<String, Range>),
     }
     Ok(match Either::deserialize(deserializer)? {
-        Either::Ids(ids) => ids.into_iter().map(|id| (id, Range(VersionReq::STAR))).collect(),
+        Either::Ids(ids) => ids.into_iter().map(|id| (id, Range::ANY)).collect(),
         Either::Ranges(ranges) => ranges,
     })
 }

@@ -3,9 +3,10 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use pitlane_files::{FileKind, Occupant};
+use pitlane_files::{FileKind, Occupant, read_limited};
 use zip::write::SimpleFileOptions;
 
+use crate::archive::{MAX_PACKED, zip_round};
 use crate::paths::MANIFEST;
 use crate::reading;
 use crate::source::Mod;
@@ -25,12 +26,20 @@ pub const PACKED_MOD: FileKind = FileKind::new("a mod's zip", |old| {
 
 /// The bytes of the zip.
 pub fn pack(folder: &Path) -> Result<Vec<u8>, String> {
-    if !folder.is_dir() {
+    if !folder.is_dir() && zip_round(folder).is_none() {
         return Err(format!("{}: no such folder", folder.display()));
     }
     Mod::open(folder).map_err(|report| report.to_string())?;
     let files = reading::read_all(folder).map_err(|problem| problem.to_string())?;
+    if let Some(name) = files.keys().find(|name| name.contains([':', '\\'])) {
+        return Err(format!("{}: a zip cannot hold a name with `:` or `\\`; rename it", folder.join(name).display()));
+    }
     zip(folder, files.iter().map(|(name, bytes)| (name, &bytes[..])))
+}
+
+/// The bytes of a mod's own zip, or else of one that is made of it now.
+pub fn zip_of(path: &Path) -> Result<Vec<u8>, String> {
+    if path.is_file() { read_limited(path, MAX_PACKED).map_err(|problem| problem.to_string()) } else { pack(path) }
 }
 
 /// `root` is where the files are from, for messages.
@@ -48,8 +57,8 @@ pub(crate) fn zip<'a>(root: &Path, files: impl Iterator<Item = (&'a String, &'a 
         Ok(zip.finish()?.into_inner())
     };
     match write() {
-        Ok(bytes) if bytes.len() > reading::MAX_PACKED => {
-            Err(format!("the zip would be over the limit of {} MiB", reading::MAX_PACKED >> 20))
+        Ok(bytes) if bytes.len() > MAX_PACKED => {
+            Err(format!("the zip would be over the limit of {} MiB", MAX_PACKED >> 20))
         }
         packed => packed.map_err(|error| format!("{}: cannot be packed: {error}", root.display())),
     }

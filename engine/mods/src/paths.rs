@@ -1,6 +1,9 @@
 //! Paths within a mod: the names that have a meaning, and the one check that no path leads out of the mod.
 
 use std::fmt;
+use std::path::Path;
+
+use pitlane_files::Problem;
 
 /// The id of the stock game.
 pub const BASE: &str = "base";
@@ -11,6 +14,16 @@ pub const MANIFEST: &str = "mod.json";
 /// Whether a file can change a race: the manifest, and every script but the tests.
 pub fn is_code(file: &str) -> bool {
     file == MANIFEST || (file.ends_with(".lua") && !file.starts_with("tests/"))
+}
+
+/// Editors' lock and swap files, version control, what macOS adds to a zip, and what Windows adds to a download.
+pub(crate) fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX" || name.ends_with("Zone.Identifier")
+}
+
+pub(crate) fn no_manifest(root: &Path) -> Problem {
+    let example = r#"{"id": "mine", "name": "My mod", "version": "1.0.0", "api": 1, "depends": {"base": "^1"}}"#;
+    Problem::new(root.join(MANIFEST).display(), format!("no such file; every mod needs one, such as {example}"))
 }
 
 /// A path that is absolute, or that climbs above the mod's own folder.

@@ -1,25 +1,20 @@
 //! Reads the scripts, tracks and assets of a folder or a zip, within the limits.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::Path;
 
 use pitlane_assets::Medium;
 use pitlane_files::{Problem, describe_size, read_limited};
 use walkdir::WalkDir;
 
+use crate::archive::{Archive, MAX_ENTRIES, MAX_FILES, MAX_PACKED, MAX_UNPACKED, is_zip, zip_round};
 use crate::manifest;
-use crate::paths::{MANIFEST, path_beside, path_in_mod};
+use crate::paths::{MANIFEST, is_clutter, no_manifest, path_beside};
 
 const MAX_SCRIPT: usize = 1 << 20;
 const MAX_TRACK: usize = 16 << 20;
 /// In bytes, for a model, a picture or a sound.
 pub const MAX_ASSET: usize = 32 << 20;
-pub(super) const MAX_PACKED: usize = 128 << 20;
-const MAX_UNPACKED: usize = 512 << 20;
-const MAX_FILES: usize = 10_000;
-/// Folders and hidden files are not counted as files. This stops a search through very many of them.
-const MAX_ENTRIES: usize = 100_000;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -31,13 +26,20 @@ pub(super) fn read(path: &Path) -> Result<Files, Problem> {
             return Err(no_manifest(path));
         }
         with_companions(|limit_of| read_folder(path, limit_of))
+    } else if let Some((zip, inside)) = zip_round(path) {
+        with_companions(|limit_of| Archive::open(zip)?.read(Some(&inside), limit_of))
     } else if !path.exists() {
         problem("no such folder or zip")
-    } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        with_companions(|limit_of| read_zip(path, limit_of))
+    } else if is_zip(path) {
+        with_companions(|limit_of| Archive::open(path)?.read(None, limit_of))
     } else {
         problem("a mod is a folder or a zip; name the folder that holds its mod.json")
     }
+}
+
+/// The same from a zip in memory. `root` names it in messages.
+pub(super) fn read_packed(root: &Path, zip: &[u8]) -> Result<Files, Problem> {
+    with_companions(|limit_of| Archive::of(root, zip)?.read(None, limit_of))
 }
 
 type LimitOf<'a> = &'a dyn Fn(&str) -> Option<usize>;
@@ -60,11 +62,6 @@ pub(crate) fn companions<'a>(files: impl Iterator<Item = (&'a String, &'a [u8])>
         pitlane_assets::companions(bytes).into_iter().filter_map(|name| path_beside(model, &name).ok())
     };
     models.flat_map(named).collect()
-}
-
-pub(super) fn no_manifest(root: &Path) -> Problem {
-    let example = r#"{"id": "mine", "name": "My mod", "version": "1.0.0", "api": 1, "depends": {"base": "^1"}}"#;
-    Problem::new(root.join(MANIFEST).display(), format!("no such file; every mod needs one, such as {example}"))
 }
 
 /// The size limit of a file that the engine reads, and `None` for any other.
@@ -108,13 +105,20 @@ fn is_editor_set_up(name: &str) -> bool {
 
 /// Every file that belongs in the mod's zip, its licence and sources included.
 pub(super) fn read_all(path: &Path) -> Result<Files, Problem> {
-    let is_worth_packing = |name: &str| !is_editor_set_up(name) && !name.ends_with(".zip") && !name.ends_with('~');
-    read_folder(path, |name| limit(name).or(is_worth_packing(name).then_some(MAX_PACKED)))
+    match zip_round(path) {
+        Some((zip, inside)) => Archive::open(zip)?.read(Some(&inside), &limit_when_packed),
+        None => read_folder(path, limit_when_packed),
+    }
 }
 
-/// Editors' lock and swap files, version control, and what macOS adds to a zip.
-fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+/// Every file of the mod in a zip, its README included. `root` names the zip in messages.
+pub fn unpack(root: &Path, zip: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
+    Archive::of(root, zip)?.read(None, &limit_when_packed)
+}
+
+fn limit_when_packed(name: &str) -> Option<usize> {
+    let is_worth_packing = !is_editor_set_up(name) && !name.ends_with(".zip") && !name.ends_with('~');
+    limit(name).or(is_worth_packing.then_some(MAX_PACKED))
 }
 
 /// Reads the files for which `limit_of` gives a size limit. Links are followed, except one that leads back up the tree.
@@ -151,54 +155,6 @@ fn read_folder(root: &Path, limit_of: impl Fn(&str) -> Option<usize>) -> Result<
             }
             files.insert(name, bytes);
         }
-    }
-    Ok(files)
-}
-
-fn read_zip(path: &Path, limit_of: LimitOf) -> Result<Files, Problem> {
-    let problem = |message: String| Problem::new(path.display(), message);
-    let over = |what: &str, limit: usize| problem(format!("{what} is over the limit of {}", describe_size(limit)));
-    let damaged = |error: &dyn std::fmt::Display| problem(format!("cannot be read as a zip: {error}"));
-    let file = std::fs::File::open(path).map_err(|error| damaged(&error))?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_PACKED as u64) {
-        return Err(over("the zip", MAX_PACKED));
-    }
-    let mut zip = zip::ZipArchive::new(std::io::BufReader::new(file)).map_err(|error| damaged(&error))?;
-    if zip.len() > MAX_ENTRIES {
-        return Err(problem(format!("the zip is over the limit of {MAX_ENTRIES} files and folders")));
-    }
-    if zip.decompressed_size().is_some_and(|size| size > MAX_UNPACKED as u128) {
-        return Err(over("the unpacked zip", MAX_UNPACKED));
-    }
-    let mut names = Vec::new();
-    for index in 0..zip.len() {
-        let stored = zip.name_for_index(index).unwrap_or_default();
-        let name = path_in_mod("", stored).map_err(|error| problem(format!("the entry {error}")))?;
-        if !stored.ends_with(['/', '\\']) && !name.split('/').any(is_clutter) {
-            names.push((index, name));
-        }
-    }
-    if names.len() > MAX_FILES {
-        return Err(problem(format!("the zip is over the limit of {MAX_FILES} files")));
-    }
-    // The mod is the outermost folder with a manifest, whatever it is wrapped in.
-    let wrappers = names.iter().filter_map(|(_, name)| name.strip_suffix(MANIFEST));
-    let wrapper = wrappers.filter(|rest| rest.is_empty() || rest.ends_with('/')).min_by_key(|rest| rest.len());
-    let wrapper = wrapper.ok_or_else(|| no_manifest(path))?;
-    let (mut files, mut total) = (Files::new(), 0);
-    for (index, name) in &names {
-        let Some((name, limit)) = name.strip_prefix(wrapper).and_then(|name| Some((name, limit_of(name)?))) else {
-            continue;
-        };
-        let mut bytes = Vec::new();
-        let entry = zip.by_index(*index).map_err(|error| damaged(&error))?;
-        total += entry.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-        if bytes.len() > limit {
-            return Err(over(name, limit));
-        } else if total > MAX_UNPACKED {
-            return Err(over("the unpacked zip", MAX_UNPACKED));
-        }
-        files.insert(name.to_owned(), bytes);
     }
     Ok(files)
 }

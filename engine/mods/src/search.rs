@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use pitlane_files::{Problem, did_you_mean};
 
-use crate::discovery::{is_mod, mods_in};
+use crate::archive::zip_round;
+use crate::discovery::{is_mod, mods_at, mods_in};
 use crate::library::Library;
 use crate::lineup::{Lineup, arrange};
 use crate::paths::BASE;
@@ -77,15 +78,17 @@ impl<'a> Search<'a> {
             let bundled = spare.iter().any(|source| source.id() == name) || broken.iter().any(|b| b.mod_id == name);
             if bundled && !is_mod(request) {
                 wanted.push(name.into_owned());
-            } else if !request.exists() {
+            } else if !request.exists() && zip_round(request).is_none() {
                 let hint = did_you_mean(&name, spare.iter().map(Mod::id));
                 let problem =
                     Problem::new(&name, format!("no such mod: it is no folder, zip or bundled mod's id{hint}"));
                 errors.push(Report::unowned(request, problem));
             } else if !only[..index].iter().any(|earlier| real(earlier) == real(request)) {
-                match Mod::open(request) {
-                    Ok(source) => chosen.push(source),
-                    Err(report) => errors.push(*report),
+                for path in mods_at(request) {
+                    match Mod::open(&path) {
+                        Ok(source) => chosen.push(source),
+                        Err(report) => errors.push(*report),
+                    }
                 }
             }
         }
@@ -95,7 +98,8 @@ impl<'a> Search<'a> {
             if chosen.iter().any(|source| source.id() == id) {
                 continue;
             }
-            if let Some(index) = spare.iter().position(|source| source.id() == id) {
+            let copies = (0..spare.len()).rev().filter(|index| spare[*index].id() == id);
+            if let Some(index) = copies.max_by_key(|index| &spare[*index].manifest.version) {
                 wanted.extend(self.needs(&spare[index]));
                 chosen.push(spare.remove(index));
             } else {
@@ -122,7 +126,9 @@ impl<'a> Search<'a> {
             );
             next += 1;
         }
-        Lineup { idle, warnings: Vec::from_iter(complaint), ..arrange(mods, errors) }
+        let mut lineup = Lineup { idle, ..arrange(mods, errors) };
+        lineup.warnings.extend(complaint);
+        lineup
     }
 
     /// The folders and zips whose changes call for a reload.

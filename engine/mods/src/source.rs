@@ -7,10 +7,12 @@ use std::sync::Arc;
 use pitlane_assets::{Loaded, Medium, Music, Room};
 use pitlane_files::{Problem, decode, did_you_mean};
 use pitlane_track::{Course, TrackFile};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::content::Content;
+use crate::discovery::mods_at;
 use crate::manifest::Manifest;
-use crate::paths::{MANIFEST, is_code, path_beside};
+use crate::paths::{MANIFEST, is_code, no_manifest, path_beside};
 use crate::reading;
 use crate::report::Report;
 
@@ -18,7 +20,7 @@ use crate::report::Report;
 const STAND_IN: &[u8] = b"\0a stand-in";
 
 /// A mod's scripts and data, read at one moment so that a load never sees half of one save and half of another.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mod {
     pub(crate) manifest: Arc<Manifest>,
     /// Where it came from, for messages.
@@ -34,10 +36,15 @@ impl Mod {
         Self::from_files(path, files)
     }
 
+    /// Reads a zip that is in memory. `root` names it in messages.
+    pub fn from_zip(root: &Path, zip: &[u8]) -> Result<Self, Box<Report>> {
+        Self::from_files(root, reading::read_packed(root, zip).map_err(|problem| Report::unowned(root, problem))?)
+    }
+
     pub fn from_files(root: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Box<Report>> {
         let manifest = match files.get(MANIFEST) {
             Some(bytes) => Manifest::parse(MANIFEST, bytes),
-            None => Err(reading::no_manifest(root)),
+            None => Err(no_manifest(root)),
         };
         match manifest {
             Ok(manifest) => {
@@ -67,7 +74,9 @@ impl Mod {
     }
 
     pub fn file(&self, path: &str) -> Option<&[u8]> {
-        self.files.get(path).map(Content::bytes)
+        // macOS may store an accent apart from its letter.
+        let alike = || self.files.iter().find(|(name, _)| name.nfc().eq(path.nfc())).map(|(_, content)| content);
+        self.files.get(path).or_else(|| (!path.is_ascii()).then(alike)?).map(Content::bytes)
     }
 
     /// A copy of its files, to make another mod from.
@@ -134,10 +143,11 @@ impl Mod {
         self.asset(path, &mut Room::default()).map(drop).or_else(as_music)
     }
 
-    /// Whether a folder, zip or id on a command line means this mod.
+    /// Whether a folder, zip or id on a command line means this mod, alone or with others.
     pub fn is_named_by(&self, path: &Path) -> bool {
         let same_place = path.canonicalize().is_ok_and(|path| self.root.canonicalize().is_ok_and(|root| root == path));
-        same_place || (path == Path::new(self.id()) && !path.join(MANIFEST).exists())
+        let is_inside = || self.root.starts_with(path) && mods_at(path).contains(&self.root);
+        same_place || is_inside() || (path == Path::new(self.id()) && !path.join(MANIFEST).exists())
     }
 
     /// The names of the tracks in its `tracks` folder.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::figures::{Figures, Table};
-use super::markup::escape;
 use super::statistics::Estimate;
 use super::{TrackInfo, Variant};
+use pitlane_files::escape_markup as escape;
 
 const SETUP_COLORS: [&str; 2] = ["#19c8ff", "#ff9a3c"];
 const SOURCE_COLORS: [&str; 6] = ["#19c8ff", "#ff5a6e", "#ffd166", "#58e06b", "#c58bff", "#ff9a3c"];

@@ -1,9 +1,9 @@
 //! The report as one page that needs no other file, no script and no network.
 
 use super::figures::{CLASSES, Figures, GRID, ITEMS, Table};
-use super::markup::escape;
 use super::text::{COMPARISON_HEADINGS, mods, name, notes};
 use super::{Study, charts};
+use pitlane_files::escape_markup as escape;
 
 const STYLE: &str = include_str!("report.css");
 

@@ -4,7 +4,6 @@
 mod charts;
 mod figures;
 pub(crate) mod html;
-mod markup;
 mod observe;
 mod statistics;
 pub(crate) mod text;

@@ -6,8 +6,10 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use pitlane_sim::MAX_SEATS;
 use pitlane_track::UpAxis;
 
+use super::mods_args::{ModsArgs, PublishArgs, YankArgs};
 use super::online_args::{JoinArgs, ServeArgs, ServerArgs};
 use super::race_options::{ModOptions, Preparation, RaceOptions};
+use super::templates::Template;
 use super::values::{ending, key_and_value, percent, scale, seconds, size, up_axis, width};
 use crate::client::preferences::Graphics;
 use crate::client::seats::MAX_LOCAL;
@@ -101,7 +103,7 @@ pub(crate) enum Command {
     #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5", "import climb.gpx -o climb.json --stage", "import log.csv -o lap.json --columns _,lat,lon"]))]
     Import(ImportArgs),
     /// Make a working mod to start from, with a test and an editor set-up
-    #[command(after_help = examples(&["new my-mod"]))]
+    #[command(after_help = examples(&["new my-mod", "new my-world --template theme"]))]
     New(NewArgs),
     /// Copy a bundled mod into a folder, to read and change
     #[command(after_help = examples(&["copy grenade", "copy base my-game"]))]
@@ -109,8 +111,14 @@ pub(crate) enum Command {
     /// Pack a mod, or a track with its own models, into a zip to share
     #[command(after_help = examples(&["pack my-mod -o my-mod.zip", "pack hill.json -o hill.zip"]))]
     Pack(PackArgs),
-    /// List, install, remove, enable and disable mods
-    #[command(after_help = examples(&["mods install my-mod.zip", "mods disable guns"]))]
+    /// Check and test a mod, and add it to an index that any web server can serve
+    #[command(after_help = examples(&["publish my-mod --index site"]))]
+    Publish(PublishArgs),
+    /// Withdraw a published version, so that it is chosen no more
+    #[command(after_help = examples(&["yank my-mod 1.0.1 --index site"]))]
+    Yank(YankArgs),
+    /// Find, install, update and switch mods
+    #[command(after_help = examples(&["mods source add https://example.org/mods", "mods search rocket", "mods install my-mod@^1", "mods install my-mod.zip", "mods update --dry-run", "mods disable guns"]))]
     Mods(ModsArgs),
     /// Load mods and tracks, and report what is wrong with them
     #[command(after_help = examples(&["check my-mod my-track.json"]))]
@@ -123,7 +131,12 @@ pub(crate) enum Command {
     Api(ApiArgs),
     /// Print a script that makes a shell complete these commands
     #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+        /// List the names that may follow these words; the script calls this
+        #[arg(last = true, hide = true)]
+        words: Vec<String>,
+    },
 }
 
 #[derive(Args, Default)]
@@ -309,7 +322,7 @@ pub(crate) struct CheckArgs {
     pub(crate) json: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct TestArgs {
     /// Mod folders, zips or ids [default: this folder if it is a mod, or else every bundled mod]
     #[arg(value_name = "DIR")]
@@ -357,6 +370,9 @@ pub(crate) struct NewArgs {
     /// A new folder, whose name gives the mod's id
     #[arg(value_name = "DIR")]
     pub(crate) folder: PathBuf,
+    /// What it starts as
+    #[arg(long, value_enum, default_value = "item")]
+    pub(crate) template: Template,
     /// Say what was made as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
@@ -385,29 +401,6 @@ pub(crate) struct PackArgs {
     /// Say what was written as one JSON value
     #[arg(long)]
     pub(crate) json: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct ModsArgs {
-    #[command(subcommand)]
-    pub(crate) command: Option<ModsCommand>,
-    /// Print the mods as one JSON value
-    #[arg(long, global = true)]
-    pub(crate) json: bool,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum ModsCommand {
-    /// Show every mod, and why any did not load [the default]
-    List,
-    /// Put a copy of a folder or a zip in the mods folder, as ID.zip, or of a track file among your tracks
-    Install { path: PathBuf },
-    /// Remove an installed mod; a folder is kept in .removed
-    Remove { id: String },
-    /// Switch a mod on
-    Enable { id: String },
-    /// Switch a mod off, and with it those that need it
-    Disable { id: String },
 }
 
 #[cfg(test)]

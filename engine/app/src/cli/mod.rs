@@ -3,10 +3,12 @@
 mod args;
 mod commands;
 mod language_server;
+mod mods_args;
 mod online_args;
 mod outputs;
 mod race_options;
 mod results;
+mod templates;
 mod values;
 
 use clap::Parser;
@@ -52,10 +54,12 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::New(args)) => commands::authoring::new(&args),
         Some(Command::Copy(args)) => commands::authoring::copy(&args),
         Some(Command::Pack(args)) => commands::authoring::pack(&args),
+        Some(Command::Publish(args)) => commands::publish::run(&args),
+        Some(Command::Yank(args)) => commands::publish::yank(&args),
         Some(Command::Mods(args)) => commands::mods::run(&args),
         Some(Command::Check(args)) => commands::check::run(&args),
         Some(Command::Test(args)) => commands::test::run(&args),
         Some(Command::Api(args)) => commands::api::run(&args),
-        Some(Command::Completions { shell }) => commands::completions::run(shell),
+        Some(Command::Completions { shell, words }) => commands::completions::run(shell, &words),
     }
 }

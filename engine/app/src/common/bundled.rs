@@ -42,12 +42,17 @@ pub(crate) fn stock_themes() -> &'static [Arc<Theme>] {
 /// Each mod's folder, and its files by path.
 pub(crate) fn embedded() -> Vec<(PathBuf, BTreeMap<String, Vec<u8>>)> {
     let folders = MODS.dirs().map(|folder| (Path::new("mods").join(folder.path()), folder));
-    let read = |(root, folder): (PathBuf, &Dir)| {
-        let mut files = BTreeMap::new();
-        collect(folder, folder.path(), &mut files);
-        (root, files)
-    };
-    std::iter::once(("scripts".into(), &SCRIPTS)).chain(folders).map(read).collect()
+    std::iter::once(("scripts".into(), &SCRIPTS))
+        .chain(folders)
+        .map(|(root, folder)| (root, files_of(folder)))
+        .collect()
+}
+
+/// The files of a folder inside the program, by their paths in it.
+pub(crate) fn files_of(folder: &Dir) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    collect(folder, folder.path(), &mut files);
+    files
 }
 
 fn collect(folder: &Dir, root: &Path, files: &mut BTreeMap<String, Vec<u8>>) {

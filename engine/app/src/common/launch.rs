@@ -94,6 +94,7 @@ impl Launch {
         };
         if let Some(unmet) = needs::unmet(&course, scripts, &self.selection) {
             terminal::warning(Problem::new(&course.source, format!("the track {unmet}")));
+            needs::suggest_fetching(needs::not_installed(&course, &self.selection), &self.selection);
         }
         warn_about(&course, scripts);
         Ok(course)

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pitlane_index::Home;
 use pitlane_script::{Scripts, Selection};
 use pitlane_track::{Course, Track};
 
+use super::terminal;
 use super::tracks::every_mod;
 
 /// Those that it lists, and those whose ids it mentions. A track of version 1 makes no such claim.
@@ -48,4 +50,26 @@ pub(crate) fn lacking(ids: BTreeSet<String>, selection: &Selection, is_on: impl 
     }
     let list: Vec<String> = causes.iter().map(|(id, cause)| format!("`{id}` ({cause})")).collect();
     Some(format!("needs the mod{} {}", if list.len() == 1 { "" } else { "s" }, list.join(", ")))
+}
+
+/// Says how to fetch mods that are missing, to a player who has a source.
+pub(crate) fn suggest_fetching(ids: impl IntoIterator<Item = String>, selection: &Selection) {
+    let ids: Vec<String> = ids.into_iter().filter(|id| pitlane_mods::is_id(id)).collect();
+    if !ids.is_empty() && has_sources(selection) {
+        terminal::note(format_args!("note: to fetch what is missing: pitlane mods install {}", ids.join(" ")));
+    }
+}
+
+pub(crate) fn has_sources(selection: &Selection) -> bool {
+    let home = selection.library.clone().map(|library| Home::new(selection.bundled.clone(), library));
+    home.is_some_and(|home| !home.sources().is_empty())
+}
+
+/// The mods that a track needs and that are not installed.
+pub(crate) fn not_installed(course: &Course, selection: &Selection) -> BTreeSet<String> {
+    let mut ids = of(course);
+    if !ids.is_empty() {
+        every_mod(selection).iter().for_each(|source| _ = ids.remove(source.id()));
+    }
+    ids
 }

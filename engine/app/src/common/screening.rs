@@ -9,7 +9,7 @@ use super::launch::{Launch, selection};
 use super::terminal::{self, Outcome};
 use super::unattended::draw_now_and_then;
 use super::wording::clock;
-use super::{BUILD, replays};
+use super::{BUILD, needs, replays};
 
 pub(crate) struct Screening {
     pub(crate) session: Session,
@@ -28,8 +28,10 @@ impl Screening {
     /// With `only`, it is run with those mods instead of the scripts that it holds.
     pub(crate) fn open(path: &Path, only: Option<Vec<PathBuf>>) -> Outcome<Self> {
         let (recording, file) = (Recording::open(path)?, path.display());
+        let usual = selection(None);
+        needs::suggest_fetching(recording.missing_mods(&usual).into_iter().filter(|_| only.is_none()), &usual);
         let is_as_recorded = only.is_none() && recording.holds_scripts();
-        let selection = selection(Some(only.unwrap_or_else(|| recording.find_mods(&selection(None)))));
+        let selection = selection(Some(only.unwrap_or_else(|| recording.find_mods(&usual))));
         let (here, is_cut_short) = (selection.gather(), recording.cut_short);
         let lacks_a_mod = !is_as_recorded && !here.errors().is_empty();
         here.errors().iter().filter(|_| lacks_a_mod).for_each(terminal::report);

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pitlane_files::{Problem, printable};
 use pitlane_script::{Notice, Report};
@@ -44,8 +45,27 @@ pub(crate) fn fail_if(failed: bool) -> Outcome {
 /// Why results could not be written, such as a full disk.
 static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
 
+static IS_ASIDE: AtomicBool = AtomicBool::new(false);
+
+/// Runs one command as a step of another, with its results on stderr.
+pub(crate) fn aside<T>(command: impl FnOnce() -> T) -> T {
+    IS_ASIDE.store(true, Ordering::Relaxed);
+    let outcome = command();
+    IS_ASIDE.store(false, Ordering::Relaxed);
+    outcome
+}
+
+/// Shows an error that may have several lines.
+pub(crate) fn explain(message: String) -> Failure {
+    message.lines().enumerate().for_each(|(index, line)| if index == 0 { error(line) } else { note(line) });
+    Failure::Reported
+}
+
 /// Writes the program's own text, which may have several lines.
 pub(crate) fn page(text: impl Display) {
+    if IS_ASIDE.load(Ordering::Relaxed) {
+        return drop(write!(std::io::stderr(), "{text}"));
+    }
     let mut out = std::io::stdout().lock();
     note_written(write!(out, "{text}").and_then(|()| out.flush()));
 }

@@ -1,5 +1,6 @@
 //! Numbers and mods in the words that the terminal and the window share.
 
+use pitlane_index::Owned;
 use pitlane_script::ModInfo;
 
 /// Such as "1:07.25".
@@ -24,6 +25,13 @@ pub(crate) fn status(info: &ModInfo) -> &'static str {
         (true, true) => "on",
         (true, false) => "did not load",
     }
+}
+
+/// Where an installed mod came from, and whether it is pinned.
+pub(crate) fn provenance(owned: &Owned) -> Option<String> {
+    let origin = owned.origin.as_ref().map(|origin| format!("from {origin}"));
+    let parts = Vec::from_iter(origin.into_iter().chain(owned.is_pinned.then(|| "pinned".to_owned())));
+    (!parts.is_empty()).then(|| parts.join("; "))
 }
 
 /// What a mod brings, as labelled lists.

@@ -8,11 +8,12 @@ use super::editing::{Editing, Next};
 use super::online::Online;
 use super::workbench::{Exit, Workbench};
 use crate::client::input::{Signal, Source};
-use crate::client::menu::{Menu, Page, Wish};
+use crate::client::menu::{Menu, Offer, Page, Wish};
 use crate::client::preferences::Preferences;
 use crate::client::screen::{Frame, Landscape};
 use crate::client::sound::Audio;
 use crate::client::window::{Activity, Display, Step};
+use crate::common::installing::home;
 use crate::common::terminal::{self, Outcome};
 use crate::online::hosting::Terms;
 
@@ -66,9 +67,13 @@ impl Desk {
         Step::LeaveRace
     }
 
-    /// Goes back to the menu, which says why unless the player has simply left.
+    /// Goes back to the menu, which says why unless the player has simply left, and offers the server's mods.
     fn go_offline(&mut self, reason: Option<String>) -> Step {
-        self.online = None;
+        let theirs = self.online.take().map(Online::into_mods).unwrap_or_default();
+        if let Some(Workbench { play, .. }) = self.race.as_mut().filter(|_| !theirs.is_empty()) {
+            let offer = home(&play.race.launch.selection).ok().and_then(|home| Offer::to_keep(theirs, &home.stock()));
+            offer.into_iter().for_each(|offer| play.offer(offer));
+        }
         if let Some((race, reason)) = self.race.as_mut().zip(reason) {
             terminal::note(&reason);
             let menu = race.play.menu.get_or_insert_with(|| Menu::new(Page::Title));

@@ -156,7 +156,7 @@ impl Editing {
             return self.editor.drop_file(path);
         }
         let selection = &self.launch.selection;
-        self.editor.tell(install(selection, path).map_or_else(|message| message, |it| it.news(selection)));
+        self.editor.tell(install(selection, path).map_or_else(|message| message, |it| it.news));
     }
 
     fn run(&mut self, errand: Errand) -> Option<Next> {

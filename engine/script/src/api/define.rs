@@ -1,5 +1,6 @@
 //! `define` and `patch`.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use super::definitions::*;
 use super::registry::{Defined, Kind, Registry};
 use super::unknown::unknown_id;
 use crate::bind::{Access, Arg, Holder, Topic, Ty, Typed};
+use crate::lua::mentions::function_uses;
 use crate::lua::{Checked, Cx, Fault, FaultKind, Location};
 
 pub(super) fn topics() -> (Topic, Topic) {
@@ -175,11 +177,11 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 
     check_types(&id, &params, &rules.registry.borrow().params.get(&id).cloned().unwrap_or_default())?;
-    let mut changed: Vec<String> = table.0.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
-    changed.retain(|key| key != "params");
-    changed.sort();
-    let names = changed.iter().map(|key| format!("`{key}` of the {} `{id}`", K::NAME));
-    let mut warnings = claim(cx, names.chain(params.keys().map(|key| format!("the param `{key}` of `{id}`"))));
+    let mut changed: BTreeMap<String, Value> = table.0.pairs().flatten().collect();
+    changed.remove("params");
+    let names = changed.into_iter().map(|(key, value)| (format!("`{key}` of the {} `{id}`", K::NAME), value));
+    let of_params = params.keys().map(|key| (format!("the param `{key}` of `{id}`"), Value::Nil));
+    let mut warnings = claim(cx, names.chain(of_params));
 
     let registry = &mut *rules.registry.borrow_mut();
     let shared = Rc::make_mut(registry.params.entry(id.clone()).or_default());
@@ -196,17 +198,25 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     super::globals::refresh_params_of(cx, &id, &registry.params[&id])
 }
 
-/// Notes that this mod patches these things, with a warning for each that an unrelated mod patched before.
-fn claim(cx: Cx, things: impl Iterator<Item = String>) -> Vec<String> {
+/// Notes that this mod patches these things, with a warning for each that an unrelated mod patched before,
+/// unless its new value is a hook that calls the earlier one.
+fn claim(cx: Cx, things: impl Iterator<Item = (String, Value)>) -> Vec<String> {
     let rules = cx.rules();
     let mut registry = rules.registry.borrow_mut();
     let me = cx.vm.source.id();
-    let warning = |thing: String| {
+    let warning = |(thing, value): (String, Value)| {
         let earlier = cx.host.mods[registry.patched_by.insert(thing.clone(), cx.vm.index)?].id();
-        (!builds_on(cx, cx.vm.index, earlier))
+        (!builds_on(cx, cx.vm.index, earlier) && !calls_replaced(cx, &value))
             .then(|| format!("`{earlier}` and `{me}` both patch {thing}; `{me}` loads later and wins"))
     };
     things.filter_map(warning).collect()
+}
+
+fn calls_replaced(cx: Cx, value: &Value) -> bool {
+    let Some(at) = value.as_function().and_then(Location::of) else { return false };
+    let text = cx.host.vm_named(&at.mod_id).and_then(|vm| vm.source.text(&at.file)).unwrap_or_default();
+    cx.charge(text.len());
+    function_uses(&text, at.line as usize, "replaced")
 }
 
 /// Whether a mod is `other`, or depends on it through any chain.

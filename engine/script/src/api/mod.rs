@@ -23,6 +23,7 @@ mod race;
 mod records;
 mod registry;
 mod rulebook;
+mod spare_keys;
 mod test;
 pub(crate) mod test_run;
 mod trace;

@@ -94,6 +94,8 @@ impl Scripts {
     pub(crate) fn finish_loading(&self) {
         let host = self.host();
         host.stage.set(Stage::Racing);
+        let warnings = self.rules.registry.borrow_mut().separate_keys();
+        warnings.into_iter().for_each(|fault| host.journal.borrow_mut().warn(host.describe(0, fault)));
         for vm in host.vms() {
             if let Err(error) = host.calls.meter.free(|| start_racing(Cx::new(host, &vm))) {
                 host.report(vm.index, Fault::from_lua(&error.into(), vm.index), None);

@@ -48,6 +48,11 @@ impl ModSet {
         &self.lineup.errors
     }
 
+    /// What was noticed in finding them, such as an older copy that is not used.
+    pub fn warnings(&self) -> &[Report] {
+        &self.lineup.warnings
+    }
+
     /// Just base, the chosen mods and their dependencies.
     pub fn needed_by(&self, chosen: impl Fn(&Mod) -> bool) -> Self {
         Self::from_lineup(self.lineup.needed_by(chosen))

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    Ast, Call, FunctionCall, FunctionName, GenericFor, LocalAssignment, LocalFunction, Parameter, Prefix, Suffix, Var,
+    Ast, Call, FunctionBody, FunctionCall, FunctionName, GenericFor, LocalAssignment, LocalFunction, Parameter, Prefix,
+    Suffix, Var,
 };
 use full_moon::tokenizer::{Token, TokenKind, TokenReference};
 use full_moon::visitors::Visitor;
@@ -44,6 +45,26 @@ pub(crate) fn mentions(text: &str) -> Vec<Mention> {
         found.0
     };
     with_tree(text, LuaVersion::luau(), read).unwrap_or_default()
+}
+
+/// Whether a function that begins on this line uses a variable of that name.
+pub(crate) fn function_uses(text: &str, line: usize, name: &str) -> bool {
+    struct Bodies(usize, Vec<Range<usize>>);
+    impl Visitor for Bodies {
+        fn visit_function_body(&mut self, node: &FunctionBody) {
+            let opening = node.parameters_parentheses().tokens().0;
+            let is_there = opening.token().start_position().line() == self.0;
+            self.1.extend(is_there.then(|| span(opening).start..span(node.end_token()).end));
+        }
+    }
+    let read = |tree: &Ast| {
+        let (mut bodies, mut found) = (Bodies(line, Vec::new()), Mentions(Vec::new()));
+        bodies.visit_ast(tree);
+        found.visit_ast(tree);
+        let is_it = |at: &Range<usize>| &text[at.clone()] == name && bodies.1.iter().any(|it| it.contains(&at.start));
+        found.0.iter().any(|mention| matches!(mention, Mention::Name(at) if is_it(at)))
+    };
+    text.contains(name) && with_tree(text, LuaVersion::luau(), read).unwrap_or_default()
 }
 
 /// Whether a script is Lua 5.1, without the syntax that Luau adds, so that tools for plain Lua can read it.

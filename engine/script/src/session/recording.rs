@@ -113,6 +113,14 @@ impl Recording {
         self.header.mods.iter().chain(reloads.flatten())
     }
 
+    /// The ids of its mods that this machine does not have.
+    pub fn missing_mods(&self, selection: &Selection) -> Vec<String> {
+        let id_of = |path: PathBuf| Mod::open(&path).map_or_else(|_| path.display().to_string(), |it| it.id().into());
+        let found: Vec<String> = self.find_mods(selection).into_iter().map(id_of).collect();
+        let missing = self.stamps().map(|stamp| &stamp.id).filter(|id| !found.contains(id));
+        missing.collect::<std::collections::BTreeSet<_>>().into_iter().cloned().collect()
+    }
+
     /// Those of its mods that this machine has, as `--mod` would name them: a recorded folder or zip if that is still
     /// there, and otherwise the id.
     pub fn find_mods(&self, selection: &Selection) -> Vec<PathBuf> {

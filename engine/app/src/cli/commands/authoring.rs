@@ -16,12 +16,6 @@ use crate::common::terminal::{self, Failure, Outcome};
 use crate::common::tracks;
 use crate::studio::sharing::{Shared, share};
 
-const TEMPLATE: [(&str, &str); 3] = [
-    ("mod.json", include_str!("../../../template/mod.json")),
-    ("init.lua", include_str!("../../../template/init.lua")),
-    ("tests/pulse_test.lua", include_str!("../../../template/tests/pulse_test.lua")),
-];
-
 pub(crate) fn new(args: &NewArgs) -> Outcome {
     let (folder, shown) = (&args.folder, args.folder.display());
     check_unused(folder)?;
@@ -36,17 +30,18 @@ pub(crate) fn new(args: &NewArgs) -> Outcome {
     if selection(None).bundled.read().iter().flatten().any(|bundled| bundled.id() == id) {
         return Err(format!("{shown}: `{id}` is the id of a bundled mod; choose another name").into());
     }
-    for (file, text) in TEMPLATE {
-        write_atomically(
-            &folder.join(file),
-            text.replace("{id}", &id).replace("\"{name}\"", &json!(name).to_string()),
-        )?;
+    for (file, text) in args.template.files(&id, &name) {
+        // A checkout may have a workflow of that name.
+        if !folder.join(&file).exists() {
+            write_atomically(&folder.join(file), text)?;
+        }
     }
     set_up(folder)?;
     if args.json {
         terminal::json(&json!({ "id": id, "folder": shown.to_string() }));
     } else {
-        terminal::result(format_args!("made the mod `{id}` in {shown}; race with it: pitlane play --mod \"{shown}\""));
+        let play = format!("pitlane play --mod \"{shown}\"{}", args.template.play_options(&id));
+        terminal::result(format_args!("made the mod `{id}` in {shown}; race with it: {play}"));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use pitlane_files::Problem;
-use pitlane_mods::tracks_named;
+use pitlane_mods::{mods_at, tracks_named};
 use pitlane_script::{Mod, ModSet, Notice, Report, Scripts, Selection, check_up};
 use pitlane_track::{Course, Finding, Severity};
 use serde_json::json;
@@ -95,7 +95,8 @@ pub(crate) fn run(args: &CheckArgs) -> Outcome {
     } else {
         let unchecked =
             if not_run.is_empty() { String::new() } else { format!("; {} never ran", count(not_run.len(), "hook")) };
-        let checked = [count(mods.len(), "mod"), count(track_count, "track")].join(" and ");
+        let checked = [count(mods.iter().flat_map(|path| mods_at(path)).count(), "mod"), count(track_count, "track")]
+            .join(" and ");
         terminal::result(format_args!(
             "checked {checked}: {}, {}{unchecked}",
             count(errors.len(), "error"),

@@ -11,6 +11,7 @@ pub(crate) mod join;
 mod junit;
 pub(crate) mod mods;
 pub(crate) mod play;
+pub(crate) mod publish;
 pub(crate) mod race;
 pub(crate) mod replay;
 pub(crate) mod serve;

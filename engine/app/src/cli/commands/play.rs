@@ -28,7 +28,7 @@ pub(crate) fn open(race: RaceOptions, json: bool) -> Outcome {
 }
 
 pub(crate) fn run(launch: Launch, keeps_seed: bool) -> Outcome {
-    let desk = Desk::racing(Workbench::new(launch.with_usual_storage(), keeps_seed)?);
+    let desk = Desk::racing(Workbench::new(launch.with_usual_storage(), keeps_seed)?.with_offer());
     desk.run(Display::open().map_err(|why| format!("{why}; `pitlane race` and `pitlane shot` need none"))?)
 }
 

@@ -23,7 +23,9 @@ fn show(args: &ReplayArgs, screening: Screening, display: Display) -> Outcome {
     let (session, launch, warning) = screening.for_showing();
     closing_errors(&session);
     warning.iter().for_each(|warning| terminal::warning(format_args!("{}: {warning}", args.file.display())));
-    Desk::racing(Workbench::of_replay(launch, session, args.at.map(ticks), warning)).run(display)
+    let mut bench = Workbench::of_replay(launch, session, args.at.map(ticks), warning);
+    bench.offer_mods_of(&args.file);
+    Desk::racing(bench).run(display)
 }
 
 fn verify(args: &ReplayArgs, mut screening: Screening) -> Outcome {

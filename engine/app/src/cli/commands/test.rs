@@ -55,7 +55,7 @@ fn run_once(args: &TestArgs, paths: &[PathBuf], selection: &Selection) -> Outcom
     let (everything, filter) = (selection.gather(), args.filter.as_deref().unwrap_or_default());
     let (mut tests, mut times, mut errors) = (Vec::new(), Vec::new(), everything.errors().to_vec());
     let mut counts = coverage::Counts::new();
-    for tested in paths.iter().filter_map(|path| everything.mods().find(|source| source.is_named_by(path))) {
+    for tested in paths.iter().flat_map(|path| everything.mods().filter(|source| source.is_named_by(path))) {
         // Each mod is tested with just its dependencies, which the other paths may supply.
         let id = tested.id();
         let mods =

@@ -1,9 +1,9 @@
 //! The panels beside a page's rows, and the text fields in them.
 
-use egui::{Key, Rect, RichText, TextEdit, Ui};
+use egui::{Color32, Key, Rect, RichText, TextEdit, Ui};
 use pitlane_files::printable;
 
-use crate::client::hud::{DIM, PANEL};
+use crate::client::hud::{DIM, PANEL, WHITE, heavy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Field {
@@ -11,6 +11,10 @@ pub(super) enum Field {
     Invitation,
     Password,
     Chat,
+    Search,
+    Address,
+    SetName,
+    Path,
 }
 
 impl Field {
@@ -31,7 +35,8 @@ pub(super) fn panel<T>(ui: &Ui, room: Rect, content: impl FnOnce(&mut Ui) -> T) 
     let area = egui::Area::new(egui::Id::unique("side panel")).fixed_pos(room.min);
     let filled = |ui: &mut Ui| {
         ui.set_width(room.width() - 36.0);
-        content(ui)
+        let height = room.height() - 36.0;
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, content).inner
     };
     area.show(ui.ctx(), |ui| frame.show(ui, filled).inner).inner
 }
@@ -39,4 +44,19 @@ pub(super) fn panel<T>(ui: &Ui, room: Rect, content: impl FnOnce(&mut Ui) -> T) 
 pub(super) fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(printable(text)).size(15.0).color(DIM));
+}
+
+pub(super) fn title(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.add(egui::Label::new(RichText::new(printable(text)).font(heavy(24.0)).color(WHITE)).truncate());
+}
+
+/// It may have several lines, and leaves no room when it has none.
+pub(super) fn paragraph(ui: &mut Ui, text: &str, color: Color32) {
+    const LONGEST: usize = 2000;
+    if !text.is_empty() {
+        let lines: Vec<String> = text[..text.floor_char_boundary(LONGEST)].lines().map(printable).collect();
+        ui.add_space(4.0);
+        ui.label(RichText::new(lines.join("\n")).size(15.0).color(color));
+    }
 }

@@ -9,21 +9,23 @@ mod options;
 mod paint;
 mod replays;
 mod room;
+mod rows;
 mod setup;
+mod shop;
 mod tracks;
 
-use std::path::PathBuf;
-
 use pitlane_files::Stored;
-use pitlane_net::Invitation;
 use pitlane_script::Game;
 use pitlane_sim::{Catalog, Seat};
 
 use self::fields::Field;
 use self::lobby::Lobby;
-use self::mods::ModsPage;
-use self::options::Preference;
+use self::mods::{ModsPage, Tweak};
 pub(crate) use self::room::{RoomView, Wish};
+use self::rows::{Act, Row};
+pub(crate) use self::rows::{Choice, Page};
+pub(crate) use self::shop::Offer;
+use self::shop::{Deed, Done, Shop};
 use crate::client::hud::Pen;
 use crate::client::input::{Device, Nav, RIGHT_HALF, Signal, Source, Switch};
 use crate::client::preferences::Preferences;
@@ -31,90 +33,8 @@ use crate::client::records::Records;
 use crate::client::stored;
 use crate::common::launch::Launch;
 
-/// How many rows left and right move in the list of tracks.
+/// How many rows left and right move in a long list.
 const LEAP: usize = 10;
-
-/// What the menu leaves to the game.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Choice {
-    Resume,
-    Rewind,
-    Start,
-    /// Another track, mode or setting has been chosen.
-    Preview,
-    Title,
-    Watch(PathBuf),
-    Online(Wish),
-    Edit,
-    Quit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Page {
-    Title,
-    Pause,
-    Race,
-    Tracks,
-    Lobby,
-    Replays,
-    Online,
-    /// An online game's lobby, its menu in a race, and the host's list of who is there.
-    Room,
-    RaceOnline,
-    People,
-    Options,
-    Keys,
-    RightKeys,
-    Mods,
-}
-
-#[derive(Clone)]
-enum Act {
-    Choose(Choice),
-    Open(Page),
-    Back,
-    /// Sets up a race for one.
-    Alone,
-    /// Gives a text field the keyboard.
-    Type(Field),
-    Host,
-    /// That game, or the one in the field for an invitation.
-    Join(Option<Invitation>),
-    Pick(room::Pick),
-    Mode,
-    Track,
-    /// By its place in the list.
-    TakeTrack(usize),
-    Setting(String),
-    Preference(Preference),
-    Rebind(String),
-    ResetKeys,
-    /// By its place in the list.
-    Mod(usize),
-}
-
-struct Row {
-    label: String,
-    value: Option<String>,
-    about: String,
-    act: Act,
-}
-
-impl Row {
-    fn button(label: &str, about: &str, act: Act) -> Self {
-        Self { label: label.to_owned(), value: None, about: about.to_owned(), act }
-    }
-
-    fn choice(label: &str, value: impl ToString, about: &str, act: Act) -> Self {
-        Self { value: Some(value.to_string()), ..Self::button(label, about, act) }
-    }
-
-    /// Whether left and right change it.
-    fn steps(&self) -> bool {
-        self.value.is_some()
-            && !matches!(self.act, Act::Rebind(_) | Act::Choose(_) | Act::Type(_) | Act::Join(_) | Act::TakeTrack(_))
-    }
-}
 
 /// What a menu shows and changes. The choices for the next race go straight into `launch`.
 pub(crate) struct Context<'a> {
@@ -137,6 +57,9 @@ pub(crate) struct Menu {
     pub(crate) rebinding: Option<String>,
     /// Why the last thing that was asked for failed.
     pub(crate) complaint: Option<String>,
+    /// How it went, if it went well.
+    news: Option<String>,
+    shop: Shop,
     tracks: tracks::Tracks,
     mods: ModsPage,
     lobby: Lobby,
@@ -156,6 +79,8 @@ impl Menu {
             scroll: 0,
             rebinding: None,
             complaint: None,
+            news: None,
+            shop: Shop::default(),
             online,
             chat,
             focus,
@@ -180,6 +105,21 @@ impl Menu {
     pub(crate) fn refresh(&mut self) {
         self.tracks = Default::default();
         self.mods.refresh();
+        self.shop.refresh();
+    }
+
+    /// Whether anything is being fetched.
+    #[cfg(test)]
+    pub(crate) fn is_busy(&self) -> bool {
+        self.shop.is_busy()
+    }
+
+    /// Opens a page that offers to install mods.
+    pub(crate) fn offer(&mut self, offer: Offer) {
+        self.shop.offer = Some(offer);
+        if self.open().0 != Page::Offer {
+            self.pages.push((Page::Offer, 0));
+        }
     }
 
     fn open(&mut self) -> &mut (Page, usize) {
@@ -236,7 +176,14 @@ impl Menu {
             Page::RightKeys => (options::right_keys(cx, self.rebinding.as_deref()), back),
             Page::Options => (options::rows(cx.preferences), back),
             Page::Keys => (options::keys(cx, self.rebinding.as_deref()), back),
-            Page::Mods => (self.mods.rows(&cx.launch.selection), back),
+            Page::Mods => {
+                ([self.shop.entrances(&cx.launch.selection), self.mods.rows(&cx.launch.selection)].concat(), back)
+            }
+            Page::Mod => (self.mods.own_rows(cx, self.shop.stock(&cx.launch.selection)), back),
+            Page::Offer => (self.shop.rows(Page::Offer, cx), vec![Row::button("No, thanks", "", Act::Back)]),
+            page @ (Page::Browse | Page::Sources | Page::Updates | Page::Sets | Page::Files) => {
+                (self.shop.rows(page, cx), back)
+            }
         };
         // Files may have come or gone by the next time that they are shown.
         if !matches!(self.open().0, Page::Race | Page::Tracks) {
@@ -271,13 +218,18 @@ impl Menu {
 
     fn step(&mut self, nav: Nav, cx: &mut Context) -> Option<Choice> {
         let (rows, selected) = (self.rows(cx), self.open().1);
-        let row = &rows[selected];
+        let (row, leaps) = (&rows[selected], matches!(self.open().0, Page::Tracks | Page::Browse | Page::Files));
+        self.news = None;
         match nav {
             Nav::Up => self.open().1 = turned(selected, -1, rows.len()),
             Nav::Down => self.open().1 = turned(selected, 1, rows.len()),
-            Nav::Left if self.open().0 == Page::Tracks => self.open().1 = selected.saturating_sub(LEAP),
-            Nav::Right if self.open().0 == Page::Tracks => self.open().1 = (selected + LEAP).min(rows.len() - 1),
+            Nav::Left if leaps => self.open().1 = selected.saturating_sub(LEAP),
+            Nav::Right if leaps => self.open().1 = (selected + LEAP).min(rows.len() - 1),
             Nav::Accept if matches!(row.act, Act::Track) => self.pages.push((Page::Tracks, self.tracks.on_offer(cx).1)),
+            Nav::Accept if let Act::Mod(id) = &row.act => {
+                self.mods.open = id.clone();
+                self.pages.push((Page::Mod, 0));
+            }
             Nav::Left | Nav::Right if !row.steps() => {}
             Nav::Left => return self.act(&row.act, -1, cx),
             Nav::Right | Nav::Accept => return self.act(&row.act, 1, cx),
@@ -303,6 +255,7 @@ impl Menu {
             },
             Act::Host => return Some(Choice::Online(self.online.host(cx))),
             Act::Pick(pick) => return Some(Choice::Online(Wish::Choose(pick.step(cx.room.as_ref()?, step)))),
+            Act::Back if self.shop.cancel() => {}
             Act::Back if self.pages.len() > 1 => _ = self.pages.pop(),
             Act::Back => return (!self.is_title()).then_some(Choice::Resume),
             Act::Mode => setup::step_mode(cx, step),
@@ -315,7 +268,16 @@ impl Menu {
             Act::Preference(preference) => preference.step(cx.preferences, step),
             Act::Rebind(id) => self.rebinding = Some(id.clone()),
             Act::ResetKeys => cx.preferences.keys.clear(),
-            Act::Mod(index) => self.complaint = self.mods.toggle(&cx.launch.selection, *index).err(),
+            Act::Mod(id) => self.tweak(id, Tweak::Switch, cx),
+            Act::Tweak(tweak) => self.tweak(&self.mods.open.clone(), *tweak, cx),
+            Act::Offer(offer) => self.offer(offer.clone()),
+            Act::Shop(deed) => match self.shop.act(deed, &cx.launch.selection) {
+                Ok(Done::Well(_)) if matches!(deed, Deed::Enter(_)) => self.open().1 = 0,
+                Ok(Done::Well(news)) => self.news = Some(news).filter(|news| !news.is_empty()),
+                Ok(Done::Wants(field)) => self.focus = Some(field),
+                Ok(Done::File(path)) => return Some(Choice::Install(path)),
+                Err(message) => self.complaint = Some(message),
+            },
         }
         if self.open().0 == Page::Race {
             cx.launch.recorded = None;
@@ -325,6 +287,29 @@ impl Menu {
         }
         (matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Setting(_)) && self.complaint.is_none())
             .then_some(Choice::Preview)
+    }
+
+    fn tweak(&mut self, id: &str, tweak: Tweak, cx: &Context) {
+        let selection = &cx.launch.selection;
+        match self.mods.tweak(selection, id, tweak, self.shop.stock(selection)) {
+            Ok(has_gone) => _ = has_gone.then(|| self.pages.pop()),
+            Err(message) => self.complaint = Some(message),
+        }
+        self.shop.refresh();
+    }
+
+    /// Says how a job has gone. An offer that was taken closes, and may have something follow it.
+    fn hear_job(&mut self) -> Option<Choice> {
+        let (deed, outcome) = self.shop.finished()?;
+        let is_offer_done = deed == Deed::TakeOffer && outcome.is_ok() && self.open().0 == Page::Offer;
+        (self.complaint, self.news) = (outcome.clone().err().map(|why| why.replace('`', "")), outcome.ok());
+        self.refresh();
+        if !is_offer_done {
+            return None;
+        }
+        let is_alone = self.pages.len() == 1;
+        self.pages.truncate(self.pages.len().max(2) - 1);
+        self.shop.offer.take()?.then.or(is_alone.then_some(Choice::Resume))
     }
 
     /// Gives the control that is waiting the key that was pressed. Going back leaves it as it is.
@@ -346,6 +331,9 @@ impl Menu {
     }
 
     pub(crate) fn show(&mut self, ui: &egui::Ui, cx: &mut Context) -> Option<Choice> {
+        if let Some(choice) = self.hear_job() {
+            return Some(choice);
+        }
         let (rows, pen) = (self.rows(cx), Pen::new(ui));
         if self.open().0 == Page::Lobby {
             self.lobby.paint(&pen, paint::backdrop(&pen, Page::Lobby, 0.6), cx);
@@ -359,7 +347,21 @@ impl Menu {
                 let shown = offered.get(if page == Page::Race { chosen } else { selected });
                 shown.into_iter().for_each(|entry| card::show(&pen, side, cx, entry));
             }
-            Page::Mods => self.mods.details(ui, side, selected, cx),
+            Page::Mods | Page::Mod => {
+                let id = if let Act::Mod(id) = &rows[selected].act { id } else { &self.mods.open };
+                let id = if page == Page::Mods && !matches!(rows[selected].act, Act::Mod(_)) {
+                    String::new()
+                } else {
+                    id.clone()
+                };
+                let stock = self.shop.stock(&cx.launch.selection);
+                self.mods.details(ui, side, &id, stock, cx);
+            }
+            Page::Browse | Page::Sources | Page::Updates | Page::Sets | Page::Files | Page::Offer => {
+                if let Some(deed) = self.shop.details(ui, side, page, &rows[selected].act, self.focus.take(), cx) {
+                    return self.act(&Act::Shop(deed), 1, cx);
+                }
+            }
             Page::Online if self.online.details(ui, side, self.focus.take(), cx) => {
                 return self.act(&Act::Join(None), 1, cx);
             }

@@ -1,35 +1,43 @@
-//! The Mods page: a switch for each mod, and beside them what the selected one brings and why it did not load.
+//! The Mods page, with a switch for each mod, and a mod's own page, with its settings. Beside both is what the mod brings, and
+//! why it did not load.
 
-use std::path::Path;
-
-use egui::{Color32, Rect, RichText, TextEdit, Ui};
-use pitlane_files::printable;
+use egui::{Color32, Rect, Ui};
+use pitlane_index::{Owned, Stock};
 use pitlane_script::{Library, ModInfo, Selection};
-use pitlane_sim::{Data, Def, Setting};
+use pitlane_sim::Data;
 
+use super::fields::{caption, panel, paragraph, title};
+use super::shop::Deed;
 use super::{Act, Context, Row, on_or_off, setup};
-use crate::client::hud::{AMBER, DIM, PANEL, WHITE, heavy};
-use crate::common::installing;
-use crate::common::wording::{details, status};
+use crate::client::hud::{DIM, WHITE};
+use crate::common::installing::home;
+use crate::common::wording::{details, provenance, status};
+
+/// What a row of a mod's own page does to it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tweak {
+    Switch,
+    Pin,
+    Remove,
+}
 
 #[derive(Default)]
 pub(super) struct ModsPage {
     /// `None` when it must be worked out again.
     mods: Option<Vec<ModInfo>>,
-    path: String,
-    /// The mod that a second click will remove.
-    removing: Option<String>,
-    said: String,
-}
-
-/// Says how it went. The watch on the mods folder does the rest.
-fn install(selection: &Selection, path: &Path) -> String {
-    installing::install(selection, path).map_or_else(|message| message, |installed| installed.news(selection))
+    /// The id of the mod whose page is open.
+    pub(super) open: String,
+    /// Whether a second press will remove it.
+    is_removing: bool,
 }
 
 fn library(selection: &Selection) -> Result<&Library, String> {
     let library = selection.library.as_ref().ok_or("This system has no data folder to keep mods in.")?;
     selection.only.is_none().then_some(library).ok_or_else(|| "The command line has chosen the mods.".into())
+}
+
+fn state(info: &ModInfo) -> &'static str {
+    if info.enabled && !info.loaded { "Not loaded" } else { on_or_off(info.enabled) }
 }
 
 impl ModsPage {
@@ -41,97 +49,92 @@ impl ModsPage {
         self.mods.get_or_insert_with(|| selection.overview())
     }
 
+    fn find(&mut self, selection: &Selection, id: &str) -> Option<ModInfo> {
+        self.list(selection).iter().find(|info| info.id == id).cloned()
+    }
+
     pub(super) fn rows(&mut self, selection: &Selection) -> Vec<Row> {
-        let row = |(index, info): (usize, &ModInfo)| {
-            let value = if info.enabled && !info.loaded { "Not loaded" } else { on_or_off(info.enabled) };
-            Row::choice(&info.name, value, "Drop a mod's folder or zip on the window to install it.", Act::Mod(index))
-        };
-        self.list(selection).iter().enumerate().map(row).collect()
+        self.is_removing = false;
+        let about = "Left and right switch it. Enter opens its settings.";
+        let row = |info: &ModInfo| Row::choice(&info.name, state(info), about, Act::Mod(info.id.clone()));
+        self.list(selection).iter().map(row).collect()
     }
 
-    pub(super) fn toggle(&mut self, selection: &Selection, index: usize) -> Result<(), String> {
-        let info = self.list(selection)[index].clone();
-        self.refresh();
-        library(selection)?.set_enabled(&info.id, !info.enabled)
-    }
-
-    pub(super) fn details(&mut self, ui: &Ui, room: Rect, selected: usize, cx: &mut Context) {
-        let info = self.list(&cx.launch.selection).get(selected).cloned();
-        egui::Area::new(egui::Id::unique("mod details")).fixed_pos(room.min).show(ui.ctx(), |ui| {
-            egui::Frame::new().fill(PANEL).corner_radius(10.0).inner_margin(20.0).show(ui, |ui| {
-                ui.set_width(room.width() - 40.0);
-                ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
-                (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
-                    (egui::vec2(8.0, 9.0), egui::vec2(10.0, 4.0));
-                let height = room.height() - 150.0;
-                egui::ScrollArea::vertical()
-                    .min_scrolled_height(height)
-                    .max_height(height)
-                    .show(ui, |ui| info.iter().for_each(|info| self.describe(ui, info, cx)));
-                ui.separator();
-                let label = ui.colored_label(DIM, "Install a folder, a zip or a track");
-                ui.horizontal(|ui| {
-                    ui.add(TextEdit::singleline(&mut self.path).desired_width(room.width() - 130.0))
-                        .labelled_by(label.id);
-                    if ui.button("Install").clicked() {
-                        (self.said, self.mods) = (install(&cx.launch.selection, Path::new(self.path.trim())), None);
-                    }
-                });
-                if !self.said.is_empty() {
-                    ui.colored_label(AMBER, printable(&self.said));
-                }
-            });
-        });
-    }
-
-    fn describe(&mut self, ui: &mut Ui, info: &ModInfo, cx: &mut Context) {
-        ui.label(RichText::new(printable(&info.name)).font(heavy(26.0)).color(WHITE));
-        ui.colored_label(DIM, printable(&format!("{} {}  ·  {}", info.id, info.version, status(info))));
-        ui.label(printable(&info.description));
-        info.problems.iter().for_each(|problem| _ = ui.colored_label(Color32::LIGHT_RED, printable(problem)));
-        details(info).for_each(|line| _ = ui.colored_label(DIM, printable(&line)));
+    /// Those of the mod whose page is open.
+    pub(super) fn own_rows(&mut self, cx: &Context, stock: &Stock) -> Vec<Row> {
+        let Some(info) = self.find(&cx.launch.selection, &self.open.clone()) else { return Vec::new() };
+        let mut rows =
+            vec![Row::choice(&info.name, state(&info), "What needs it goes off with it.", Act::Tweak(Tweak::Switch))];
         let catalog = cx.game.world().catalog.clone();
-        let own = |id: &str| id.split(':').next() == Some(&info.id);
-        let modes = catalog.modes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
-        let classes = catalog.classes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
-        let items = catalog.items.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
-        for (name, extras) in modes.chain(classes).chain(items).filter(|(_, it)| !it.description.is_empty()).take(100) {
-            ui.label(printable(&format!("{name}: {}", extras.description)));
+        rows.extend(info.settings.iter().filter_map(|id| setup::setting_row(cx, catalog.settings.get(id)?)));
+        if let Some(owned) = stock.mods.get(&info.id) {
+            let pin = Row::choice(
+                "Pinned",
+                on_or_off(owned.is_pinned),
+                "A pinned mod is not updated.",
+                Act::Tweak(Tweak::Pin),
+            );
+            let back = Row::button(
+                "Roll back",
+                "Go back to the version that it had before.",
+                Act::Shop(Deed::Rollback(info.id.clone())),
+            );
+            rows.extend(owned.origin.as_ref().map(|_| pin).into_iter().chain(owned.kept.first().map(|_| back)));
         }
-        for setting in info.settings.iter().filter_map(|id| catalog.settings.get(id)) {
-            let before = setup::value_of(cx.launch, setting);
-            let mut value = before.clone();
-            ui.horizontal_wrapped(|ui| edit(ui, setting, &mut value));
-            if value != before {
-                setup::set(cx.launch, setting, &value);
-            }
+        let label = if self.is_removing { "Really remove it?" } else { "Remove" };
+        rows.extend(info.installed.then(|| Row::button(label, "", Act::Tweak(Tweak::Remove))));
+        rows
+    }
+
+    /// Returns whether the mod has gone.
+    pub(super) fn tweak(
+        &mut self,
+        selection: &Selection,
+        id: &str,
+        tweak: Tweak,
+        stock: &Stock,
+    ) -> Result<bool, String> {
+        let (library, info) = (library(selection)?, self.find(selection, id).ok_or("That mod has gone.")?);
+        let is_pinned = stock.mods.get(id).is_some_and(|owned| owned.is_pinned);
+        let is_sure = std::mem::replace(&mut self.is_removing, tweak == Tweak::Remove);
+        self.refresh();
+        match tweak {
+            Tweak::Switch => library.set_enabled(id, !info.enabled).map(|()| false),
+            Tweak::Pin => home(selection)?.pin(id, !is_pinned).map(|()| false),
+            Tweak::Remove if is_sure => library.remove(id).and_then(|_| home(selection)?.pin(id, false)).map(|()| true),
+            Tweak::Remove => Ok(false),
         }
-        let sure = self.removing.as_ref() == Some(&info.id);
-        if info.installed && ui.button(if sure { "Really remove it?" } else { "Remove" }).clicked() {
-            self.removing = (!sure).then(|| info.id.clone());
-            if sure {
-                let removed = library(&cx.launch.selection).and_then(|library| library.remove(&info.id));
-                (self.said, self.mods) = (removed.err().unwrap_or_default(), None);
-            }
+    }
+
+    pub(super) fn details(&mut self, ui: &Ui, room: Rect, id: &str, stock: &Stock, cx: &mut Context) {
+        if let Some(info) = self.find(&cx.launch.selection, id) {
+            panel(ui, room, |ui| describe(ui, &info, stock.mods.get(id), cx));
         }
     }
 }
 
-fn edit(ui: &mut Ui, setting: &Def<Setting>, value: &mut Data) {
-    let label = ui.colored_label(WHITE, printable(&setting.name)).id;
-    match value {
-        Data::Bool(on) => _ = ui.checkbox(on, printable(&setting.description)),
-        Data::Number(number) => {
-            _ = ui.add(egui::DragValue::new(number).range(setting.range.0..=setting.range.1)).labelled_by(label)
-        }
-        _ if setting.choices.is_empty() => {
+fn describe(ui: &mut Ui, info: &ModInfo, owned: Option<&Owned>, cx: &mut Context) {
+    title(ui, &info.name);
+    paragraph(ui, &format!("{} {}  ·  {}", info.id, info.version, status(info)), DIM);
+    paragraph(ui, &info.description, WHITE);
+    info.problems.iter().for_each(|problem| paragraph(ui, problem, Color32::LIGHT_RED));
+    owned.and_then(provenance).into_iter().chain(details(info)).for_each(|line| paragraph(ui, &line, DIM));
+    let catalog = cx.game.world().catalog.clone();
+    let own = |id: &str| id.split(':').next() == Some(&info.id);
+    let modes = catalog.modes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+    let classes = catalog.classes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+    let items = catalog.items.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
+    for (name, extras) in modes.chain(classes).chain(items).filter(|(_, it)| !it.description.is_empty()).take(100) {
+        paragraph(ui, &format!("{name}: {}", extras.description), WHITE);
+    }
+    // Free text has no row, and is typed here.
+    for setting in info.settings.iter().filter_map(|id| catalog.settings.get(id)).filter(|it| it.choices.is_empty()) {
+        if let value @ Data::Text(_) = setup::value_of(cx.launch, setting) {
             let mut text = value.to_string();
-            ui.text_edit_singleline(&mut text).labelled_by(label);
-            *value = Data::text(&text);
+            caption(ui, &setting.name);
+            if ui.text_edit_singleline(&mut text).changed() {
+                setup::set(cx.launch, setting, &Data::text(&text));
+            }
         }
-        _ => setting
-            .choices
-            .iter()
-            .for_each(|choice| _ = ui.selectable_value(value, Data::text(choice), printable(choice))),
     }
 }

@@ -3,13 +3,14 @@
 use egui::{Align2, Color32, FontId, Mesh, Rect, Stroke, pos2, vec2};
 use pitlane_files::printable;
 
-use super::{Menu, Page, Row};
+use super::{Act, Deed, Menu, Page, Row};
 use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE};
 use crate::client::input::Nav;
 
 pub(super) const LEFT: f32 = 64.0;
 const WIDTH: f32 = 440.0;
 const PITCH: f32 = 46.0;
+const PICTURE: egui::Vec2 = vec2(60.0, 34.0);
 const NIGHT: Color32 = Color32::from_rgb(5, 9, 26);
 
 /// The room for a page's details.
@@ -38,15 +39,18 @@ impl Menu {
                 Rect::from_min_size(pos2(LEFT, top + (index - self.scroll) as f32 * PITCH), vec2(width, PITCH - 6.0));
             let (response, back_arrow) =
                 (pen.button(rect, ("row", index), &row.label), paint_row(pen, rect, row, index == selected));
-            if response.clicked() || (response.hovered() && moved && page != Page::Mods) {
+            if let Act::Shop(Deed::Get(source, id)) = &row.act {
+                let picture = Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(16.0, 0.0), PICTURE);
+                self.shop.paint_picture(&pen.painter, picture, source, id);
+            }
+            if response.clicked() || (response.hovered() && moved) {
                 self.open().1 = index;
             }
             let at = response.interact_pointer_pos().filter(|_| response.clicked());
-            // A click on a mod's name only shows its details.
             nav = nav.or(at.and_then(|at| match row.steps() {
                 true if back_arrow.contains(at) => Some(Nav::Left),
                 true if back_arrow.translate(vec2(170.0, 0.0)).contains(at) => Some(Nav::Right),
-                true if page == Page::Mods && at.x < back_arrow.left() => None,
+                true if page == Page::Mods && at.x > back_arrow.left() => Some(Nav::Right),
                 _ => Some(Nav::Accept),
             }));
             let further = |turn: &f32| if *turn < 0.0 { selected + 1 < rows.len() } else { selected > 0 };
@@ -64,9 +68,14 @@ impl Menu {
         let (about, color) = self
             .complaint
             .as_ref()
-            .map_or((&rows[selected].about, DIM), |text| (text, DANGER.lerp_to_gamma(WHITE, 0.4)));
-        let about = pen.painter.layout(printable(about), FontId::proportional(16.0), color, WIDTH + 80.0);
-        let corner = pos2(LEFT, foot + if self.complaint.is_some() { 10.0 } else { 4.0 });
+            .map(|text| (text, DANGER.lerp_to_gamma(WHITE, 0.4)))
+            .or(self.news.as_ref().map(|text| (text, AMBER)))
+            .unwrap_or((&rows[selected].about, DIM));
+        let lines = Vec::from_iter(about.lines().map(printable)).join("\n");
+        let about = pen.painter.layout(lines, FontId::proportional(16.0), color, WIDTH + 10.0);
+        // A long complaint rises over the rows.
+        let highest = pen.screen.bottom() - 48.0 - about.size().y;
+        let corner = pos2(LEFT, if self.complaint.is_some() { highest.min(foot + 10.0) } else { foot + 4.0 });
         if self.complaint.is_some() {
             let plate = Rect::from_min_size(corner, about.size()).expand2(vec2(10.0, 6.0));
             pen.painter.rect(plate, 6.0, PANEL, Stroke::new(1.5, DANGER), egui::StrokeKind::Inside);
@@ -119,7 +128,12 @@ fn heading(pen: &Pen, page: Page) -> f32 {
         Page::People => ("PLAYERS", 52.0, 44.0),
         Page::Options => ("OPTIONS", 52.0, 44.0),
         Page::Keys => ("KEYS", 52.0, 44.0),
-        Page::Mods => ("MODS", 52.0, 44.0),
+        Page::Mods | Page::Mod | Page::Offer => ("MODS", 52.0, 44.0),
+        Page::Browse => ("GET MODS", 52.0, 44.0),
+        Page::Sources => ("SOURCES", 52.0, 44.0),
+        Page::Updates => ("UPDATES", 52.0, 44.0),
+        Page::Sets => ("SETS", 52.0, 44.0),
+        Page::Files => ("INSTALL A FILE", 52.0, 44.0),
     };
     let title = pen.text(pos2(LEFT, top), Align2::LEFT_TOP, text, size, WHITE);
     for (from, to, color) in [(0.0, 0.66, ACCENT), (0.68, 0.86, Color32::from_rgb(255, 64, 170)), (0.88, 0.96, AMBER)] {
@@ -147,12 +161,19 @@ fn paint_row(pen: &Pen, rect: Rect, row: &Row, selected: bool) -> Rect {
     if selected {
         pen.plate(rect.with_max_x(rect.left() + 7.0), WHITE, Stroke::NONE);
     }
-    let (middle, room) =
-        (rect.right_center() - vec2(112.0, 0.0), if row.value.is_some() { 200.0 } else { rect.width() - 40.0 });
-    pen.fitted(rect.left_center() + vec2(22.0, 0.0), Align2::LEFT_CENTER, &row.label.to_uppercase(), 19.0, WHITE, room);
-    if let Some(value) = &row.value {
-        pen.fitted(middle, Align2::CENTER_CENTER, value, 18.0, if selected { WHITE } else { ACCENT }, 150.0);
-    }
+    let (middle, color) = (rect.right_center() - vec2(112.0, 0.0), if selected { WHITE } else { ACCENT });
+    let end = match &row.value {
+        Some(value) if row.steps() => {
+            pen.fitted(middle, Align2::CENTER_CENTER, value, 18.0, color, 150.0).left().min(middle.x - 96.0)
+        }
+        Some(value) => {
+            pen.fitted(rect.right_center() - vec2(20.0, 0.0), Align2::RIGHT_CENTER, value, 18.0, color, 190.0).left()
+        }
+        None => rect.right(),
+    };
+    let start = rect.left_center()
+        + vec2(if matches!(row.act, Act::Shop(Deed::Get(..))) { 26.0 + PICTURE.x } else { 22.0 }, 0.0);
+    pen.fitted(start, Align2::LEFT_CENTER, &row.label.to_uppercase(), 19.0, WHITE, end - 10.0 - start.x);
     for side in [-1.0, 1.0].into_iter().filter(|_| row.steps()) {
         let corners = [(94.0, 0.0), (84.0, 7.0), (84.0, -7.0)].map(|(x, y)| middle + vec2(x, y) * side);
         pen.painter.add(egui::Shape::convex_polygon(

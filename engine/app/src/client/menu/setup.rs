@@ -28,34 +28,34 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
         Row::choice("Mode", &mode(cx).name, &mode(cx).extras().description, Act::Mode),
         tracks.row(cx),
     ];
+    rows.extend(tracks.fetch_row(cx));
     let catalog = cx.game.world().catalog.clone();
     // A setting that picks a bike means nothing to people who have each picked their own.
     let is_class = |choice: &String| catalog.classes.iter().any(|class| class.id().split(':').nth(1) == Some(choice));
     let have_picked = cx.launch.seats.iter().all(|seat| seat.class.is_some());
     let is_moot =
         |setting: &Setting| have_picked && !setting.choices.is_empty() && setting.choices.iter().all(is_class);
-    for setting in catalog.settings.iter().filter(|setting| !is_moot(setting)) {
-        let value = match value_of(cx.launch, setting) {
-            Data::Bool(on) => on_or_off(on).to_owned(),
-            // Free text is typed on its mod's page.
-            Data::Text(_) if setting.choices.is_empty() => continue,
-            other => other
-                .to_string()
-                .chars()
-                .enumerate()
-                .map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c })
-                .collect(),
-        };
-        let picked = catalog.classes.iter().find(|class| class.id().split(':').nth(1) == Some(&value.to_lowercase()));
-        let about = picked.map(|class| &class.extras().description).filter(|about| !about.is_empty());
-        rows.push(Row::choice(
-            &setting.name,
-            value,
-            about.unwrap_or(&setting.description),
-            Act::Setting(setting.id().to_owned()),
-        ));
-    }
+    rows.extend(catalog.settings.iter().filter(|setting| !is_moot(setting)).filter_map(|it| setting_row(cx, it)));
     rows
+}
+
+/// `None` for free text, which is typed on its mod's page.
+pub(super) fn setting_row(cx: &Context, setting: &Def<Setting>) -> Option<Row> {
+    let capital = |(index, c): (usize, char)| if index == 0 { c.to_ascii_uppercase() } else { c };
+    let value = match value_of(cx.launch, setting) {
+        Data::Bool(on) => on_or_off(on).to_owned(),
+        Data::Text(_) if setting.choices.is_empty() => return None,
+        other => other.to_string().chars().enumerate().map(capital).collect(),
+    };
+    let catalog = cx.game.world().catalog.clone();
+    let picked = catalog.classes.iter().find(|class| class.id().split(':').nth(1) == Some(&value.to_lowercase()));
+    let about = picked.map(|class| &class.extras().description).filter(|about| !about.is_empty());
+    Some(Row::choice(
+        &setting.name,
+        value,
+        about.unwrap_or(&setting.description),
+        Act::Setting(setting.id().to_owned()),
+    ))
 }
 
 pub(super) fn step_mode(cx: &mut Context, step: i32) {

@@ -9,7 +9,7 @@ use pitlane_script::Mod;
 use pitlane_track::{Course, TrackFile};
 
 use super::setup::mode;
-use super::{Act, Context, Row, turned};
+use super::{Act, Context, Offer, Row, turned};
 use crate::common::wording::count;
 use crate::common::{needs, tracks};
 
@@ -23,6 +23,8 @@ pub(super) struct Entry {
     file: Result<TrackFile, Problem>,
     /// Its road is built only when it is looked at. With it is what it needs and lacks.
     built: OnceCell<Result<(Course, Option<String>), Problem>>,
+    /// The offer of the mods that it needs and that are not installed.
+    offer: OnceCell<Option<Offer>>,
 }
 
 impl Entry {
@@ -33,7 +35,15 @@ impl Entry {
             }
             Err(_) => source.file_name().unwrap_or_default().display().to_string(),
         };
-        Self { id, name, origin: origin.into(), source: source.display().to_string(), file, built: OnceCell::new() }
+        Self {
+            id,
+            name,
+            origin: origin.into(),
+            source: source.display().to_string(),
+            file,
+            built: OnceCell::new(),
+            offer: OnceCell::new(),
+        }
     }
 
     fn all_of(source: &Mod) -> impl Iterator<Item = Self> {
@@ -123,6 +133,16 @@ impl Tracks {
             [name, ..] => about += &format!(" {name} and {} more cannot be raced.", broken.len() - 1),
         }
         Row::choice("Track", offered.get(index).map_or("", |entry| entry.name()), &about, Act::Track)
+    }
+
+    /// The row that fetches what the chosen track lacks, if it lacks anything.
+    pub(super) fn fetch_row(&mut self, cx: &Context) -> Option<Row> {
+        let (offered, index) = self.on_offer(cx);
+        let (entry, selection) = (offered.get(index)?, &cx.launch.selection);
+        let (course, _) = entry.built(cx).as_ref().ok().filter(|(_, unmet)| unmet.is_some())?;
+        let offer =
+            entry.offer.get_or_init(|| Offer::to_fetch(needs::not_installed(course, selection), "This track", None));
+        Some(Row::button("Fetch its mods", "The track needs mods that are not installed.", Act::Offer(offer.clone()?)))
     }
 
     /// Those of the page that lists them.

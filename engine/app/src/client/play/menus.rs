@@ -6,9 +6,10 @@ use winit::keyboard::KeyCode;
 
 use super::Play;
 use crate::client::input::{Button, Device, Nav, Signal, Source, Switch};
-use crate::client::menu::{Choice, Context, Menu, Page, RoomView};
+use crate::client::menu::{Choice, Context, Menu, Offer, Page, RoomView};
 use crate::client::seats::Plug;
 use crate::common::installing::install;
+use crate::common::needs;
 use crate::common::terminal::{self, Failure};
 
 const RESULTS_SECONDS: f64 = 2.0;
@@ -115,6 +116,7 @@ impl Play {
                 self.race.abandon();
                 self.menu = Some(Menu::new(Page::Title));
             }
+            Choice::Install(path) => self.install(path),
             Choice::Start | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
         }
         is_new
@@ -146,12 +148,29 @@ impl Play {
     /// Installs a mod or a track that was dropped on the window. At the title, a track that it brings becomes the chosen one.
     pub(crate) fn install(&mut self, path: &Path) {
         let installed = install(&self.race.launch.selection, path);
-        let said = installed.as_ref().map_or_else(String::clone, |it| it.news(&self.race.launch.selection));
-        if let Some(track) = installed.ok().and_then(|it| it.track()).filter(|_| self.at_title()) {
+        let said = installed.as_ref().map_or_else(String::clone, |it| it.news.clone());
+        let (track, lacks) = installed.map(|it| (it.track, it.lacks)).unwrap_or_default();
+        self.offer_to_fetch(lacks, "What you installed", None);
+        if let Some(track) = track.filter(|_| self.at_title()) {
             (self.race.launch.track, self.race.launch.recorded) = (Some(track.into()), None);
         }
         terminal::note(&said);
         self.mods_changed(said);
+    }
+
+    /// Opens a page that offers missing mods, if there is a source to look in.
+    pub(crate) fn offer_to_fetch(
+        &mut self,
+        ids: impl IntoIterator<Item = String>,
+        needer: &'static str,
+        then: Option<Choice>,
+    ) {
+        let offer = Offer::to_fetch(ids, needer, then).filter(|_| needs::has_sources(&self.race.launch.selection));
+        offer.into_iter().for_each(|offer| self.offer(offer));
+    }
+
+    pub(crate) fn offer(&mut self, offer: Offer) {
+        self.menu.get_or_insert_with(|| Menu::new(Page::Offer)).offer(offer);
     }
 
     /// Shows the news, and has the menus read the mods again.

@@ -4,11 +4,12 @@
 mod chat;
 mod keys;
 
+use std::collections::BTreeMap;
 use std::thread::JoinHandle;
 
 use pitlane_net::{Conditions, Connection, Progress};
 use pitlane_render::Viewport;
-use pitlane_script::{Report, Session};
+use pitlane_script::{Mod, Report, Session};
 
 use self::chat::Chat;
 use super::devtools::{Clock, DevTools};
@@ -45,6 +46,8 @@ pub(crate) struct Online {
     has_paused: bool,
     was_racing: Option<bool>,
     is_typing: bool,
+    /// The mods that somebody else's server has run, by id, and the race and the second in which they were last noted.
+    theirs: (BTreeMap<String, Mod>, Option<(u32, u64)>),
     /// Once it is over: why, unless the player has simply left.
     pub(super) ending: Option<Option<String>>,
 }
@@ -61,7 +64,7 @@ impl Online {
 
     fn empty() -> Self {
         let (dialling, visit, view, controls, menu, chat, tools, review, errors) = Default::default();
-        let (is_eager, has_paused, was_racing, is_typing, ending) = Default::default();
+        let (is_eager, has_paused, was_racing, is_typing, theirs, ending) = Default::default();
         Self {
             dialling,
             visit,
@@ -76,6 +79,7 @@ impl Online {
             has_paused,
             was_racing,
             is_typing,
+            theirs,
             ending,
         }
     }
@@ -111,6 +115,10 @@ impl Online {
             }
         };
         Frame { ui, views, landscape, title: "Pitlane".into() }
+    }
+
+    pub(super) fn into_mods(self) -> Vec<Mod> {
+        self.theirs.0.into_values().collect()
     }
 
     fn pick_up(&mut self) {
@@ -156,6 +164,13 @@ impl Online {
         }
         self.chat.hear(remarks, !visit.is_host());
         self.ending = self.ending.take().or(visit.last_words().map(Some));
+
+        if let Some((race, session)) = client.race().and_then(|race| Some((race, race.confirmed()?))) {
+            let (mods, now) = (&mut self.theirs.0, (race.number(), session.now() / pitlane_sim::ticks(1.0)));
+            if !visit.is_host() && self.theirs.1.replace(now) != Some(now) {
+                mods.extend(session.scripts().mods().map(|source| (source.id().to_owned(), source.clone())));
+            }
+        }
 
         let is_racing = client.room().map(|room| room.is_racing);
         RemoteView::follow(&mut self.view, client.race().filter(|_| is_racing == Some(true)), &play.laps);

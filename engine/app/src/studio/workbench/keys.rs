@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use pitlane_render::View;
+use pitlane_script::Recording;
 use winit::keyboard::KeyCode;
 
 use super::{Exit, Workbench};
 use crate::client::input::{Signal, Source, Switch};
 use crate::client::menu::Choice;
+use crate::common::launch::selection;
+use crate::common::needs;
 use crate::common::screening::Screening;
 use crate::studio::review::{Ask, Review};
 
@@ -73,6 +76,20 @@ impl Workbench {
             }
             Err(failure) => self.play.complain(failure),
         }
+        self.offer_mods_of(file);
+    }
+
+    /// Offers the mods that a replay was raced with and that are not here.
+    pub(crate) fn offer_mods_of(&mut self, replay: &Path) {
+        let missing = Recording::open(replay).map(|it| it.missing_mods(&selection(None))).unwrap_or_default();
+        self.play.offer_to_fetch(missing, "This replay", Some(Choice::Watch(replay.to_owned())));
+    }
+
+    /// Offers the mods that the track needs and that are not here.
+    pub(crate) fn with_offer(mut self) -> Self {
+        let missing = needs::not_installed(&self.play.race.course(), &self.play.race.launch.selection);
+        self.play.offer_to_fetch(missing, "This track", Some(Choice::Start));
+        self
     }
 
     pub(super) fn choose(&mut self, choice: Choice) {
@@ -87,7 +104,7 @@ impl Workbench {
             Choice::Title => self.end_review(false),
             Choice::Edit => self.exit = Some(Exit::Edit),
             Choice::Quit => self.exit = Some(Exit::Quit),
-            Choice::Resume | Choice::Start | Choice::Preview => {}
+            Choice::Resume | Choice::Start | Choice::Preview | Choice::Install(_) => {}
         }
         if self.play.choose(&choice) {
             self.review = None;

@@ -235,3 +235,54 @@ fn the_menu_lists_the_players_tracks_steps_over_a_broken_one_and_takes_a_dropped
     assert_eq!(name_after(&mut bench, &[ArrowUp, ArrowUp, Enter]), ("Gift".into(), false));
     assert!(bench.play.menu.is_none() && data.path().join("tracks/gift.json").is_file());
 }
+
+/// Draws frames until what has been set going in the background has had its effect.
+fn draw_until(bench: &mut Workbench, is_done: impl Fn(&Workbench) -> bool) {
+    for _ in 0..3000 {
+        draw(bench);
+        if is_done(bench) && bench.play.menu.as_ref().is_none_or(|menu| !menu.is_busy()) {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    panic!("it did not happen: {:?}", bench.play.menu.as_ref().map(|menu| &menu.complaint));
+}
+
+#[test]
+fn a_gamepad_gets_a_mod_updates_it_rolls_it_back_and_fetches_what_a_track_needs() {
+    use Button::*;
+    let (data, mut launch) = (tempfile::tempdir().unwrap(), Launch::stock());
+    launch.selection.library = Some(pitlane_script::Library(data.path().join("mods")));
+    let (index, home) = (data.path().join("index"), crate::common::installing::home(&launch.selection).unwrap());
+    let publish = |id: &str, version: &str| {
+        let manifest = format!(r#"{{"id": "{id}", "version": "{version}"}}"#);
+        let files = [("mod.json".into(), manifest.into_bytes()), ("init.lua".into(), Vec::new())];
+        let zip = pitlane_script::Mod::from_files(id.as_ref(), files.into()).unwrap().to_zip().unwrap();
+        pitlane_index::publish(&index, &zip, Default::default()).unwrap();
+    };
+    let has =
+        |id: &str, version: &str| home.stock().mods.get(id).is_some_and(|it| it.release.version.to_string() == version);
+    ["zap", "zebra"].iter().for_each(|id| publish(id, "1.0.0"));
+    home.add_source(&pitlane_index::Source::parse(&index.to_string_lossy()).unwrap(), &|_| true).unwrap();
+    let open_mods = || {
+        let mut bench = Workbench::new(launch.clone(), true).ok().unwrap().with_title();
+        press(&mut bench, &[DPadUp, DPadUp, DPadUp, DPadUp, South]);
+        draw_until(&mut bench, |_| true);
+        bench
+    };
+    let mut bench = open_mods();
+    press(&mut bench, &[South, DPadDown, DPadDown, South]);
+    draw_until(&mut bench, |_| has("zap", "1.0.0"));
+
+    publish("zap", "1.1.0");
+    let mut bench = open_mods();
+    press(&mut bench, &[DPadDown, South, South]);
+    draw_until(&mut bench, |_| has("zap", "1.1.0"));
+    press(&mut bench, &[East, DPadUp, DPadUp, DPadUp, South, DPadDown, DPadDown, South]);
+    draw_until(&mut bench, |_| has("zap", "1.0.0"));
+
+    std::fs::write(data.path().join("gift.json"), r#"{"version": 2, "needs": ["zebra"], "arena": [90, 90]}"#).unwrap();
+    bench.play.install(&data.path().join("gift.json"));
+    press(&mut bench, &[South]);
+    draw_until(&mut bench, |_| has("zebra", "1.0.0"));
+}

@@ -11,6 +11,7 @@ use crate::lua::{Notice, Vm, YIELDING};
 pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let Some(vm) = scripts.host().vm_named(id) else { return Vec::new() };
     let (source, mut notices) = (&*vm.source, Vec::new());
+    notices.extend(source.unportable_names().into_iter().map(Notice::Warning));
     for file in source.file_names() {
         if Medium::of(file).is_some() {
             // A photograph may be there only for the mod's README. One that a script uses has been reported already.
