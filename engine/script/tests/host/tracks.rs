@@ -77,7 +77,7 @@ fn a_reloaded_track_places_its_bodies_anew_and_their_parts_go_with_them() {
     run(&mut game, 5);
     assert_eq!(kinds(&game), ["hazards:hammer", "hazards:hammer_head"]);
     let other = yard(r#"{"kind": "hazards:gate", "at": [0, 0, 0]}, {"kind": "gone:tree", "at": [9, 0, 0]}"#);
-    game.scripts().sim().world_mut().change_terrain(Arc::new(Terrain::new(other)));
+    game.move_onto(Arc::new(Terrain::new(other)));
     run(&mut game, 5);
     assert_eq!(kinds(&game), ["hazards:gate", "hazards:gate_door"]);
 }
