@@ -254,14 +254,18 @@ math.tau = 0.0
 
 ---Something that is thrown, dropped, flying or standing in the way.
 ---@class BodyDef
+---@field name? string # Shown in the editor, for one with `fields`.
+---@field description? string # What it is or does, for the editor.
+---@field fields? table<string, FieldDef> # With this, even empty, tracks can place it: it is in the editor's palette, with these in its inspector, such as `{ period = { default = 3, min = 1, max = 10 } }`. Its hooks read them as `self.fields`.
 ---@field look? Look # A "disc" is drawn as wide as its `touch_radius`. Without a `size`, a body with an `extent` is drawn that large.
 ---@field radius? number # Against the road, walls, props and solid bodies; swept. Default: 0.25.
 ---@field touch_radius? number # To a bike's or a body's centre, or a solid body's surface; swept. By default `radius` + 1.
----@field gravity? number # A factor on the mode's gravity; 0 flies straight. Default: 1.
+---@field gravity? number # A factor on the mode's gravity; 0 flies straight. By default 1, or 0 for one with `fields` and no `mass`.
 ---@field bounce? number # The share of its speed into a surface that it keeps. Default: 0.
 ---@field friction? number # Coulomb friction against surfaces. Default: 0.5.
 ---@field lifetime? number # Seconds until it expires. Without this it stays until it is removed or falls out of the world.
 ---@field solid? boolean # It stops bikes, bodies, rays and sight, bikes can ride on it, and the AI steers round it. Default: false.
+---@field avoid? boolean # The AI steers round its `touch_radius` on a road, though it is not solid. Default: false.
 ---@field collider? ColliderShape # A "ball" of its `radius`, a "box" of its `extent`, or the triangles of its look's "model" as large as they are drawn. By default a ball, or a box when it has an `extent`.
 ---@field extent? Vector # The length, width and height of its box, about its centre. The length lies along `body.forward`.
 ---@field mass? number # In kg, for a solid body that falls and is pushed, and never turns by itself. Without this, only scripts and its velocity move a solid body: it feels no gravity and no track, and pushes whatever is in its way.
@@ -276,6 +280,14 @@ math.tau = 0.0
 ---@field on_bounce? (fun(self: Body, normal: Vector)) # Runs when it strikes the road, a wall, a prop or a solid body.
 ---@field on_expire? (fun(self: Body)) # Runs once when its lifetime ends, just before it is removed.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
+
+---Something that a level designer can set on each placed body.
+---@class FieldDef
+---@field default? any # A boolean, a number or a string. Every value must have its type.
+---@field min? number # The least value allowed for a number.
+---@field max? number # The greatest.
+---@field choices? string[] # The values allowed for a string.
+---@field description? string # What it does, for the editor.
 
 ---Damage on its way to a bike or a body.
 ---@class Hit
@@ -385,6 +397,14 @@ math.tau = 0.0
 ---@field choices? string[] # The values allowed for a string.
 ---@field min? number # The least value allowed for a number.
 ---@field max? number # The greatest.
+---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
+
+---What a stretch of road is made of. A track's point names it, from there to the next point.
+---@class SurfaceDef
+---@field name? string # Shown in the editor.
+---@field look? Look # Laid over the road: its `color`, `texture`, `opacity` and `glow`.
+---@field stats? table<string, number> # A multiplier for each stat that it changes while a bike rides on it, such as `{ grip = 0.3 }`.
+---@field on_ride? (fun(bike: Bike)) # Runs in each tick that a bike rides on it, after the bike has moved.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---The world round a track. It never changes a race. The first one defined is for tracks that name none.
@@ -613,10 +633,14 @@ math.tau = 0.0
 ---@field width number # From edge to edge.
 ---@field curvature number # One over the radius; positive turns left.
 ---@field gap boolean # Whether there is no surface here.
+---@field surface? string # The id that the track gives for what it is made of; nil for plain road.
+---@field magnetic boolean # Whether it holds bikes and bodies at any angle.
+---@field tunnel boolean # Whether it has a roof.
 
 ---A position in the road's own coordinates.
 ---@class RoadPlace
----@field distance number # Along the centre line from the start, from 0 up to `track.length`.
+---@field distance number # Along the centre line from the start, from 0 up to `track.length`. On a branch, what that place counts as.
+---@field branch? integer # The branch that it is on, from 1; nil on the main road.
 ---@field offset number # Right of the centre line.
 ---@field height number # Above the surface.
 
@@ -874,6 +898,12 @@ function define.timer(name, def) end
 ---@return string
 function define.setting(name, def) end
 
+---Defines what a stretch of road can be made of.
+---@param name string
+---@param def SurfaceDef
+---@return string
+function define.surface(name, def) end
+
 ---Defines a world for tracks to lie in.
 ---@param name string
 ---@param def ThemeDef
@@ -943,6 +973,11 @@ function patch.timer(id, changes) end
 ---@param id string
 ---@param changes SettingDef
 function patch.setting(id, changes) end
+
+---Changes what a stretch of road can be made of.
+---@param id string
+---@param changes SurfaceDef
+function patch.surface(id, changes) end
 
 ---Changes a world for tracks to lie in.
 ---@param id string
@@ -1106,6 +1141,8 @@ function test(name, body) end
 ---@field yaw number # Its heading in radians: 0 faces +X, and more turns left.
 ---@field spin number # The yaw rate that the rider does not control, in rad/s.
 ---@field grounded boolean # Whether it hovers over something, and is not in flight.
+---@field surface string? # The id of the surface that it rides on; nil on plain road, and in the air.
+---@field branch integer? # Which of the track's branches it is on, from 1; nil on the main road.
 ---@field throttle number # This tick's throttle, 0 to 1.
 ---@field steer number # This tick's steering, -1 (left) to 1 (right).
 ---@field input Input # A copy of this tick's whole input.
@@ -1262,7 +1299,7 @@ function bike:set_score(score) end
 ---@param value number|string
 function bike:report(column, value) end
 
----Something thrown, dropped, flying or standing in the way, from `world.spawn`. Once it is gone, only `id` and `valid` work.
+---Something thrown, dropped, flying or standing in the way, from `world.spawn` or the track. Once it is gone, only `id` and `valid` work.
 ---@class Body
 ---@field id integer # Its number. Only that of an added bike can be used again: see `world.add_bike`.
 ---@field valid boolean # Whether it still exists.
@@ -1272,6 +1309,7 @@ function bike:report(column, value) end
 ---@field owner Bike? # The bike that it was spawned for.
 ---@field age number # Seconds since it was spawned.
 ---@field state table<any, any> # This mod's lasting data for this body.
+---@field fields table<string, any> # A copy of its definition's `fields`, each with the value that the track gives it or else its default.
 ---@field forward Vector # Its facing, or else the way that it moves; of length 1.
 ---@field up Vector # At right angles to that, of length 1.
 ---@field attached Bike? # The bike that carries it.
@@ -1437,19 +1475,27 @@ function world.cancel(number) end
 ---@class pitlane.track
 ---@field name string # Its name.
 ---@field id string # The name of its file without the ending, as `race.next` and `pitlane play` take it.
----@field length number # Of one lap, in metres; 0 for an arena, which has no road.
+---@field length number # Of one lap or of a stage, in metres; 0 for an arena, which has no road.
+---@field stage boolean # Whether it is raced once, from one end to the other.
+---@field branches integer # How many other ways there are beside the main road.
 track = {}
 
----The road at a distance from the start line, which wraps round.
+---The road at a distance from the start line, which wraps round a circuit and stops at a stage's ends. With `branch`, it is that branch where it stands in for the main road.
 ---@param distance number
+---@param branch? integer
 ---@return RoadPoint
-function track.at(distance) end
+function track.at(distance, branch) end
 
----A position in the road's coordinates. With `near`, a distance within about 10 m of the answer, it keeps to that stretch where the road crosses itself.
+---A position in the coordinates of the road or of a branch. With `near`, a distance within about 10 m of the answer, it keeps to that stretch where the road crosses itself.
 ---@param position Vector
 ---@param near? number
 ---@return RoadPlace
 function track.project(position, near) end
+
+---The way that things fall away from there: the road's own `up` within 8 m of a magnetic stretch, and otherwise vec(0, 0, 1).
+---@param position Vector
+---@return Vector
+function track.up(position) end
 
 ---Its markers, all or those with a tag, in the file's order.
 ---@param tag? string
