@@ -39,6 +39,7 @@ local difficulty = define.setting("difficulty", {
   description = "How fast the bots race.",
   default = "normal",
   choices = { "easy", "normal", "hard" },
+  featured = true,
 })
 
 local NAMES = { "Comet", "Jinx", "Rook", "Vesper", "Talon", "Ember", "Quill", "Nova", "Dash", "Onyx", "Pike" }

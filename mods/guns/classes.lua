@@ -44,6 +44,7 @@ local choice = define.setting("class", {
   description = "The class of a player who has not picked one.",
   default = "stock",
   choices = { "stock", "wasp", "hornet", "drone" },
+  featured = true,
 })
 
 local STOCK = "base:stock"

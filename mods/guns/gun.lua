@@ -91,7 +91,19 @@ on.tick(function(dt)
   end
 end)
 
+---It shows only when it has something to say: while the gun fires, or has a rival in its sights.
+---@param bike Bike
+local function crosshair(bike)
+  local target = race.phase == "running" and not bike.wrecked and bolt.target(bike)
+  if target then
+    hud.icon({ shape = "ring", over = target.position, size = 40, color = "#ff9a3c" })
+  elseif bike:holds(trigger) then
+    hud.icon({ shape = "ring", over = bike.position + bike.forward * 45, size = 22 })
+  end
+end
+
 on.draw(function(bike)
+  crosshair(bike)
   if is_locked(bike) then
     local left = bike.state.locked_until - world.time
     hud.gauge({ label = "OVERHEATED", value = 1, text = ("%.1f s"):format(left), color = "#ff4854" })

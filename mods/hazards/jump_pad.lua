@@ -12,8 +12,9 @@ define.body("jump_pad", {
 
   on_touch = function(self, bike)
     local fields, rise = self.fields, vector.dot(bike.velocity, self.up)
-    if bike.grounded and rise < fields.lift / 2 then
-      bike:set_velocity(bike.velocity + self.up * (fields.lift - rise) + self.forward * fields.push)
+    local lift, push = fields.lift * bike:stat("tempo"), fields.push * bike:stat("tempo")
+    if bike.grounded and rise < lift / 2 then
+      bike:set_velocity(bike.velocity + self.up * (lift - rise) + self.forward * push)
       fx.sound("whoosh", { position = self.position, pitch = 1.3 })
       fx.burst({ position = self.position, color = "#40ff80", count = 24, speed = 10 })
     end

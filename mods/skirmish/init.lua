@@ -1,4 +1,4 @@
--- Skirmish: two teams fight rounds in an arena. The shop also opens on a race's grid.
+-- Skirmish: two teams fight rounds in an arena. The shop opens in any long countdown.
 
 require("hunter")
 require("rounds")

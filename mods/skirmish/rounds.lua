@@ -82,9 +82,26 @@ on.round_end(function(winner)
   end
 end)
 
+---@param rider Bike
+local function results(rider)
+  local bikes, rows, own = world.bikes, {}, math.min(rider.team, 2)
+  table.sort(bikes, function(a, b)
+    return a.place < b.place
+  end)
+  for place, bike in ipairs(bikes) do
+    local cells = { state.wins[bike.team] or 0, bike.state.kills or 0, math.round(bike.damage_dealt), bike.wrecks }
+    rows[place] = { bike = bike, cells = cells }
+  end
+  local winner = state.wins[own] >= state.wins[3 - own] and own or 3 - own
+  local title = ("%s wins %d : %d"):format(TEAMS[winner].name, state.wins[winner], state.wins[3 - winner])
+  hud.results({ title = title, columns = { "Rounds", "Kills", "Damage", "Wrecked" }, rows = rows })
+end
+
 on.draw(function(rider)
   if race.mode ~= mode then
     return
+  elseif race.phase == "over" then
+    results(rider)
   end
   hud.panel({ anchor = "top", y = 22, width = 200, height = 68 })
   hud.text({ anchor = "top", y = 27, size = 14, text = "ROUND " .. race.round })

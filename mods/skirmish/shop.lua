@@ -25,7 +25,7 @@ end
 ---@return string? reason Why the bike cannot buy it now.
 local function refusal(bike, item)
   if race.phase ~= "freeze" then
-    return "Wait for the next round"
+    return "Next round"
   elseif not bike:has_room(item.id) then
     return bike:slot(item.slot) and not item.instant and "Slot " .. item.slot .. " is full" or "Already have it"
   elseif wallet.balance(bike) < item.price then
@@ -74,10 +74,25 @@ on.round_start(function()
   end
 end)
 
+local in_races = define.setting("shop_in_races", {
+  name = "Shop in races",
+  description = "Opens the shop on a race's grid too, with a longer countdown.",
+  default = false,
+})
+
+on.round_start(function()
+  if settings.get(in_races) and race.phase == "freeze" then
+    race.set_countdown(math.max(race.countdown, 10))
+  end
+  state.has_time = race.countdown > 5
+end)
+
 local ROWS, WIDTH, PITCH, TOP, EDGE = 6, 214, 48, 112, 26
 
 on.draw(function(bike)
-  if race.phase ~= "freeze" and race.phase ~= "intermission" then
+  -- A short countdown leaves no time to read it.
+  local is_open = race.phase == "intermission" or (race.phase == "freeze" and state.has_time)
+  if not is_open then
     return
   end
   local items = stock()

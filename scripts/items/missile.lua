@@ -70,7 +70,9 @@ local missile = define.body("missile", {
 
   on_tick = function(self, dt)
     local p = params("base:missile")
-    self:set_velocity(aim.turn(self.velocity, course(self), p.turn_rate * dt) * p.speed)
+    -- It keeps up with a faster class of race.
+    local tempo = self.owner and self.owner:stat("tempo") or 1
+    self:set_velocity(aim.turn(self.velocity, course(self), p.turn_rate * dt * tempo) * (p.speed * tempo))
     if self.state.target and world.tick % 20 == 0 then
       fx.sound("alarm", { to = self.state.target, volume = 0.6 })
     end

@@ -18,6 +18,7 @@ local STRATA = {
 
 define.theme("canyon", {
   name = "Canyon",
+  tune = { tempo = 140, key = 7, chords = { 1, 1, 7, 6 }, energy = 0.8, seed = 11 },
   sky = {
     horizon = "#f9b199",
     glare = "#ffc672",

@@ -28,6 +28,7 @@ local WARM, COLD = windows({ "#ffc880", "#ffdca8", "#80c8ff" }), windows({ "#80d
 
 define.theme("city", {
   name = "City",
+  tune = { tempo = 150, key = 9, chords = { 1, 6, 4, 5 }, energy = 1, seed = 7 },
   sky = {
     horizon = "#72338c",
     glare = "#4a4a97",

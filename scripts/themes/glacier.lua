@@ -43,6 +43,7 @@ road.marks = {
 
 define.theme("glacier", {
   name = "Glacier",
+  tune = { tempo = 116, key = 2, chords = { 6, 7, 1, 3 }, energy = 0.4, seed = 5 },
   sky = {
     horizon = "#c6dbf9",
     glare = "#f4cbc8",

@@ -8,6 +8,7 @@ local TEAK, SEAM, PLANKS = "#a07450", "#4c3424", { "#ac8058", "#946a48", "#b4886
 
 define.theme("islands", {
   name = "Islands",
+  tune = { tempo = 124, key = 5, minor = false, chords = { 1, 5, 6, 4 }, energy = 0.55, seed = 3 },
   sky = { glare = "#e9dfcd" },
   weather = { color = "#ffd9e6", count = 160, size = 0.12, velocity = vec(2, 1, -0.8) },
   ground = {

@@ -20,7 +20,7 @@ pub(crate) struct Instance {
     /// The first three rows of `world_from_model`.
     rows: [[f32; 4]; 3],
     /// sRGB and opacity.
-    color: [f32; 4],
+    pub(crate) color: [f32; 4],
     glow: f32,
     role: f32,
     /// Where its joints begin among the scene's poses.

@@ -14,7 +14,7 @@ use crate::pickups::Collector;
 use crate::progress::Progress;
 use crate::restyle::Restyle;
 use crate::seats::Saddle;
-use crate::{Class, Data, Def, Driver, Effect, Input, Item, Owner, Stats, Surface, UseId};
+use crate::{Axis, Class, Data, Def, Driver, Effect, Input, Item, Owner, Stats, Surface, UseId};
 
 pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
@@ -119,6 +119,9 @@ pub struct Bike {
     pub(crate) cling: Option<Cling>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) surface: Option<Def<Surface>>,
+    /// It follows from the input, and so is no part of the hash.
+    #[serde(skip)]
+    pub(crate) revs: Axis,
 }
 
 impl Bike {
@@ -167,6 +170,16 @@ impl Bike {
 
     pub(crate) fn engine_stat(&self, stat: EngineStat) -> f32 {
         self.multipliers().fold(self.class.stats.of(stat), |value, stats| (value * stats.of(stat)).min(1e9)) as f32
+    }
+
+    /// Its speeds are this many times what its other stats say, and it takes the same path in that much less time.
+    pub fn tempo(&self) -> f32 {
+        self.multipliers().fold(self.class.stats.tempo, |value, stats| value * stats.tempo).clamp(0.25, 3.0) as f32
+    }
+
+    /// The throttle that its rider asks for, even in a freeze.
+    pub fn revs(&self) -> f64 {
+        self.revs.get()
     }
 
     fn multipliers(&self) -> impl Iterator<Item = &Stats> {

@@ -13,6 +13,9 @@ use crate::{Data, Look, Surface};
 /// The stats that the tick itself reads.
 pub const ENGINE_STATS: [&str; 6] = ["thrust", "top_speed", "grip", "turn", "scale", "magnet"];
 
+/// One more: how fast a bike's own clock runs.
+pub const TEMPO: &str = "tempo";
+
 /// In the order of `ENGINE_STATS`.
 #[derive(Clone, Copy)]
 pub(crate) enum EngineStat {
@@ -29,11 +32,13 @@ pub(crate) enum EngineStat {
 pub struct Stats {
     by_id: BTreeMap<String, f64>,
     engine: [f64; ENGINE_STATS.len()],
+    pub(crate) tempo: f64,
 }
 
 impl Stats {
     pub fn new(by_id: BTreeMap<String, f64>) -> Self {
-        Self { engine: ENGINE_STATS.map(|id| by_id.get(id).copied().unwrap_or(1.0)), by_id }
+        let value = |id| by_id.get(id).copied().unwrap_or(1.0);
+        Self { engine: ENGINE_STATS.map(value), tempo: value(TEMPO), by_id }
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<f64> {

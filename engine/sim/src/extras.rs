@@ -18,6 +18,10 @@ pub struct Extras {
     pub description: String,
     /// For a class that is only for scripts to give.
     pub is_unselectable: bool,
+    /// For a mode whose track players do not choose.
+    pub has_own_track: bool,
+    /// For a mode that is offered to a new player, or a setting that is beside the mode and the track.
+    pub is_featured: bool,
     /// It loops while the thing lasts.
     pub sound: Option<Noise>,
     /// The rest of its look.

@@ -30,6 +30,7 @@ mod progress;
 mod queue;
 mod race;
 mod rebind;
+mod rehearsal;
 mod relay;
 mod restyle;
 mod rng;
@@ -48,6 +49,7 @@ mod world;
 pub use accounts::{Account, MAX_HELD, MAX_HELD_IN_ALL, MAX_MADE, Owner, Resource, Shortage};
 pub use bike::{Bike, BikeId, Entrant, RunningEffect, SLOTS, Stack};
 pub use bodies::{Body, MAX_BODIES, Sighting};
+pub use catalog::TEMPO;
 pub use catalog::{
     Action, BodyKind, Catalog, Class, Def, Defs, Driver, ENGINE_STATS, Effect, Item, Mode, PickupKind, PickupMode,
     Setting, Stacking, Stat, Stats, Timer,

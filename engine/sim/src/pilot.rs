@@ -30,7 +30,11 @@ impl Aim {
 }
 
 impl World {
-    pub(crate) fn pilot(&self, bike: &Bike) -> Input {
+    /// What the engine's own driving would do with a bike.
+    pub fn pilot(&self, bike: &Bike) -> Input {
+        let tempo = bike.tempo();
+        let by_its_own_clock = (tempo != 1.0).then(|| Bike { velocity: bike.velocity / tempo, ..bike.clone() });
+        let bike = by_its_own_clock.as_ref().unwrap_or(bike);
         let route = self.route(bike);
         let input =
             route.map_or_else(|| self.route_to(bike, self.roam_target(bike)), |route| self.follow(bike, &route));
@@ -146,7 +150,7 @@ impl World {
         let in_the_way = rivals.filter_map(|other| {
             let (along, theirs) = route.place(other.position, (other.progress.along, other.progress.offset), 1.0)?;
             let ahead = route.road.ahead(route.along, along);
-            let closing = (bike.velocity - other.velocity).dot(bike.forward()).max(0.0);
+            let closing = (bike.velocity - other.velocity / bike.tempo()).dot(bike.forward()).max(0.0);
             let near = ahead > -2.0 && ahead < 5.0 + closing * 1.1;
             let (low, high) = (offset.min(route.offset), offset.max(route.offset));
             (near && (low - PASSING_ROOM..high + PASSING_ROOM).contains(&theirs)).then_some((ahead, theirs))

@@ -10,6 +10,8 @@ use crate::{Bike, BikeId, DT, Event, Phase, World, ticks};
 
 /// A bike that stays within this distance of one spot with its throttle open is stuck.
 const STUCK_RADIUS: f32 = 2.0;
+/// In m/s. So is one that creeps along a wall more slowly than this.
+const CREEP: f32 = 2.5;
 const OFF_ROAD_SECONDS: f64 = 1.0;
 const RESCUE_COOLDOWN_SECONDS: f64 = 1.0;
 
@@ -66,6 +68,11 @@ impl Bike {
         self.start_at(road, spot.distance);
         self.progress.aside = (spot.way > 0).then_some((spot.way, spot.along));
         self.progress.mark_safe();
+    }
+
+    /// For how many seconds it has got nowhere with its throttle open.
+    pub fn stuck_for(&self) -> f64 {
+        crate::seconds(self.progress.stuck_ticks)
     }
 
     /// The branch that it is on, from 1.
@@ -133,7 +140,8 @@ impl World {
             self.find_surface(id);
             self.count_gates(id);
             let bike = &mut self.bikes[id.index()];
-            let moved = bike.position.distance(bike.progress.anchor) > STUCK_RADIUS;
+            let moved = bike.position.distance(bike.progress.anchor) > STUCK_RADIUS
+                && (!bike.is_player || bike.velocity.length() > CREEP * bike.tempo());
             // A bike that a mod has slowed to a halt is not stuck.
             let trying = bike.input.throttle.f32() * bike.engine_stat(EngineStat::TopSpeed) > 4.0
                 && bike.engine_stat(EngineStat::Thrust) > 2.0;
@@ -200,7 +208,7 @@ impl World {
     pub(crate) fn put_back(&mut self, id: BikeId) {
         let terrain = self.terrain.clone();
         let bike = self.bike(id);
-        let (before, speed) = (bike.distance, f64::from(bike.class.top_speed()).max(10.0));
+        let (before, speed) = (bike.distance, f64::from(bike.class.top_speed() * bike.tempo()).max(10.0));
         let (position, yaw) = match &terrain.course.road {
             None => bike.home,
             Some(road) => {

@@ -65,6 +65,15 @@ impl World {
         }
     }
 
+    /// Makes a freeze or an intermission last this many more ticks. Returns false, and does nothing, at any other time.
+    pub fn set_countdown(&mut self, ticks: u64) -> bool {
+        let is_counting = matches!(self.race.phase, Phase::Freeze | Phase::Intermission);
+        if is_counting {
+            self.race.phase_ends = self.tick + ticks;
+        }
+        is_counting
+    }
+
     /// The bikes that are ranked, by place.
     pub fn standings(&self) -> Vec<&Bike> {
         let mut bikes: Vec<&Bike> = self.bikes.iter().filter(|bike| bike.is_ranked()).collect();

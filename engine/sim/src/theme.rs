@@ -46,8 +46,19 @@ data! {
         trim: Trim,
         scenery: Vec<Piece>,
         music: Option<Arc<Music>>,
+        tune: Option<Tune>,
         /// Those of all the mods, which are the same in every theme.
         coats: Vec<Coat>,
+    }
+
+    /// Music that the game composes.
+    Tune {
+        beats_a_minute: f32 = 128.0,
+        key: u32,
+        is_minor: bool = true,
+        chords: Vec<u32> = vec![1, 6, 3, 7],
+        energy: f32 = 0.7,
+        seed: u32 = 1,
     }
 
     /// How a surface looks on the road.

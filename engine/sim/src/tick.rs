@@ -151,6 +151,7 @@ impl<'a> Sim<'a> {
                 input
             }
         };
+        self.world_mut().bike_mut(id).revs = input.throttle;
         if frozen {
             input = self.while_frozen(input);
         } else if active && !finished && !matches!(control, Control::Manual(_)) {

@@ -182,6 +182,7 @@ impl World {
             restyle: None,
             cling: None,
             surface: None,
+            revs: Default::default(),
             bias: self.random() as f32 * 2.0 - 1.0,
         };
         let road = self.terrain.course.road.as_ref();

@@ -99,6 +99,9 @@ pub(crate) enum Command {
     /// Show a model or a look on a turntable, with its size, clips and problems
     #[command(after_help = examples(&["view models/bike.glb", "view bike.glb --clip drive --at 0.5 -o bike.png", "view my-mod:can --mod my-mod"]))]
     View(ViewArgs),
+    /// Write a theme's tune, or the menu's, to a WAV file that loops
+    #[command(after_help = examples(&["music canyon -o canyon.wav --last-lap"]))]
+    Music(MusicArgs),
     /// Make a track from GPX, KML, KMZ, GeoJSON, CSV or a King Tide track
     #[command(after_help = examples(&["import circuit.geojson -o circuit.json --scale 0.5", "import climb.gpx -o climb.json --stage", "import log.csv -o lap.json --columns _,lat,lon"]))]
     Import(ImportArgs),
@@ -269,6 +272,20 @@ pub(crate) struct ViewArgs {
     /// Print the facts as one JSON value, and open no window
     #[arg(long)]
     pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) mods: ModOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct MusicArgs {
+    /// Such as canyon, or my-mod:lava [default: the menu's]
+    pub(crate) theme: Option<String>,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE", value_parser = ending("wav"))]
+    pub(crate) output: PathBuf,
+    /// As it is on the last lap
+    #[arg(long)]
+    pub(crate) last_lap: bool,
     #[command(flatten)]
     pub(crate) mods: ModOptions,
 }

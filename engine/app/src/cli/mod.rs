@@ -50,6 +50,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Balance(args)) => commands::balance::run(&args),
         Some(Command::Shot(args)) => commands::shot::run(&args),
         Some(Command::View(args)) => commands::view::run(&args),
+        Some(Command::Music(args)) => commands::music::run(&args),
         Some(Command::Import(args)) => commands::import::run(&args),
         Some(Command::New(args)) => commands::authoring::new(&args),
         Some(Command::Copy(args)) => commands::authoring::copy(&args),

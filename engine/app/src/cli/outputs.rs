@@ -7,6 +7,9 @@ fn ours_if(is_same_kind: bool) -> Occupant {
 }
 
 pub(super) const PICTURE: FileKind = FileKind::new("a PNG picture", |old| ours_if(old.starts_with(b"\x89PNG")));
+/// A sound that is there may be somebody's recording.
+pub(super) const SOUND: FileKind =
+    FileKind::new("a WAV file", |old| if old.starts_with(b"RIFF") { Occupant::Work } else { Occupant::Foreign });
 pub(super) const TEST_RESULTS: FileKind = FileKind::new("JUnit XML", |old| ours_if(decode(old).contains("<testsuite")));
 pub(super) const COVERAGE: FileKind =
     FileKind::new("an lcov report", |old| ours_if(decode(old).contains("end_of_record")));

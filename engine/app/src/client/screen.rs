@@ -73,6 +73,10 @@ impl Screen {
         }
     }
 
+    pub(crate) fn set_avoids_green(&self, avoids: bool) {
+        hud::set_avoids_green(&self.egui, avoids);
+    }
+
     fn build(&mut self, gpu: &Gpu, wanted: &Landscape) {
         let is_built = |built: &Landscape| {
             built.course.as_ref().map(Arc::as_ptr) == wanted.course.as_ref().map(Arc::as_ptr)
@@ -118,16 +122,23 @@ impl Screen {
     pub(crate) fn draw(
         &mut self,
         gpu: &Gpu,
-        Frame { mut ui, views, landscape, .. }: Frame,
+        Frame { mut ui, mut views, landscape, .. }: Frame,
         target: &wgpu::TextureView,
     ) {
         self.build(gpu, &landscape);
+        let avoids_green = hud::avoids_green(&self.egui);
+        views.iter_mut().filter(|_| avoids_green).for_each(|(scene, _)| scene.avoid_green());
         self.renderer.draw_views(gpu, &views, target);
 
         for (id, deltas) in ui.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(&gpu.device, &gpu.queue, id, delta));
         }
-        let jobs = self.egui.tessellate(ui.shapes, ui.pixels_per_point);
+        let mut jobs = self.egui.tessellate(ui.shapes, ui.pixels_per_point);
+        for job in jobs.iter_mut().filter(|_| avoids_green) {
+            if let egui::epaint::Primitive::Mesh(mesh) = &mut job.primitive {
+                mesh.vertices.iter_mut().for_each(|vertex| vertex.color = hud::without_green(vertex.color));
+            }
+        }
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: ui.pixels_per_point };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

@@ -2,7 +2,7 @@
 
 use pitlane_sim::{BikeId, Catalog, Input, World};
 
-use super::input::{Controls, Device, Keymap, Signal, Source};
+use super::input::{Controls, Device, Keymap, Signal, Source, helped};
 use super::preferences::Preferences;
 use super::spectator::Spectator;
 
@@ -42,7 +42,7 @@ impl LocalSeat {
             (Hands::Awaited, BikeId(2)) => Device::RightKeys,
             _ => Device::Pad(0),
         };
-        Keymap::new(device, catalog, preferences)
+        self.controls.keymap(device, catalog, preferences)
     }
 }
 
@@ -144,15 +144,26 @@ impl LocalSeats {
         was_in_use.then_some(Plug::Out(seat.bike))
     }
 
+    /// The jolts since the last call, each for a gamepad or for whichever a lone player holds.
+    pub(crate) fn take_jolts(&mut self) -> Vec<(Option<usize>, f32)> {
+        let jolt = |seat: &mut LocalSeat| {
+            let strength = std::mem::take(&mut seat.spectator.jolt);
+            let pad = if let Hands::On(Device::Pad(pad)) = seat.hands { Some(pad) } else { None };
+            seat.controls.is_on_pad.then_some((pad, strength))
+        };
+        self.all.iter_mut().filter_map(jolt).collect()
+    }
+
     pub(crate) fn forget_presses(&mut self) {
         self.all.iter_mut().for_each(|seat| seat.controls.forget_presses());
     }
 
     /// The input for one tick, by bike.
-    pub(crate) fn take_inputs(&mut self, catalog: &Catalog, preferences: &Preferences) -> Vec<Option<Input>> {
-        let mut inputs = Vec::new();
+    pub(crate) fn take_inputs(&mut self, world: &World, preferences: &Preferences) -> Vec<Option<Input>> {
+        let (mut inputs, catalog) = (Vec::new(), &world.catalog);
         for seat in &mut self.all {
             let input = seat.controls.take(catalog, &seat.keys(catalog, preferences));
+            let input = if seat.hands == Hands::Awaited { input } else { helped(input, world, seat.bike, preferences) };
             inputs.resize(seat.bike.index(), None);
             inputs.push((!matches!(seat.hands, Hands::Unplugged(_))).then_some(input));
         }

@@ -16,6 +16,8 @@ pub(crate) struct Spectator {
     pub(crate) free: Option<Camera>,
     /// What the mods have drawn for this view since the last tick.
     pub(crate) drawing: Drawing,
+    /// The hardest knock that the rider has had since this was last taken, from 0 to 1.
+    pub(crate) jolt: f32,
     particles: Particles,
     trails: Trails,
 }
@@ -30,6 +32,7 @@ impl Spectator {
             hud: Hud::default(),
             free: None,
             drawing: Drawing::default(),
+            jolt: 0.0,
             particles: Particles::default(),
             trails: Trails::default(),
         }
@@ -48,7 +51,7 @@ impl Spectator {
     pub(crate) fn observe(&mut self, world: &World, events: &[Event]) {
         (self.rider, self.drawing) = (still_there(world, self.rider), Drawing::default());
         for event in events {
-            self.chase.shake(match event {
+            let knock = match event {
                 Event::Hit { bike, hit } if *bike == self.rider => hit.damage as f32 / 40.0,
                 Event::Scrape { bike, speed, .. } | Event::Ram { bike, speed, .. } if *bike == self.rider => {
                     speed / 40.0
@@ -57,7 +60,9 @@ impl Spectator {
                     (0.6 - position.distance(world.bike(self.rider).position) / (radius * 5.0 + 0.1)).max(0.0)
                 }
                 _ => 0.0,
-            });
+            };
+            self.chase.shake(knock);
+            self.jolt = self.jolt.max(knock * 1.5).min(1.0);
         }
         self.chase.advance(world, followed(world, self.rider));
         self.particles.advance(world, events);

@@ -42,7 +42,7 @@ impl LocalSeats {
     pub(crate) fn show_huds(&mut self, ui: &egui::Ui, game: &Game, preferences: &Preferences, blend: f32) {
         let (count, catalog) = (self.all.len(), game.world().catalog.clone());
         self.all.iter_mut().for_each(|seat| seat.spectator.draw(game, blend, None));
-        let (world, footer) = (game.world(), hud::way_on(game));
+        let world = game.world();
         let is_over = count > 1 && self.have_finished(&world) && self.all[0].spectator.drawing.shows(HudPart::Results);
         for (index, seat) in self.all.iter_mut().enumerate().filter(|_| !is_over) {
             let (keys, spectator) = (seat.keys(&catalog, preferences), &mut seat.spectator);
@@ -55,7 +55,7 @@ impl LocalSeats {
                     drawn: &spectator.drawing,
                     camera: &camera,
                 };
-                let clicks = spectator.hud.show(pen, &sight, &keys, preferences, footer);
+                let clicks = spectator.hud.show(pen, &sight, &keys, preferences);
                 match seat.hands {
                     Hands::On(_) => {}
                     Hands::Awaited => hud::invitation(pen, "PRESS A KEY OR A BUTTON TO JOIN"),
@@ -71,7 +71,7 @@ impl LocalSeats {
         hud::dividers(&Pen::new(ui), count);
         if is_over {
             let first = &self.all[0].spectator;
-            first.hud.show_results(&Pen::new(ui), &world, None, first.drawing.results.as_ref(), footer);
+            first.hud.show_results(&Pen::new(ui), &world, None, first.drawing.results.as_ref(), "");
         }
     }
 }

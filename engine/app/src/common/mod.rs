@@ -5,6 +5,7 @@ pub(crate) mod folders;
 pub(crate) mod installing;
 pub(crate) mod launch;
 pub(crate) mod needs;
+pub(crate) mod postcards;
 pub(crate) mod reloader;
 pub(crate) mod replays;
 pub(crate) mod screening;

@@ -6,6 +6,7 @@ use pitlane_files::{Problem, Stored, parse_json, read_limited};
 use pitlane_script::{Game, Keepings};
 use serde::{Deserialize, Serialize};
 
+use super::postcards::{self, Postcard};
 use super::terminal;
 
 /// In bytes, for all mods together.
@@ -40,16 +41,27 @@ pub(crate) fn read(file: Option<&Path>) -> Result<Keepings, Problem> {
     Ok(stored.storage.clone())
 }
 
+/// Gives a postcard's file to its mod. Returns the news of that.
+pub(crate) fn receive(postcard: &Path, file: &Path) -> Result<String, String> {
+    let (card, mut outcome) = (Postcard::open(postcard).map_err(|problem| problem.to_string())?, Ok(()));
+    let deliver = |contents: &mut Contents| outcome = card.deliver(&mut contents.storage);
+    Stored::change_within(file, LIMIT, deliver).map_err(|problem| problem.to_string())?;
+    outcome.map_err(|cause| format!("{}: {cause}", postcard.display()))?;
+    Ok(format!("The mod {} has received {}, for its next race", card.mod_id, card.name))
+}
+
 /// Saves what one race's mods have changed, and leaves what others have saved meanwhile.
 pub(crate) struct Keeper {
     file: Option<PathBuf>,
     /// As this race has read or last written it.
     known: Keepings,
+    /// The postcard that was last written.
+    pub(crate) posted: Option<PathBuf>,
 }
 
 impl Keeper {
     pub(crate) fn new(file: Option<PathBuf>, game: &Game) -> Self {
-        Self { file, known: game.baggage().storage.clone() }
+        Self { file, known: game.baggage().storage.clone(), posted: None }
     }
 
     pub(crate) fn save(&mut self, game: &Game) -> Result<(), Problem> {
@@ -60,6 +72,7 @@ impl Keeper {
         if !changed.is_empty() {
             let change = |contents: &mut Contents| changed.iter().for_each(|(id, data)| contents.storage.set(id, data));
             Stored::change_within(file, LIMIT, change)?;
+            self.posted = postcards::post(&self.known, &now, file)?;
             self.known = now;
         }
         Ok(())

@@ -149,6 +149,16 @@ impl Activity for Desk {
         Step::Stay
     }
 
+    fn take_jolts(&mut self) -> Vec<(Option<usize>, f32)> {
+        match (&mut self.race, &mut self.online) {
+            (_, Some(online)) => Vec::from_iter(online.take_jolt().map(|strength| (None, strength))),
+            (Some(Workbench { play, .. }), _) => {
+                Some(play.seats.take_jolts()).filter(|_| play.menu.is_none()).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn preferences(&self) -> Option<&Preferences> {
         Some(&self.race.as_ref()?.play.preferences)
     }

@@ -169,7 +169,8 @@ impl Hooks for Rulebook {
             Event::Rescue { bike, .. } => tell!(self, rescue(*bike)),
             Event::Lap { bike, lap } => tell!(self, lap(*bike, *lap)),
             Event::Finish { bike } => tell!(self, finish(*bike)),
-            Event::Affect { .. } | Event::Roll { .. } | Event::Scrape { .. } | Event::Pad { .. } | Event::Cue(_) => {}
+            Event::Scrape { bike, speed, .. } => tell!(self, scrape(*bike, *speed)),
+            Event::Affect { .. } | Event::Roll { .. } | Event::Pad { .. } | Event::Cue(_) => {}
         }
     }
 

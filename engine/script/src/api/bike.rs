@@ -91,11 +91,13 @@ fn readings(api: &mut Topic) {
         bike.branch().map(|way| way as u32)
     });
     read(api, "throttle", "This tick's throttle, 0 to 1.", |bike| bike.input.throttle.get());
+    read(api, "revs", "The throttle that its rider asks for, even in a freeze. A bot's is 0 there.", Bike::revs);
     read(api, "steer", "This tick's steering, -1 (left) to 1 (right).", |bike| bike.input.steer.get());
     api.field("input", "A copy of this tick's whole input.", |cx: Cx, id: BikeId| {
         let world = cx.world();
         Ok(Input::new(&world.bike(id).input, &world.catalog))
     });
+    read(api, "lap_times", "The race's time at the end of each of its laps.", |bike| bike.lap_times.clone());
     read(api, "place", "From 1.", |bike| bike.place);
     read(
         api,
@@ -206,8 +208,9 @@ fn effects(api: &mut Topic) {
     api.function(
         Read,
         "stat(stat)",
-        "Its class's value times every running effect's multiplier: \"thrust\", \"top_speed\", \"grip\", \"turn\", \
-         \"scale\", \"magnet\", or the id of a mod's stat.",
+        "Its class's value times the multipliers of its effects and its surface: \"thrust\", \"top_speed\", \"grip\", \"turn\", \
+         \"scale\", \"magnet\", \"tempo\", or the id of a mod's stat. The tempo, from 0.25 to 3, runs the bike's own clock faster: \
+         it takes the same corners and jumps in that much less time.",
         |cx: Cx, id: BikeId, stat: Def<Stat>| Ok(cx.world().bike(id).stat(stat.id(), stat.default)),
     );
     api.function(

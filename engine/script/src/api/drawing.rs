@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use pitlane_sim::{BikeId, Color, Dress, Frame, Look};
+use pitlane_sim::{BikeId, Color, Dress, Frame, Icon, Look};
 
 use super::widget::Widget;
 use crate::bind::choice;
@@ -23,6 +23,10 @@ pub struct Drawing {
     pub tints: Vec<(Color, f32)>,
     /// It takes the place of the usual table.
     pub results: Option<DrawnResults>,
+    /// Lines in which a control's id in braces stands for its key.
+    pub prompts: Vec<String>,
+    /// Lines for the mode's card in the menu, each with its icon.
+    pub summary: Vec<(String, Option<(Icon, Color)>)>,
 }
 
 #[derive(Clone, Copy, Debug)]

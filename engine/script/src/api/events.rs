@@ -94,6 +94,8 @@ events! {
     hit: OnHit(bike: BikeId, hit: Hit);
     /// When `by` has driven into `bike`, closing at `speed` m/s.
     ram: OnRam(bike: BikeId, by: BikeId, speed: f32);
+    /// In each tick in which a wall, a prop or a solid body turns a bike aside, by `speed` m/s.
+    scrape: OnScrape(bike: BikeId, speed: f32);
     /// When a bike's hull has reached zero.
     wreck: OnWreck(bike: BikeId, by: Option<BikeId>);
     /// When a wreck has come back.

@@ -269,6 +269,13 @@ pub(super) fn topic() -> Topic {
          the rider's own in the world.",
         |cx: Cx, part: HudPart| add_to_drawing(cx, |drawing| _ = drawing.hidden.insert(part)),
     );
+    let doc = "Tells the rider what to do. In braces, a control stands for the key or button that they have for it: `{throttle}`, \
+               `{brake}`, `{steer}`, `{fire}`, `{interact}`, `{behind}`, `{rescue}`, or an action's id.";
+    api.function(Draw, "prompt(text)", doc, |cx: Cx, text: String| add_to_drawing(cx, |drawing| drawing.prompts.push(text)));
+    let doc = "Adds a line to the card that the title's menu shows for the mode that is running, such as a trophy.";
+    api.function(Draw, "summary(options)", doc, |cx: Cx, it: HudSummary| {
+        add_to_drawing(cx, |drawing| drawing.summary.push((it.text, it.icon.map(|icon| (icon, it.color)))))
+    });
     api.function(Draw, "tint(options)", "Colours the whole view.", |cx: Cx, it: HudTint| {
         add_to_drawing(cx, |drawing| drawing.tints.push((it.color, it.opacity.f32())))
     });
@@ -279,6 +286,18 @@ pub(super) fn topic() -> Topic {
         results,
     );
     api
+}
+
+record! {
+    /// A line on a mode's card.
+    HudSummary {
+        /// What it says.
+        text: String,
+        /// Drawn before it.
+        icon: Option<Icon>,
+        /// Of the icon.
+        color: Color = "#ffffff",
+    }
 }
 
 fn results(cx: Cx, HudResults { title, columns, rows }: HudResults) -> Checked<()> {

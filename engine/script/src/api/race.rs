@@ -1,12 +1,12 @@
 //! `race`, and the two tables that say how it is set up: `settings` and `catalog`.
 
 use pitlane_mods::{several_tracks, tracks_named};
-use pitlane_sim::{BikeId, Color, Def, Icon, Item, MAX_BIKES, MAX_SERIES, Mode, Sequel, Setting};
+use pitlane_sim::{BikeId, Color, Def, Driver, Icon, Item, MAX_BIKES, MAX_SERIES, Mode, Sequel, Setting, ticks};
 
 use super::unknown::unknown_id;
 use crate::bind::Access::{Always, Read, Write};
 use crate::bind::record::declare as record;
-use crate::bind::{Holder, Int, Topic};
+use crate::bind::{Holder, Int, Num, Topic};
 use crate::lua::{Checked, Cx};
 
 pub(super) fn topic() -> Topic {
@@ -23,6 +23,13 @@ pub(super) fn topic() -> Topic {
         cx.world_mut().race.laps = laps.0;
         Ok(())
     });
+    let doc = "Makes the freeze or the intermission last this much longer from now. False at any other time.";
+    api.function(Write, "set_countdown(seconds)", doc, |cx: Cx, seconds: Num<0, 600>| {
+        Ok(cx.world_mut().set_countdown(ticks(seconds.0)))
+    });
+    let doc = "The seconds that this driver would take for a flying lap or a stage on the bike as it now is: alone, and with no \
+               script, item or body. Nil in an arena, beyond three minutes, and once the race has had its first tick.";
+    api.function(Write, "par(bike, driver)", doc, par);
     api.function(
         Write,
         "retire(bike)",
@@ -51,6 +58,16 @@ pub(super) fn topic() -> Topic {
                later call takes its place.";
     api.function(Write, "next(options)", doc, next);
     api
+}
+
+fn par(cx: Cx, bike: BikeId, driver: Def<Driver>) -> Checked<Option<f64>> {
+    const LONGEST: f64 = 180.0;
+    if cx.world().tick > 1 {
+        return Ok(None);
+    }
+    let lap = cx.world().rehearse_lap(bike, &driver, ticks(LONGEST));
+    cx.charge(3 * ticks(lap.unwrap_or(LONGEST)) as usize);
+    Ok(lap)
 }
 
 record! {

@@ -160,7 +160,7 @@ impl Registry {
             let keys = Rc::new(StatDef { default: crate::bind::Num(1.0), params: None });
             Defined { id: id.to_owned(), keys, origin: None }
         };
-        Self { stats: ENGINE_STATS.map(stat).into(), ..Self::default() }
+        Self { stats: ENGINE_STATS.into_iter().chain([sim::TEMPO]).map(stat).collect(), ..Self::default() }
     }
 
     pub(crate) fn set_params(&mut self, values: &[(String, String, Data)]) {

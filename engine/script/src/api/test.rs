@@ -359,6 +359,8 @@ fn json(data: &Data) -> serde_json::Value {
 
 fn captions(drawing: &Drawing) -> Vec<String> {
     let mut lines: Vec<String> = drawing.widgets.iter().filter_map(caption).collect();
+    lines.extend(drawing.prompts.iter().map(|text| format!("prompt {text}")));
+    lines.extend(drawing.summary.iter().map(|(text, _)| format!("summary {text}")));
     let counts = [drawing.lines.len(), drawing.looks.len(), drawing.tints.len(), drawing.camera.iter().len()];
     lines.extend(
         ["line", "look", "tint", "camera"]

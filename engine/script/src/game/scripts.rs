@@ -68,6 +68,17 @@ impl Scripts {
         found.cloned().ok_or_else(|| SetupError::Mode(unknown()))
     }
 
+    /// The ids of the mods that can change a race: those with a hook that does more than draw, or that patch more than a theme.
+    pub fn gameplay_mods(&self) -> Vec<&str> {
+        let (hooks, registry) = (self.host().calls.all.borrow(), self.rules.registry.borrow());
+        let is_in_play = |(index, source): &(usize, &Arc<Mod>)| {
+            let has_hook = hooks.iter().any(|hook| hook.vm == *index && hook.label != "on.draw");
+            let patches = registry.patches.iter().any(|(by, what)| by == source.id() && !what.starts_with("theme "));
+            (has_hook || patches) && self.host().vm_named(source.id()).is_some()
+        };
+        self.host().mods.iter().enumerate().filter(is_in_play).map(|(_, source)| source.id()).collect()
+    }
+
     /// What is wrong with a track when it is raced with these mods.
     pub fn validate(&self, course: &Course) -> Vec<Finding> {
         self.catalog().map_or_else(|| pitlane_track::validate(course, &[]), |catalog| catalog.validate(course))

@@ -10,6 +10,7 @@ pub(crate) mod import;
 pub(crate) mod join;
 mod junit;
 pub(crate) mod mods;
+pub(crate) mod music;
 pub(crate) mod play;
 pub(crate) mod publish;
 pub(crate) mod race;

@@ -70,5 +70,10 @@ pub(crate) fn edit(track: Option<PathBuf>, race: &RaceOptions) -> Outcome {
 }
 
 fn title(race: &RaceOptions) -> Outcome<Workbench> {
-    Ok(Workbench::new(race.launch(None).with_usual_storage(), race.seed.is_some())?.with_title())
+    let (launch, keeps_seed) = (race.launch(None).with_usual_storage(), race.seed.is_some());
+    let is_plain = race.mode.is_none() && race.laps.is_none() && race.bikes.is_none() && race.settings.is_empty();
+    let last = (is_plain && race.mods.only().is_none()).then(|| Preferences::load().last_race.clone()).flatten();
+    // Its track may have gone since.
+    let again = last.and_then(|last| Workbench::new(last.again(launch.clone()), keeps_seed).ok());
+    Ok(again.map_or_else(|| Workbench::new(launch, keeps_seed), Ok)?.with_title())
 }

@@ -98,10 +98,20 @@ impl Callouts {
         }
         if world.race.phase == Phase::Freeze && world.race.round == 1 && drawn.shows(HudPart::Banners) {
             goal(pen, world, at);
+            at.y += 40.0;
         }
-        collecting(pen, world, rider, keys.key("interact"));
+        let is_stuck = rider.stuck_for() > 0.9 && world.race.phase == Phase::Running && drawn.shows(HudPart::Banners);
+        let own = is_stuck.then_some("Stuck? {brake} backs off, and {rescue} puts you on the road");
+        for text in drawn.prompts.iter().take(BANNERS).map(String::as_str).chain(own) {
+            at = super::prompts::show(pen, at, text, keys);
+        }
+        collecting(pen, world, rider, &keys.label("interact"));
+        // The feed starts below any panel that is in its place.
+        let column = Rect::from_min_size(pen.screen.right_top() + vec2(-360.0, 136.0), vec2(360.0, 27.0 * FEED_LINES as f32));
+        let panels = super::widgets::panels(pen, &drawn.widgets).into_iter().filter(|panel| panel.intersects(column));
+        let top = panels.map(|panel| panel.bottom() + 34.0).fold(column.top(), f32::max);
         for (row, message) in self.feed.iter().filter(|_| drawn.shows(HudPart::Feed)).enumerate() {
-            let corner = pen.screen.right_top() + vec2(-MARGIN, 136.0 + row as f32 * 27.0);
+            let corner = pen.screen.right_top() + vec2(-MARGIN, top + row as f32 * 27.0);
             let rect =
                 Align2::RIGHT_TOP.anchor_size(corner, vec2(pen.measure(&message.text, 15.0).min(340.0) + 24.0, 24.0));
             pen.plate(rect, PLATE.gamma_multiply(f32::from(fade(message).a()) / 255.0), Stroke::NONE);

@@ -2,9 +2,10 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, pos2, vec2};
 use pitlane_script::{Drawing, HudPart};
-use pitlane_sim::{Bike, Phase, SLOTS, World};
+use pitlane_sim::{Bike, Phase, World};
 
 use super::Map;
+use super::gaps::Gaps;
 use super::pen::{ACCENT, AMBER, DANGER, DIM, HULL_SIZE, MARGIN, PLATE, Pen, WHITE, tint};
 use crate::client::input::Keymap;
 use crate::common::wording::clock;
@@ -13,14 +14,14 @@ use crate::common::wording::clock;
 const LISTED: [usize; 2] = [8, 4];
 
 /// Returns a slot that was clicked. The map makes way for the mods' panels.
-pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, drawn: &Drawing) -> Option<usize> {
+pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, drawn: &Drawing, gaps: &Gaps) -> Option<usize> {
     let (area, has_laps) = (pen.screen.shrink(MARGIN), world.race.mode.laps && world.terrain.course.road.is_some());
     let has_place = has_laps && drawn.shows(HudPart::Place);
     if has_place {
         place(pen, world, player, area.left_top());
     }
     if drawn.shows(HudPart::Standings) {
-        standings(pen, world, player, area.left_top() + vec2(0.0, if has_place { 84.0 } else { 0.0 }));
+        standings(pen, world, player, gaps, area.left_top() + vec2(0.0, if has_place { 84.0 } else { 0.0 }));
     }
     if has_laps && drawn.shows(HudPart::Lap) {
         lap(pen, world, player, area.right_top(), drawn.shows(HudPart::Time));
@@ -45,11 +46,10 @@ pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, dra
     // Over a timeline, the keys mean other things.
     let is_starting = world.race.phase == Phase::Freeze && world.race.round == 1 && pen.screen == pen.view;
     if is_starting && drawn.shows(HudPart::Keys) {
-        keys(pen, world, keymap, area.center_bottom() - vec2(0.0, 104.0));
+        keys(pen, world, keymap, area.center_bottom() + vec2(0.0, if pen.is_split() { -80.0 } else { 6.0 }));
     }
-    // A low, wide view has its bike where the slots would be, and room beside it.
-    let is_wide = pen.is_split() && area.width() > 1500.0;
-    let foot = if is_wide { dial.left_bottom() - vec2(170.0, 0.0) } else { area.center_bottom() };
+    // Beside the dial, where they leave the bike clear.
+    let foot = dial.left_bottom() - vec2(10.0, 0.0);
     drawn.shows(HudPart::Slots).then(|| slots(pen, player, keymap, foot)).flatten()
 }
 
@@ -118,13 +118,13 @@ fn lap(pen: &Pen, world: &World, player: &Bike, corner: Pos2, has_time: bool) {
     }
 }
 
-fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
+fn standings(pen: &Pen, world: &World, player: &Bike, gaps: &Gaps, corner: Pos2) {
     let (bikes, listed) = (world.standings(), LISTED[usize::from(pen.is_split())]);
     let first = (player.place as usize).saturating_sub(listed / 2 + 1).min(bikes.len().saturating_sub(listed));
     for (row, bike) in bikes.iter().skip(first).take(listed).enumerate() {
         let rect = Rect::from_min_size(
             corner + vec2(-4.0, row as f32 * 24.0),
-            vec2(if world.race.mode.laps { 128.0 } else { 170.0 }, 21.0),
+            vec2(170.0, 21.0),
         );
         pen.plate(
             rect,
@@ -135,16 +135,15 @@ fn standings(pen: &Pen, world: &World, player: &Bike, corner: Pos2) {
         let color = if bike.is_active() { WHITE } else { DANGER };
         pen.text(rect.left_center() + vec2(26.0, 0.0), Align2::RIGHT_CENTER, &bike.place.to_string(), 13.0, DIM);
         pen.fitted(rect.left_center() + vec2(34.0, 0.0), Align2::LEFT_CENTER, &bike.name, 14.0, color, 90.0);
-        if !world.race.mode.laps {
-            pen.fitted(
-                rect.right_center() - vec2(8.0, 0.0),
-                Align2::RIGHT_CENTER,
-                &format!("{:.0}", bike.score),
-                14.0,
-                AMBER,
-                44.0,
-            );
-        }
+        let figure = match i64::from(bike.place) - i64::from(player.place) {
+            _ if !world.race.mode.laps => Some(format!("{:.0}", bike.score)),
+            _ if world.race_time() < 3.0 || world.terrain.course.road.is_none() => None,
+            -1 => gaps.between(world, bike, player).map(|gap| format!("−{gap:.1}")),
+            1 => gaps.between(world, player, bike).map(|gap| format!("+{gap:.1}")),
+            _ => None,
+        };
+        let end = rect.right_center() - vec2(8.0, 0.0);
+        figure.inspect(|figure| _ = pen.fitted(end, Align2::RIGHT_CENTER, figure, 14.0, AMBER, 46.0));
     }
 }
 
@@ -174,11 +173,13 @@ fn hull(pen: &Pen, player: &Bike, rect: Rect) {
 }
 
 fn slots(pen: &Pen, player: &Bike, keymap: &Keymap, foot: Pos2) -> Option<usize> {
-    const PITCH: f32 = 70.0;
+    const PITCH: f32 = 61.0;
     let mut clicked = None;
-    for (slot, stack) in player.slots.iter().enumerate() {
-        let centre = foot + vec2((slot as f32 - (SLOTS - 1) as f32 / 2.0) * PITCH, -30.0);
-        let (rect, armed) = (Rect::from_center_size(centre, vec2(62.0, 60.0)), player.armed_slot() == Some(slot));
+    // An empty slot takes no room, but for the first.
+    let shown = player.slots.iter().enumerate().filter(|(slot, stack)| *slot == 0 || stack.is_some());
+    for (column, (slot, stack)) in shown.rev().enumerate() {
+        let centre = foot + vec2(-28.0 - column as f32 * PITCH, -HULL_SIZE.y / 2.0);
+        let (rect, armed) = (Rect::from_center_size(centre, vec2(56.0, HULL_SIZE.y)), player.armed_slot() == Some(slot));
         let edge = stack
             .as_ref()
             .filter(|_| armed)
@@ -195,8 +196,8 @@ fn slots(pen: &Pen, player: &Bike, keymap: &Keymap, foot: Pos2) -> Option<usize>
                 WHITE,
             );
             if armed {
-                let label = format!("{}  ·  {}", stack.item.name, keymap.key("fire")).to_uppercase();
-                let middle = pos2(foot.x, rect.top() - 16.0);
+                let label = format!("{}  ·  {}", stack.item.name, keymap.label("fire")).to_uppercase();
+                let middle = pos2(foot.x - pen.measure(&label, 15.0).min(400.0) / 2.0 - 8.0, rect.top() - 16.0);
                 pen.plate(
                     Rect::from_center_size(middle, vec2(pen.measure(&label, 15.0).min(400.0) + 24.0, 22.0)),
                     PLATE,
@@ -206,7 +207,7 @@ fn slots(pen: &Pen, player: &Bike, keymap: &Keymap, foot: Pos2) -> Option<usize>
             }
             clicked = clicked.or(pen.button(rect, ("slot", slot), &stack.item.name).clicked().then_some(slot));
         }
-        let key = keymap.key(&format!("slot{}", slot + 1));
+        let key = &keymap.label(&format!("slot{}", slot + 1));
         pen.fitted(rect.left_top() + vec2(9.0, 2.0), Align2::LEFT_TOP, key, 12.0, DIM, 50.0);
     }
     clicked
@@ -232,17 +233,17 @@ fn map(pen: &Pen, world: &World, player: &Bike, rect: Rect) {
 }
 
 fn keys(pen: &Pen, world: &World, keymap: &Keymap, centre: Pos2) {
-    let drive = keymap.driving();
-    let own = [(&*drive, "Drive"), (keymap.key("fire"), "Item"), (keymap.key("behind"), "Look back"), ("Esc", "Menu")];
-    let of_mods = world.catalog.actions.iter().map(|action| (keymap.key(action.id()), &*action.name));
-    let (own_count, mods_count) = if pen.is_split() { (2, 2) } else { (4, 3) };
+    let menu = if keymap.is_on_pad { "Start" } else { "Esc" }.to_owned();
+    let own = [(keymap.driving(), "Drive"), (keymap.label("fire"), "Item"), (menu, "Menu")];
+    let of_mods = world.catalog.actions.iter().map(|action| (keymap.label(action.id()), &*action.name));
+    let (own_count, mods_count) = if pen.is_split() { (2, 2) } else { (3, 2) };
     let of_mods = of_mods.filter(|(key, _)| !key.is_empty()).take(mods_count);
-    let hints: Vec<(&str, &str)> = own.into_iter().take(own_count).chain(of_mods).collect();
+    let hints: Vec<(String, &str)> = own.into_iter().take(own_count).chain(of_mods).collect();
     let width: f32 = hints.iter().map(|(key, what)| pen.measure(key, 15.0) + pen.measure(what, 15.0) + 28.0).sum();
     pen.plate(Rect::from_center_size(centre, vec2(width + 14.0, 28.0)), PLATE, Stroke::NONE);
     let mut at = centre - vec2(width / 2.0 - 10.0, 0.0);
     for (key, what) in hints {
-        at.x = pen.text(at, Align2::LEFT_CENTER, key, 15.0, ACCENT).right() + 6.0;
+        at.x = pen.text(at, Align2::LEFT_CENTER, &key, 15.0, ACCENT).right() + 6.0;
         at.x = pen.text(at, Align2::LEFT_CENTER, what, 15.0, WHITE).right() + 22.0;
     }
 }

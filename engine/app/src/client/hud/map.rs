@@ -2,9 +2,9 @@
 
 use egui::{Color32, Pos2, Rect, Stroke, vec2};
 use glam::Vec2;
-use pitlane_track::Course;
+use pitlane_track::{Course, heading};
 
-use super::pen::{AMBER, PLATE, Pen, WHITE};
+use super::pen::{AMBER, DIM, PLATE, Pen, WHITE};
 
 const BRANCH: Color32 = Color32::from_rgb(140, 215, 255);
 
@@ -31,6 +31,9 @@ impl Map {
                 egui::Shape::line(points, stroke)
             });
         };
+        if course.road.is_none() {
+            map.floor(pen, course);
+        }
         // Branches are thinner and lie under the road, and no edge cuts across a fork.
         let width = |way: usize| if way == 0 { weight } else { weight * 0.7 };
         (0..plan.len()).for_each(|way| line(way, Stroke::new(width(way) + 4.5, PLATE)));
@@ -44,6 +47,23 @@ impl Map {
             flag(pen, map.place(*finish), (weight * 1.6).max(3.5));
         }
         map
+    }
+
+    /// An arena's floor, with what stands and lies on it.
+    fn floor(&self, pen: &Pen, course: &Course) {
+        const MOST: usize = 400;
+        let half = course.arena / 2.0;
+        pen.painter.rect_filled(Rect::from_two_pos(self.place(-half), self.place(half)), 0.0, PLATE);
+        for prop in course.file.props.iter().take(MOST) {
+            let (centre, along) = (prop.at.vec3().truncate(), heading(prop.yaw()).truncate());
+            let size = (prop.size().truncate() / 2.0).max(Vec2::splat(0.8 / self.scale));
+            let corner = |[x, y]: [f32; 2]| self.place(centre + along * size.x * x + along.perp() * size.y * y);
+            let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(corner);
+            pen.painter.add(egui::Shape::convex_polygon(corners.into(), DIM.gamma_multiply(0.8), Stroke::NONE));
+        }
+        for pickup in course.file.pickups.iter().take(MOST) {
+            pen.painter.circle_filled(self.place(pickup.at.vec3().truncate()), 1.5, AMBER.gamma_multiply(0.8));
+        }
     }
 
     pub(crate) fn place(&self, point: Vec2) -> Pos2 {

@@ -3,7 +3,9 @@
 mod callouts;
 mod cursor;
 mod dashboard;
+mod gaps;
 mod map;
+mod prompts;
 mod overlay;
 mod pen;
 mod results;
@@ -13,14 +15,15 @@ mod widgets;
 
 pub(crate) use map::Map;
 pub(crate) use overlay::{MEND_IT, errors, errors_with_advice, toast};
-pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, heavy, install_style, tint};
+pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, avoids_green, heavy, install_style, set_avoids_green, tint, without_green};
 use pitlane_render::Camera;
-use pitlane_script::{Drawing, DrawnResults, Game, HudPart};
+use pitlane_script::{Drawing, DrawnResults, HudPart};
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
 pub(crate) use split::{dividers, invitation, overview};
 
 use self::callouts::Callouts;
 use self::cursor::Cursor;
+use self::gaps::Gaps;
 use self::screen_effects::Hurts;
 use crate::client::input::Keymap;
 use crate::client::preferences::Preferences;
@@ -30,15 +33,6 @@ use crate::client::preferences::Preferences;
 pub(crate) struct Clicks {
     pub(crate) select: Option<usize>,
     pub(crate) command: Option<Command>,
-}
-
-/// What can be done when the results are shown.
-pub(crate) fn way_on(game: &Game) -> &'static str {
-    match game.world().race.sequel() {
-        _ if game.awaits_end() => "Enter  skip to the end      Esc  menu",
-        Some(_) => "Enter  next race      Esc  menu",
-        None => "Enter  race again      Esc  menu",
-    }
 }
 
 /// What a HUD is drawn from.
@@ -54,6 +48,7 @@ pub(crate) struct Sight<'a> {
 pub(crate) struct Hud {
     callouts: Callouts,
     hurts: Hurts,
+    gaps: Gaps,
     pub(crate) cursor: Cursor,
     /// The best lap ever on this track, and whether it was set in this race.
     pub(crate) record: Option<(f64, bool)>,
@@ -75,29 +70,28 @@ impl Hud {
     pub(crate) fn observe(&mut self, world: &World, events: &[Event], rider: BikeId) {
         self.callouts.observe(world, events, rider);
         self.hurts.observe(world, events, rider);
+        self.gaps.observe(world);
     }
 
     pub(crate) fn set_record(&mut self, world: &World, lap: f64) {
         if self.record.replace((lap, true)).is_some() {
-            self.callouts.announce(world, "LAP RECORD");
+            self.callouts.announce(world, "YOUR BEST LAP");
         }
     }
 
-    /// `footer` is for the results.
     pub(crate) fn show(
         &mut self,
         pen: &Pen,
         sight: &Sight,
         keys: &Keymap,
         preferences: &Preferences,
-        footer: &str,
     ) -> Clicks {
         let &Sight { world, rider, drawn, .. } = sight;
         let is_done = shows_results(world, rider) && drawn.shows(HudPart::Results);
         if is_done && pen.is_split() {
             results::waiting(pen, rider);
         } else if is_done && self.foot == 0.0 {
-            self.show_results(pen, world, Some(rider), drawn.results.as_ref(), footer);
+            self.show_results(pen, world, Some(rider), drawn.results.as_ref(), "");
         } else {
             return self.show_riding(pen, sight, keys, preferences);
         }
@@ -118,7 +112,7 @@ impl Hud {
         if drawn.shows(HudPart::Names) {
             split::name_tags(pen, world, rider, camera);
         }
-        let select = dashboard::show(pen, world, rider, keys, drawn);
+        let select = dashboard::show(pen, world, rider, keys, drawn, &self.gaps);
         let command = widgets::show(pen, drawn, camera, keys, is_frozen.then_some(&self.cursor)).or(pressed);
         self.callouts.show(pen, world, rider, drawn, keys);
         Clicks { select, command }

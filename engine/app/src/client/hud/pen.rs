@@ -63,6 +63,20 @@ pub(crate) fn tint(Color([r, g, b]): Color) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
+pub(crate) fn set_avoids_green(egui: &egui::Context, avoids: bool) {
+    egui.data_mut(|data| data.insert_temp(egui::Id::unique("avoids green"), avoids));
+}
+
+pub(crate) fn avoids_green(egui: &egui::Context) -> bool {
+    egui.data(|data| data.get_temp(egui::Id::unique("avoids green"))).unwrap_or_default()
+}
+
+pub(crate) fn without_green(color: Color32) -> Color32 {
+    let [r, g, b, a] = color.to_array();
+    let [r, g, b] = pitlane_render::without_green([r, g, b].map(f32::from).into()).to_array().map(|it| it as u8);
+    Color32::from_rgba_premultiplied(r, g, b, a)
+}
+
 pub(crate) struct Pen<'a> {
     ui: &'a Ui,
     pub(crate) painter: egui::Painter,
@@ -165,7 +179,9 @@ impl<'a> Pen<'a> {
         const KEPT: usize = 256;
         type Icons = std::collections::BTreeMap<(Icon, [u8; 3], usize), TextureHandle>;
         let pixels = if size > 96.0 { 256 } else { 96 };
-        let (egui, key) = (self.ui.ctx(), (shape, color.0, pixels));
+        let (egui, [r, g, b, _]) = (self.ui.ctx(), without_green(tint(color)).to_array());
+        let color = if avoids_green(egui) { Color([r, g, b]) } else { color };
+        let key = (shape, color.0, pixels);
         let id = egui::Id::unique("icons");
         let known = egui.data_mut(|data| data.get_temp_mut_or_default::<Icons>(id).get(&key).cloned());
         let texture = known.unwrap_or_else(|| {

@@ -72,10 +72,14 @@ pub(super) fn show(
 ) {
     let is_ours = |row: &Row| row.bike.is_some_and(|bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id));
     let ((columns, mut rows), drops) =
-        (contents(world, own), crate::common::telemetry::summary(world).filter(|_| own.is_none()));
+        (contents(world, own), crate::common::telemetry::summary(world).filter(|_| own.is_none() && world.race.mode.teams == Some(1)));
     let mut others = ROWS.saturating_sub(rows.iter().filter(|row| is_ours(row)).count());
     rows.retain(|row| is_ours(row) || others.checked_sub(1).inspect(|left| others = *left).is_some());
     let (title, is_win) = match (rider, world.standings().first()) {
+        (Some(rider), Some(first)) if world.race.mode.teams.is_some_and(|teams| teams > 1) => {
+            let is_win = first.team == rider.team;
+            (if is_win { "YOUR TEAM WINS" } else { "YOUR TEAM HAS LOST" }.to_owned(), is_win)
+        }
         (Some(rider), _) => (format!("YOU FINISHED {}{}", rider.place, ordinal(rider.place)), rider.place == 1),
         (None, Some(first)) if world.race.mode.teams.is_none_or(|teams| teams < 2) => {
             (format!("{} WINS", first.name), first.is_player)
@@ -85,9 +89,9 @@ pub(super) fn show(
     let title = own.and_then(|own| own.title.clone()).unwrap_or(title);
     let size = vec2(
         270.0 + COLUMN_WIDTH * columns.len().max(3) as f32,
-        180.0 + ROW_HEIGHT * (rows.len() + drops.iter().len()) as f32,
+        if footer.is_empty() { 146.0 } else { 180.0 } + ROW_HEIGHT * (rows.len() + drops.iter().len()) as f32,
     );
-    let panel = Rect::from_center_size(pen.screen.center(), size);
+    let panel = Rect::from_center_size(pen.screen.center() - vec2(0.0, 20.0), size);
     pen.painter.rect_filled(panel, 10.0, PANEL);
     pen.fitted(
         panel.center_top() + vec2(0.0, 16.0),
@@ -98,7 +102,7 @@ pub(super) fn show(
         size.x - 40.0,
     );
     let lap = record
-        .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "NEW LAP RECORD" } else { "lap record" }, clock(lap)));
+        .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "YOUR BEST LAP YET" } else { "your best lap" }, clock(lap)));
     let subtitle = format!("{}  ·  {}{}", world.terrain.course.name, world.race.mode.name, lap.unwrap_or_default());
     let color = if record.is_some_and(|(_, is_new)| is_new) { AMBER } else { DIM };
     pen.fitted(panel.center_top() + vec2(0.0, 62.0), Align2::CENTER_TOP, &subtitle, 16.0, color, size.x - 40.0);
@@ -139,7 +143,7 @@ pub(super) fn show(
         }
     }
     if let Some(drops) = &drops {
-        pen.fitted(panel.center_bottom() - vec2(0.0, 68.0), Align2::CENTER_CENTER, drops, 14.0, DIM, size.x - 30.0);
+        pen.fitted(panel.center_top() + vec2(0.0, 142.0 + ROW_HEIGHT * rows.len() as f32), Align2::CENTER_CENTER, drops, 14.0, DIM, size.x - 30.0);
     }
     pen.text(panel.center_bottom() - vec2(0.0, 28.0), Align2::CENTER_CENTER, footer, 16.0, ACCENT);
 }

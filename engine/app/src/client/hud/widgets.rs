@@ -7,7 +7,7 @@ use pitlane_sim::Command;
 
 use super::cursor::Cursor;
 use super::pen::{ACCENT, AMBER, DIM, HULL_SIZE, MARGIN, PLATE, Pen, WHITE, tint};
-use crate::client::input::Keymap;
+use crate::client::input::{Device, Keymap};
 
 const GAUGE_HEIGHT: f32 = 38.0;
 
@@ -39,7 +39,7 @@ pub(super) fn show(
             Widget::Button { place, size, text, detail, icon, color, command } => {
                 let (rect, enabled) = (rect(place, *size)?, command.is_some());
                 let same_as_key = command.as_ref().filter(|command| command.value.is_none() && detail.is_empty());
-                let detail = same_as_key.map_or(&**detail, |command| keys.key(&command.action));
+                let detail = &same_as_key.map_or(detail.clone(), |command| keys.label(&command.action));
                 let (size, ink) = if same_as_key.is_some() { (16.0, ACCENT) } else { (13.0, DIM) };
                 let response = pen.button(rect, ("button", index), text);
                 let is_chosen = cursor.is_some_and(|cursor| cursor.at == Some(buttons.len()));
@@ -108,7 +108,7 @@ pub(super) fn show(
     };
     drawn.iter().enumerate().for_each(|(index, widget)| _ = draw(index, widget));
     if let Some(all) = buttons.into_iter().reduce(Rect::union).filter(|_| cursor.is_some()) {
-        let [down, accept] = keys.device.choosing();
+        let [down, accept] = if keys.is_on_pad { Device::Pad(0) } else { keys.device }.choosing();
         let (hint, at) = (format!("{down} chooses, {accept} takes"), all.center_bottom() + vec2(0.0, 24.0));
         pen.plate(Rect::from_center_size(at, vec2(pen.measure(&hint, 14.0) + 20.0, 20.0)), PLATE, Stroke::NONE);
         pen.text(at, Align2::CENTER_CENTER, &hint, 14.0, DIM);

@@ -5,13 +5,17 @@ use std::collections::HashSet;
 use pitlane_sim::{Axis, Catalog, Input};
 use winit::keyboard::KeyCode;
 
-use super::keymap::Keymap;
+use super::keymap::{Device, Keymap};
 use super::signal::{Button, Nav, Signal, Stick, Switch};
 use crate::client::hud::Clicks;
+use crate::client::preferences::{DEAD_ZONE, Preferences};
 
-const DEAD_ZONE: f32 = 0.12;
 /// How far a stick goes to count as a step in a menu.
-const FLICK: f32 = 0.6;
+const FLICK: f32 = 0.65;
+
+fn beyond(dead_zone: f32, value: f32) -> f32 {
+    value.signum() * (value.abs() - dead_zone).max(0.0) / (1.0 - dead_zone)
+}
 
 /// What one person is holding down.
 #[derive(Default)]
@@ -22,6 +26,8 @@ pub(crate) struct Controls {
     stick: [f32; 2],
     triggers: [f32; 2],
     clicks: Clicks,
+    /// Whether the last press was on a gamepad.
+    pub(crate) is_on_pad: bool,
 }
 
 impl Controls {
@@ -30,6 +36,7 @@ impl Controls {
         match signal {
             Signal::Switch(switch, true) if self.held.insert(switch) => {
                 self.pressed.insert(switch);
+                self.is_on_pad = matches!(switch, Switch::Button(_));
                 return switch.nav();
             }
             Signal::Switch(switch, false) => _ = self.held.remove(&switch),
@@ -48,7 +55,6 @@ impl Controls {
     }
 
     fn move_stick(&mut self, axis: usize, value: f32, steps: [Nav; 2]) -> Option<Nav> {
-        let value = value.signum() * (value.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
         let before = std::mem::replace(&mut self.stick[axis], value);
         (value.abs() > FLICK && before * value.signum() <= FLICK).then(|| steps[usize::from(value > 0.0)])
     }
@@ -56,9 +62,14 @@ impl Controls {
     /// A mod's action that has the same key comes first.
     pub(crate) fn looks_behind(&self, catalog: &Catalog, keys: &Keymap) -> bool {
         let is_taken = |switch: Switch| catalog.actions.iter().any(|action| keys.is_for(switch, action.id()));
-        self.held.iter().any(|switch| {
-            *switch == Switch::Button(Button::RightThumb) || (keys.is_for(*switch, "behind") && !is_taken(*switch))
-        })
+        self.held.iter().any(|switch| keys.is_for(*switch, "behind") && !is_taken(*switch))
+    }
+
+    /// It names buttons to somebody who last pressed one.
+    pub(crate) fn keymap(&self, device: Device, catalog: &Catalog, preferences: &Preferences) -> Keymap {
+        let mut keys = Keymap::new(device, catalog, preferences);
+        keys.is_on_pad |= self.is_on_pad && device == Device::All;
+        keys
     }
 
     pub(crate) fn is_held(&self, switch: Switch) -> bool {
@@ -67,7 +78,7 @@ impl Controls {
 
     /// The left stick, and the right trigger less the left.
     pub(crate) fn analog(&self) -> [f32; 3] {
-        [self.stick[0], self.stick[1], self.triggers[1] - self.triggers[0]]
+        [beyond(DEAD_ZONE, self.stick[0]), beyond(DEAD_ZONE, self.stick[1]), self.triggers[1] - self.triggers[0]]
     }
 
     pub(crate) fn click(&mut self, clicks: Clicks) {
@@ -89,31 +100,29 @@ impl Controls {
         let down = || self.held.union(&pressed);
         let is_bound = |switch: &Switch, id: &str| keys.is_for(*switch, id);
         let level = |id, arrow| f32::from(down().any(|switch| *switch == Switch::Key(arrow) || is_bound(switch, id)));
-        let tapped =
-            |id, button| pressed.iter().any(|switch| *switch == Switch::Button(button) || is_bound(switch, id));
-        let slots = [
-            ("slot1", Button::DPadUp),
-            ("slot2", Button::DPadRight),
-            ("slot3", Button::DPadDown),
-            ("slot4", Button::DPadLeft),
-        ];
-        let names: Vec<String> = down().filter_map(|switch| switch.name()).collect();
-        let is_down = |name: Option<&str>| names.iter().any(|down| Some(&**down) == name);
-        let held = catalog
-            .actions
-            .iter()
-            .filter(|action| down().any(|switch| is_bound(switch, action.id())) || is_down(action.button.as_deref()));
-        let (throttle, brake) = (level("throttle", ArrowUp), level("brake", ArrowDown));
+        let on_keys = |id, arrow| {
+            let keys = down().filter(|switch| matches!(switch, Switch::Key(_)));
+            f32::from(keys.into_iter().any(|switch| *switch == Switch::Key(arrow) || is_bound(switch, id)))
+        };
+        // A trigger counts by how far it is pulled.
+        let pedal = |id, arrow| match keys.button(id) {
+            Some(Button::LeftTrigger) => on_keys(id, arrow).max(self.triggers[0]),
+            Some(Button::RightTrigger) => on_keys(id, arrow).max(self.triggers[1]),
+            _ => level(id, arrow),
+        };
+        let tapped = |id: &str| pressed.iter().any(|switch| is_bound(switch, id));
+        let held = catalog.actions.iter().filter(|action| down().any(|switch| is_bound(switch, action.id())));
+        let [across, up] = self.stick.map(|value| beyond(keys.dead_zone, value));
         Input {
-            throttle: Axis::new(throttle.max(self.triggers[1])),
-            brake: Axis::new(brake.max(self.triggers[0])),
-            steer: Axis::new(level("right", ArrowRight) - level("left", ArrowLeft) + self.stick[0]),
-            pitch: Axis::new(brake - self.stick[1]),
-            fire: tapped("fire", Button::South),
-            interact: tapped("interact", Button::LeftThumb),
-            rescue: tapped("rescue", Button::Select),
+            throttle: Axis::new(pedal("throttle", ArrowUp)),
+            brake: Axis::new(pedal("brake", ArrowDown)),
+            steer: Axis::new(level("right", ArrowRight) - level("left", ArrowLeft) + across),
+            pitch: Axis::new(on_keys("brake", ArrowDown) - up),
+            fire: tapped("fire"),
+            interact: tapped("interact"),
+            rescue: tapped("rescue"),
             claim: None,
-            select: slots.iter().position(|(key, button)| tapped(*key, *button)).or(clicks.select),
+            select: ["slot1", "slot2", "slot3", "slot4"].into_iter().position(tapped).or(clicks.select),
             actions: held.fold(0, |bits, action| bits | 1 << action.index()),
             command: clicks.command,
         }
@@ -123,8 +132,6 @@ impl Controls {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::client::input::Device;
-    use crate::client::preferences::Preferences;
     use crate::common::launch::{Launch, load};
 
     fn take(controls: &mut Controls) -> Input {
@@ -192,6 +199,22 @@ mod tests {
         let mut controls = Controls::default();
         let steps = [-0.3, -0.9, -1.0, 0.0, -0.9, 0.9].map(|value| controls.feed(Signal::Stick(Stick::Y, value)));
         assert_eq!(steps, [None, Some(Nav::Down), None, None, Some(Nav::Down), Some(Nav::Up)]);
+    }
+
+    #[test]
+    fn a_gamepads_buttons_and_dead_zone_can_be_changed_and_a_key_goes_by_what_it_types() {
+        let scripts = load(&Launch::stock().selection).ok().unwrap();
+        let (catalog, mut preferences, mut controls) = (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
+        preferences.rebind_button(catalog, "throttle", Button::South);
+        preferences.dead_zone = 0.4;
+        [("W", 'z'), ("1", '&'), ("Space", ' ')].iter().for_each(|(key, typed)| _ = preferences.learn(key, *typed));
+        let keys = Keymap::new(Device::All, catalog, &preferences);
+        assert_eq!(["throttle", "slot1", "fire"].map(|id| keys.label(id)), ["Z", "1", "Space"]);
+        controls.feed(Signal::Stick(Stick::X, 0.35));
+        controls.feed(Signal::Switch(Switch::Button(Button::South), true));
+        assert_eq!(controls.take(catalog, &keys), Input { throttle: Axis::new(1.0), ..Input::default() });
+        controls.feed(Signal::Switch(Switch::Button(Button::RightTrigger), true));
+        assert!(controls.take(catalog, &keys).fire);
     }
 
     #[test]

@@ -16,26 +16,52 @@ mod backend {
         pub(crate) fn signals(&mut self) -> impl Iterator<Item = (Source, Signal)> {
             std::iter::empty()
         }
+
+        pub(crate) fn rumble(&mut self, _: Option<usize>, _: f32) {}
     }
 }
 
 #[cfg(feature = "gamepad")]
 mod backend {
+    use std::collections::BTreeMap;
+
+    use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks};
     use gilrs::{Axis, EventType, Gilrs};
 
     use crate::client::input::signal::{Button, Signal, Source, Stick, Switch};
 
-    pub(crate) struct Gamepads(Option<Gilrs>);
+    pub(crate) struct Gamepads {
+        gilrs: Option<Gilrs>,
+        /// The one on which a button was last pressed.
+        latest: Option<usize>,
+        /// An effect stops when it is dropped.
+        rumbling: BTreeMap<usize, Effect>,
+    }
 
     impl Gamepads {
         pub(crate) fn open() -> Self {
-            Self(Gilrs::new().ok())
+            Self { gilrs: Gilrs::new().ok(), latest: None, rumbling: BTreeMap::new() }
         }
 
         /// Those since the last call.
         pub(crate) fn signals(&mut self) -> impl Iterator<Item = (Source, Signal)> {
-            std::iter::from_fn(|| self.0.as_mut()?.next_event())
-                .filter_map(|event| Some((Source::Pad(event.id.into()), signal(event.event)?)))
+            let Self { gilrs, latest, .. } = self;
+            std::iter::from_fn(|| gilrs.as_mut()?.next_event()).filter_map(|event| {
+                let signal = signal(event.event)?;
+                *latest = signal.pressed().map(|_| event.id.into()).or(*latest);
+                Some((Source::Pad(event.id.into()), signal))
+            })
+        }
+
+        /// Shakes a gamepad for a moment, or the one that was last used. The strength is from 0 to 1.
+        pub(crate) fn rumble(&mut self, pad: Option<usize>, strength: f32) {
+            let Some((gilrs, pad)) = self.gilrs.as_mut().zip(pad.or(self.latest)) else { return };
+            let able = gilrs.gamepads().find(|(id, it)| usize::from(*id) == pad && it.is_ff_supported());
+            let Some(id) = able.map(|(id, _)| id) else { return };
+            let kind = BaseEffectType::Strong { magnitude: (strength * f32::from(u16::MAX)) as u16 };
+            let (mut builder, time) = (EffectBuilder::new(), Ticks::from_ms(100 + (strength * 200.0) as u32));
+            builder.add_effect(BaseEffect { kind, ..Default::default() }).repeat(Repeat::For(time)).gamepads(&[id]);
+            self.rumbling.extend(builder.finish(gilrs).ok().filter(|it| it.play().is_ok()).map(|it| (pad, it)));
         }
     }
 

@@ -1,9 +1,11 @@
 //! Which key does what for one person, who has the whole keyboard, half of it, or a gamepad.
 
+use std::collections::BTreeMap;
+
 use pitlane_sim::Catalog;
 use winit::keyboard::KeyCode;
 
-use super::signal::{Source, Switch};
+use super::signal::{Button, Source, Switch};
 use crate::client::preferences::Preferences;
 
 /// Before the id of a control in the options, it means that of the keyboard's right half.
@@ -26,21 +28,6 @@ const SPARE_RIGHT: [&str; 14] =
 const SPARE_LEFT: [&str; 5] = ["R", "F", "T", "X", "Z"];
 /// A keyboard has one of these in each half.
 const TWINS: [&str; 3] = ["Shift", "Ctrl", "Alt"];
-/// What is printed on most gamepads, by the id of a control or the name of a button.
-const PAD: [(&str, &str); 12] = [
-    ("fire", "A"),
-    ("interact", "L3"),
-    ("behind", "R3"),
-    ("slot1", "↑"),
-    ("slot2", "→"),
-    ("slot3", "↓"),
-    ("slot4", "←"),
-    ("east", "B"),
-    ("west", "X"),
-    ("north", "Y"),
-    ("left_bumper", "LB"),
-    ("right_bumper", "RB"),
-];
 
 /// What one person plays with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,26 +88,28 @@ fn name_of(switch: Switch) -> Option<String> {
     }
 }
 
-/// The key of each control and action, by its id.
+/// The key and the button of each control and action, by its id.
+#[derive(Clone)]
 pub(crate) struct Keymap {
     pub(crate) device: Device,
+    /// Whether to name a gamepad's buttons, and not keys.
+    pub(crate) is_on_pad: bool,
+    pub(super) dead_zone: f32,
     keys: Vec<(String, String)>,
+    buttons: Vec<(String, Option<Button>)>,
+    labels: BTreeMap<String, String>,
 }
 
 impl Keymap {
     pub(crate) fn new(device: Device, catalog: &Catalog, preferences: &Preferences) -> Self {
         let keys = preferences.bindings(catalog).map(|binding| (binding.id.to_owned(), binding.key.to_owned()));
-        let whole = Self { device, keys: keys.collect() };
+        let (buttons, labels, dead_zone) = (preferences.pad(catalog), preferences.key_labels.clone(), preferences.dead_zone);
+        let whole = Self { device, is_on_pad: false, dead_zone, keys: keys.collect(), buttons, labels };
         match device {
             Device::All => whole,
             Device::LeftKeys => whole.left_half(),
             Device::RightKeys => whole.left_half().right_half(preferences),
-            Device::Pad(_) => {
-                let buttons =
-                    catalog.actions.iter().filter_map(|action| Some((action.id(), action.button.as_deref()?)));
-                let label = |(id, button): (&str, &str)| Some((id.to_owned(), lookup(&PAD, button)?.to_owned()));
-                Self { device, keys: PAD.iter().map(|(id, _)| (*id, *id)).chain(buttons).filter_map(label).collect() }
-            }
+            Device::Pad(_) => Self { is_on_pad: true, keys: Vec::new(), ..whole },
         }
     }
 
@@ -135,7 +124,7 @@ impl Keymap {
     fn right_half(self, preferences: &Preferences) -> Self {
         let is_driving = |id: &str| ["throttle", "brake", "left", "right"].contains(&id);
         let keys = self.keys.iter().filter(|(id, _)| !is_driving(id)).map(|(id, _)| (id.clone(), String::new()));
-        let mut right = Self { device: self.device, keys: keys.collect() };
+        let mut right = Self { keys: keys.collect(), ..self.clone() };
         let chosen = |id: &str| Vec::from_iter(preferences.keys.get(&format!("{RIGHT_HALF}{id}")).map(String::as_str));
         let usual =
             |id: &str| Vec::from_iter(lookup(&RIGHT, id).or(TWINS.into_iter().find(|twin| *twin == self.key(id))));
@@ -175,15 +164,36 @@ impl Keymap {
     }
 
     pub(crate) fn is_for(&self, switch: Switch, id: &str) -> bool {
-        name_of(switch).is_some_and(|name| name == self.key(id))
+        match switch {
+            Switch::Button(button) => self.button(id) == Some(button),
+            key => name_of(key).is_some_and(|name| name == self.key(id)),
+        }
+    }
+
+    pub(super) fn button(&self, id: &str) -> Option<Button> {
+        self.buttons.iter().find(|(known, _)| known == id)?.1
+    }
+
+    /// What to tell someone to press for a control, or for "steer". Empty if they have nothing.
+    pub(crate) fn label(&self, id: &str) -> String {
+        match (id, self.device) {
+            ("steer", _) if self.is_on_pad => "the stick".into(),
+            _ if self.is_on_pad => self.button(id).map_or("", Button::label).into(),
+            ("steer", _) => format!("{} {}", self.label("left"), self.label("right")),
+            ("throttle", Device::RightKeys) => "↑".into(),
+            ("brake", Device::RightKeys) => "↓".into(),
+            ("left", Device::RightKeys) => "←".into(),
+            ("right", Device::RightKeys) => "→".into(),
+            _ => self.labels.get(self.key(id)).map_or(self.key(id), String::as_str).into(),
+        }
     }
 
     /// What to tell someone that they drive with.
     pub(crate) fn driving(&self) -> String {
         match self.device {
-            Device::All | Device::LeftKeys => ["throttle", "left", "brake", "right"].map(|id| self.key(id)).concat(),
+            _ if self.is_on_pad => format!("{}, stick", self.label("throttle")),
             Device::RightKeys => "Arrows".into(),
-            Device::Pad(_) => "RT, stick".into(),
+            _ => ["throttle", "left", "brake", "right"].map(|id| self.label(id)).concat(),
         }
     }
 }

@@ -5,7 +5,7 @@
 use winit::keyboard::KeyCode;
 
 /// A button of a gamepad.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Button {
     South,
@@ -52,12 +52,9 @@ pub(crate) enum Switch {
 }
 
 impl Switch {
-    /// What the options and `define.action` call it. `None` for one that cannot be rebound.
+    /// What the options and `define.action` call a key. `None` for one that cannot be rebound, and for a button.
     pub(crate) fn name(self) -> Option<String> {
         let name = match self {
-            Self::Button(
-                button @ (Button::East | Button::West | Button::North | Button::LeftBumper | Button::RightBumper),
-            ) => button.into(),
             Self::Button(_) => return None,
             Self::Key(KeyCode::ShiftLeft | KeyCode::ShiftRight) => "Shift",
             Self::Key(KeyCode::ControlLeft | KeyCode::ControlRight) => "Ctrl",
@@ -93,6 +90,8 @@ pub(crate) enum Signal {
     Switch(Switch, bool),
     Stick(Stick, f32),
     Trigger(Button, f32),
+    /// The key that is about to be reported types this.
+    Labelled(KeyCode, char),
     /// The window has lost the keyboard.
     Unfocused,
     Plugged,

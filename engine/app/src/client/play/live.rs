@@ -89,8 +89,11 @@ impl LiveRace {
         self.keeper = None;
     }
 
-    pub(super) fn save_storage(&mut self) {
-        self.keeper.iter_mut().for_each(|keeper| keeper.save(&self.session).unwrap_or_else(terminal::warning));
+    /// Returns news of a file that a mod has made to be sent.
+    pub(super) fn save_storage(&mut self) -> Option<String> {
+        let keeper = self.keeper.as_mut()?;
+        keeper.save(&self.session).unwrap_or_else(terminal::warning);
+        keeper.posted.take().map(|file| format!("To send to a friend: {}", file.display()))
     }
 
     /// For players who have finished and will not wait: the rest is run at once, if any mod cares how it ends.

@@ -7,16 +7,22 @@ use winit::keyboard::KeyCode;
 use super::Play;
 use crate::client::input::{Button, Device, Nav, Signal, Source, Switch};
 use crate::client::menu::{Choice, Context, Menu, Offer, Page, RoomView};
+use crate::client::preferences::LastRace;
 use crate::client::seats::Plug;
+use crate::client::stored;
 use crate::common::installing::install;
 use crate::common::needs;
 use crate::common::terminal::{self, Failure};
 
-const RESULTS_SECONDS: f64 = 2.0;
-
 impl Play {
     /// Passes a signal to its seat, and returns what it would mean in a menu. A gamepad that is unplugged pauses the race.
     pub(crate) fn feed(&mut self, source: Source, signal: Signal, is_driving: bool) -> Option<Nav> {
+        if let Signal::Labelled(code, typed) = signal {
+            if Switch::Key(code).name().is_some_and(|key| self.preferences.learn(&key, typed)) {
+                stored::save(&mut self.preferences);
+            }
+            return None;
+        }
         let catalog = self.race.session.world().catalog.clone();
         let device = Device::of(source, signal.pressed(), &catalog, &self.preferences);
         let is_driving = is_driving && self.menu.is_none();
@@ -48,25 +54,10 @@ impl Play {
             Switch::Key(Escape | F5) | Switch::Button(Button::Start) if self.race.is_test_drive() => {
                 return Some(Choice::Edit);
             }
-            Switch::Key(Enter | NumpadEnter) | Switch::Button(Button::North) if self.may_race_again() => {
-                // The final results are seen before they are left.
-                if self.race.session.awaits_end() {
-                    self.conclude();
-                    return None;
-                }
-                return Some(Choice::Start);
-            }
-            Switch::Key(Enter | NumpadEnter) => self.results_shown = 0,
             Switch::Key(Escape) | Switch::Button(Button::Start) => self.pause(),
             _ => {}
         }
         None
-    }
-
-    /// On a split screen the same key fires, so it counts only after a rest.
-    fn may_race_again(&self) -> bool {
-        let has_waited = !self.seats.is_split() || self.results_shown >= pitlane_sim::ticks(RESULTS_SECONDS);
-        has_waited && self.seats.have_finished(&self.race.session.world())
     }
 
     pub(crate) fn pause(&mut self) {
@@ -103,10 +94,20 @@ impl Play {
         if matches!(choice, Choice::Start | Choice::Title) {
             self.conclude();
         }
+        if *choice == Choice::NextTrack {
+            self.conclude();
+            self.menu = Some(Menu::new(Page::Race));
+            self.use_menu(|menu, cx| menu.next_track(cx));
+            return self.choose(&Choice::Start);
+        }
         let is_new = (*choice == Choice::Start || (*choice == Choice::Preview && self.at_title())) && self.restart();
         match choice {
-            Choice::Resume | Choice::Rewind => self.menu = None,
-            Choice::Start if is_new => self.menu = None,
+            Choice::Resume | Choice::Rewind | Choice::Replay => self.menu = None,
+            Choice::Start if is_new => {
+                if self.menu.take().is_some_and(|menu| !menu.is_at_pause()) {
+                    self.remember_choices();
+                }
+            }
             Choice::Preview if is_new => {
                 self.race.abandon();
                 self.skip_freeze();
@@ -115,11 +116,24 @@ impl Play {
                 self.race.close_recording();
                 self.race.abandon();
                 self.menu = Some(Menu::new(Page::Title));
+                if self.race.session.world().race.mode.extras().is_featured {
+                    (self.race.launch.options.mode, self.race.launch.track) = (None, None);
+                    return self.choose(&Choice::Preview);
+                }
             }
             Choice::Install(path) => self.install(path),
-            Choice::Start | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
+            Choice::Start | Choice::NextTrack | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
         }
         is_new
+    }
+
+    /// For the next start of the game, which does not open on an introduction.
+    fn remember_choices(&mut self) {
+        let is_introduction = self.race.session.world().race.mode.extras().is_featured;
+        let earlier = self.preferences.last_race.take().unwrap_or_default();
+        let is_own = !is_introduction && self.race.launch.selection.only.is_none();
+        self.preferences.last_race = Some(if is_own { LastRace::of(&self.race.launch) } else { earlier });
+        stored::save(&mut self.preferences);
     }
 
     /// When the new race cannot start, the old one stays, and the menu says why.

@@ -6,6 +6,7 @@ mod laps;
 mod live;
 mod menus;
 mod toast;
+mod way_on;
 
 use pitlane_files::Stored;
 use pitlane_render::View;
@@ -19,6 +20,7 @@ use super::hud;
 use super::input::{Controls, Device};
 use super::menu::{Choice, Menu, Page};
 use super::preferences::Preferences;
+use super::records::Conditions;
 use super::seats::{Hands, LocalSeats};
 use super::sound::{Audio, Listener};
 use crate::common::needs;
@@ -40,6 +42,8 @@ pub(crate) struct Play {
     owes_click: bool,
     /// For how many ticks the race has been over for everybody.
     results_shown: u64,
+    /// Which of the buttons under the results is chosen.
+    way_on: usize,
     /// Whether, at the last tick, the players had finished, and whether everybody had. Storage is saved as each comes true.
     stage: [bool; 2],
 }
@@ -66,6 +70,7 @@ impl Play {
             menu,
             owes_click: false,
             results_shown: 0,
+            way_on: 0,
             stage: [false; 2],
         };
         play.begin();
@@ -79,8 +84,11 @@ impl Play {
         (self.clock, self.laps.is_fair) =
             (Clock::default(), !self.race.is_test_drive() && self.race.launch.exec.is_empty());
         self.stage = [false; 2];
-        let record = self.laps.records.best(&world.terrain.course).map(|lap| (lap, false));
-        self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = record);
+        (self.results_shown, self.way_on) = (0, 0);
+        for seat in &mut self.seats.all {
+            let best = self.laps.records.best(&world.terrain.course, &Conditions::of(&self.race.session, seat.bike));
+            seat.spectator.hud.record = best.map(|lap| (lap, false));
+        }
         // Behind the title, the track's card says it.
         if !self.at_title()
             && let Some(unmet) =
@@ -143,7 +151,7 @@ impl Play {
 
     fn tick(&mut self, audio: Option<&mut Audio>) {
         let is_driven = !self.at_title();
-        let inputs = self.seats.take_inputs(&self.race.session.world().catalog, &self.preferences);
+        let inputs = self.seats.take_inputs(&self.race.session.world(), &self.preferences);
         let events = self.race.session.tick_with(if is_driven { &inputs } else { &[] });
         if is_driven {
             self.race.keep_recording();
@@ -157,7 +165,7 @@ impl Play {
         // The autopilot sets no records.
         self.laps.is_fair &= self.seats.all.iter().all(|seat| !matches!(seat.hands, Hands::Unplugged(_)));
         for index in 0..self.seats.all.len() {
-            if let Some(lap) = self.laps.observe(&world, &events, self.seats.all[index].bike) {
+            if let Some(lap) = self.laps.observe(&self.race.session, &events, self.seats.all[index].bike) {
                 self.seats.all[index].spectator.hud.set_record(&world, lap);
                 self.seats.all.iter_mut().for_each(|seat| seat.spectator.hud.record = Some((lap, true)));
             }
@@ -165,7 +173,7 @@ impl Play {
         let stage = [self.results_shown > 0, world.race.phase == Phase::Over];
         drop(world);
         if std::mem::replace(&mut self.stage, stage) != stage && stage[0] && is_driven {
-            self.race.save_storage();
+            self.race.save_storage().into_iter().for_each(|news| self.toast.say(news));
         }
     }
 
@@ -179,7 +187,7 @@ impl Play {
     /// Keeps up the sounds that no event causes: the engines, while the race `is_moving`, and the menu's clicks.
     pub(crate) fn sound(&mut self, audio: &mut Audio, is_moving: bool, listeners: &[Listener]) {
         audio.volume = self.preferences.volume;
-        audio.play_music((!self.at_title()).then_some(&self.race.session.world()));
+        audio.play_music((!self.at_title()).then_some(&self.race.session.world()), self.preferences.music);
         audio.hum((self.menu.is_none() && is_moving).then_some((&self.race.session.world(), listeners)));
         if std::mem::take(&mut self.owes_click) {
             audio.click();

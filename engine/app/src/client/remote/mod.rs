@@ -8,9 +8,10 @@ use pitlane_script::{Game, HudPart};
 use pitlane_sim::{Bike, BikeId, Catalog, Event, Input, World};
 
 use super::hud::{self, Pen, Sight};
-use super::input::{Controls, Device, Keymap};
+use super::input::{Controls, Device, Keymap, helped};
 use super::play::LapKeeper;
 use super::preferences::Preferences;
+use super::records::Conditions;
 use super::sound::Audio;
 use super::spectator::Spectator;
 
@@ -35,7 +36,8 @@ impl RemoteView {
         if view.as_ref().is_none_or(|view| view.race != key) {
             let world = prediction.seen_by(race.bike());
             let mut spectator = Spectator::new(&world, race.bike().unwrap_or(world.standings()[0].id));
-            spectator.hud.record = laps.records.best(&world.terrain.course).map(|lap| (lap, false));
+            let conditions = Conditions::of(prediction.game(), spectator.rider);
+            spectator.hud.record = laps.records.best(&world.terrain.course, &conditions).map(|lap| (lap, false));
             *view = Some(Self { race: key, spectator, is_fair: world.race_time() == 0.0, world });
         }
         view.iter_mut().for_each(|view| view.is_fair &= race.is_untouched());
@@ -93,7 +95,7 @@ impl RemoteView {
             return self.spectator.hud.show_results(&pen, &confirmed, own, drawn.results.as_ref(), footer);
         }
         let (keys, camera) =
-            (Keymap::new(Device::All, &self.world.catalog, preferences), self.spectator.camera(race.blend()));
+            (controls.keymap(Device::All, &self.world.catalog, preferences), self.spectator.camera(race.blend()));
         let sight = Sight { world: &self.world, rider: self.world.bike(rider), drawn, camera: &camera };
         let clicks = self.spectator.hud.show_riding(&pen, &sight, &keys, preferences);
         if is_own {
@@ -125,7 +127,8 @@ impl Rider for Person<'_> {
         let catalog = predicted.world().catalog.clone();
         let keys = self.keys(&catalog);
         self.view.iter_mut().for_each(|view| view.is_fair &= self.controls.is_some());
-        self.controls.as_mut().map_or_else(|| predicted.suggest(bike), |controls| controls.take(&catalog, &keys))
+        let own = self.controls.as_mut().map(|controls| controls.take(&catalog, &keys));
+        own.map_or_else(|| predicted.suggest(bike), |own| helped(own, &predicted.world(), bike, self.preferences))
     }
 
     fn observe(&mut self, prediction: &Prediction, events: &[Event]) {
@@ -150,7 +153,7 @@ impl Rider for Person<'_> {
         let (world, Some(view)) = (confirmed.world(), self.view.as_deref_mut()) else { return };
         let own = view.race.1.filter(|own| view.is_fair && own.index() < world.bikes.len());
         let was_fair = std::mem::replace(&mut self.laps.is_fair, true);
-        if let Some(lap) = own.and_then(|own| self.laps.observe(&world, events, own)) {
+        if let Some(lap) = own.and_then(|own| self.laps.observe(confirmed, events, own)) {
             view.spectator.hud.set_record(&view.world, lap);
         }
         self.laps.is_fair = was_fair;

@@ -1,5 +1,8 @@
 //! Plays the race's events as sounds, each from where it happened. Without a sound device it does nothing.
 
+mod band;
+pub(crate) mod composer;
+mod instruments;
 mod level;
 mod loops;
 mod music;
@@ -9,11 +12,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kira::backend::Backend;
+use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Frame, Tween};
 use pitlane_sim::theme::Theme;
 use pitlane_sim::{Asset, Bike, Cue, Entity, Event, Music, Noise, Phase, Sound, TICK_RATE, World};
 
+use self::band::Band;
+pub(crate) use self::band::RISEN;
+pub(crate) use self::instruments::RATE;
 pub(crate) use self::level::Listener;
 use self::level::{Heard, decibels};
 use self::music::Jukebox;
@@ -27,12 +34,16 @@ pub(crate) struct Audio<B: Backend = DefaultBackend> {
     /// Those of the bikes nearest to the listener.
     engines: Vec<StaticSoundHandle>,
     loops: BTreeMap<(Entity, Noise), StaticSoundHandle>,
+    /// The mods' own sounds that are playing, which may be long.
+    clips: Vec<StaticSoundHandle>,
     jukebox: Jukebox,
+    band: Band,
     pub(crate) volume: f32,
 }
 
 impl<B: Backend<Settings: Default>> Audio<B> {
     pub(crate) fn open() -> Option<Self> {
+        quieten_alsa();
         let mut manager = AudioManager::<B>::new(AudioManagerSettings::default()).ok()?;
         let engine = data(synth::SAMPLE_RATE, &synth::engine()).loop_region(..).volume(Decibels::SILENCE);
         let engines = (0..ENGINES).map(|_| manager.play(engine.clone()).ok()).collect::<Option<_>>()?;
@@ -41,7 +52,9 @@ impl<B: Backend<Settings: Default>> Audio<B> {
             sounds: BTreeMap::new(),
             engines,
             loops: BTreeMap::new(),
+            clips: Vec::new(),
             jukebox: Jukebox::default(),
+            band: Band::default(),
             volume: 1.0,
         })
     }
@@ -60,16 +73,33 @@ impl<B: Backend<Settings: Default>> Audio<B> {
         let sound = self.sounds.entry(heard.sound).or_insert_with(|| load(heard.sound));
         let sound = sound.volume(decibels(heard.volume * self.volume)).panning(heard.pan);
         // With too many sounds playing, one more would not be heard.
-        let _ = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
+        let playing = self.manager.play(sound.playback_rate(f64::from(heard.pitch.max(0.1))));
+        self.clips.retain(|clip| clip.state() != PlaybackState::Stopped);
+        self.clips.extend(playing.ok().filter(|_| matches!(heard.sound, Noise::Clip(_))));
     }
 
-    /// Plays what a race's scripts have asked for. `None` stops it.
-    pub(crate) fn play_music(&mut self, race: Option<&World>) {
-        self.jukebox.play(&mut self.manager, race.and_then(music_of), self.volume);
+    /// Plays a race's music, or without one the menu's. `share` is of the volume.
+    pub(crate) fn play_music(&mut self, race: Option<&World>, share: f32) {
+        let (file, volume) = (race.and_then(music_of), self.volume * share);
+        let tune = race.map_or(Some(composer::menu_tune()), |world| theme_of(world)?.tune.clone());
+        let is_last = |world: &World| world.race.mode.laps && world.race.laps > 1 && world.players().any(|it| it.lap() >= world.race.laps);
+        self.band.play(&mut self.manager, tune.as_ref().filter(|_| file.is_none() && volume > 0.0), volume, race.is_some_and(is_last));
+        self.jukebox.play(&mut self.manager, file, volume);
     }
 
-    /// Keeps up the engines and the sounds that loop. `None` silences them.
+    /// Silences everything.
+    pub(crate) fn hush(&mut self) {
+        self.hum(None);
+        self.band.play(&mut self.manager, None, 0.0, false);
+        self.jukebox.play(&mut self.manager, None, 0.0);
+    }
+
+    /// Keeps up the engines and the sounds that loop. `None` silences them, and the mods' sounds too.
     pub(crate) fn hum(&mut self, race: Option<(&World, &[Listener])>) {
+        // A race that has just been started again has had no tick.
+        if race.is_none_or(|(world, _)| world.tick == 0) {
+            self.clips.drain(..).for_each(|mut clip| clip.stop(Tween::default()));
+        }
         self.run_engines(race);
         let heard = race.map(|(world, listeners)| loops::hear(world, listeners)).unwrap_or_default();
         self.loops.extract_if(.., |key, _| !heard.contains_key(key)).for_each(|(_, mut it)| it.stop(Tween::default()));
@@ -180,7 +210,24 @@ fn hear(world: &World, events: &[Event], listeners: &[Listener]) -> Vec<Heard> {
 
 /// What a script has asked for, or else the theme's.
 fn music_of(world: &World) -> Option<&Arc<Music>> {
-    world.music.as_ref().or_else(|| Theme::of(&world.terrain.course.file, world.catalog.themes())?.music.as_ref())
+    world.music.as_ref().or_else(|| theme_of(world)?.music.as_ref())
+}
+
+fn theme_of(world: &World) -> Option<&Arc<Theme>> {
+    Theme::of(&world.terrain.course.file, world.catalog.themes())
+}
+
+/// Without a sound card, ALSA would print a line for each device that it tries.
+fn quieten_alsa() {
+    #[cfg(all(target_os = "linux", feature = "sound"))]
+    #[expect(unsafe_code, reason = "the handler reads none of its arguments, so any call of it is sound")]
+    unsafe {
+        unsafe extern "C" {
+            fn snd_lib_error_set_handler(handler: extern "C" fn()) -> std::ffi::c_int;
+        }
+        extern "C" fn ignore() {}
+        snd_lib_error_set_handler(ignore);
+    }
 }
 
 #[cfg(test)]
@@ -286,6 +333,27 @@ mod tests {
         let quiet = loudness_after("state.it = world.spawn('base:mine', { position = vec(0, 0, 5001) })");
         assert!(loudness_after("state.it:set_look({ sound = 'alarm' })") > quiet + 100.0);
         assert!(loudness_after("state.it:remove()") < quiet * 1.5 + 1.0);
+    }
+
+    #[test]
+    fn the_music_has_its_own_volume_and_gets_louder_on_the_last_lap() {
+        let mut launch = Launch::stock();
+        launch.options.laps = Some(2);
+        let (mut game, mut audio) = (launch.start().ok().unwrap(), Audio::<Buffer>::open().unwrap());
+        let mut treble = |game: &pitlane_script::Game, share: f32| {
+            let mut half_second = || {
+                audio.play_music(Some(&game.world()), share);
+                mix(&mut audio)[0].windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f32>()
+            };
+            while share > 0.0 && half_second() == 0.0 {}
+            (0..8).map(|_| half_second()).skip(4).sum::<f32>()
+        };
+        let (early, quiet) = (treble(&game, 1.0), treble(&game, 0.1));
+        while game.world().bike(BikeId(1)).lap() < 2 {
+            game.tick(&[]);
+        }
+        let (late, off) = (treble(&game, 1.0), treble(&game, 0.0));
+        assert!(quiet < early / 4.0 && late > early * 1.2 && off == 0.0, "{early} {quiet} {late} {off}");
     }
 
     #[test]

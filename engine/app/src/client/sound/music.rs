@@ -11,7 +11,7 @@ use pitlane_sim::{Music, Stream};
 use super::level::decibels;
 
 /// Against the sounds.
-const LOUDNESS: f32 = 0.5;
+const LOUDNESS: f32 = 0.8;
 
 /// It starts again at the end, and so never has one.
 struct Endless {

@@ -10,6 +10,7 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::PhysicalKey;
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{Fullscreen, WindowId};
 
 use self::drops::Drops;
@@ -19,7 +20,7 @@ use super::input::{Gamepads, Signal, Source, Switch};
 use super::preferences::Preferences;
 use super::screen::Frame;
 use super::sound::Audio;
-use crate::common::terminal::Outcome;
+use crate::common::terminal::{self, Outcome};
 
 /// What a window shows, such as a race or the editor.
 pub(crate) trait Activity {
@@ -29,6 +30,10 @@ pub(crate) trait Activity {
     fn may_close(&mut self) -> bool;
     /// Called before each frame.
     fn next_step(&mut self) -> Step;
+    /// The knocks since the last call: each for a gamepad or for the one that was last used, with a strength from 0 to 1.
+    fn take_jolts(&mut self) -> Vec<(Option<usize>, f32)> {
+        Vec::new()
+    }
     /// The player's options, where they apply.
     fn preferences(&self) -> Option<&Preferences>;
     fn frame(&mut self, egui: &egui::Context, input: egui::RawInput, audio: Option<&mut Audio>) -> Option<Frame>;
@@ -49,7 +54,13 @@ impl Display {
         // winit panics when a desktop library is missing.
         let hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(|_| {}));
-        let events = std::panic::catch_unwind(EventLoop::new);
+        let events = std::panic::catch_unwind(|| {
+            let builder = &mut EventLoop::builder();
+            // Its Quit would end the program without the question about unsaved work.
+            #[cfg(target_os = "macos")]
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+            builder.build()
+        });
         std::panic::set_hook(hook);
         match events {
             Ok(Ok(events)) => Ok(Self(events)),
@@ -89,6 +100,14 @@ struct App<'a> {
 impl App<'_> {
     fn redraw(&mut self, events: &ActiveEventLoop) {
         self.gamepads.signals().for_each(|(source, signal)| self.activity.signal(source, signal));
+        let rumble = self.activity.preferences().map_or(0.0, |preferences| preferences.rumble);
+        let jolts = self.activity.take_jolts().into_iter().filter(|(_, strength)| strength * rumble > 0.03);
+        jolts.for_each(|(pad, strength)| self.gamepads.rumble(pad, strength * rumble));
+        if self.open.take_if(|(surface, _)| surface.is_lost()).is_some() {
+            terminal::note("note: the graphics device was lost, so the window is opened anew");
+            (self.title, self.full_screen) = Default::default();
+            self.resumed(events);
+        }
         self.drops.take_due().iter().for_each(|file| self.activity.drop_file(file));
         match self.activity.next_step() {
             Step::Stay => {}
@@ -99,7 +118,7 @@ impl App<'_> {
     }
 
     fn leave_race(&mut self) {
-        self.audio.iter_mut().for_each(|audio| audio.hum(None));
+        self.audio.iter_mut().for_each(Audio::hush);
         self.open.iter_mut().for_each(|(_, egui)| {
             egui.egui_input_mut().events.retain(|event| !matches!(event, egui::Event::Key { pressed: true, .. }))
         });
@@ -116,6 +135,7 @@ impl App<'_> {
         let preferences = self.activity.preferences();
         context.set_zoom_factor(preferences.map_or(fitting.min(1.0), |preferences| fitting * preferences.ui_scale));
         if let Some(preferences) = preferences {
+            surface.screen.set_avoids_green(preferences.avoid_green);
             surface.screen.set_quality(&surface.gpu, preferences.quality.on(&surface.gpu));
             if self.full_screen != preferences.full_screen {
                 self.full_screen = preferences.full_screen;
@@ -163,18 +183,25 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, events: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         if let Some((surface, egui)) = &mut self.open {
             let _ = egui.on_window_event(&surface.window, &event);
         }
         match event {
             WindowEvent::CloseRequested if self.activity.may_close() => events.exit(),
-            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Destroyed if self.open.as_ref().is_none_or(|(surface, _)| surface.window.id() == window) => events.exit(),
             WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
             WindowEvent::DroppedFile(path) => self.drops.add(path),
             WindowEvent::Focused(false) => self.activity.signal(Source::Keyboard, Signal::Unfocused),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                if let PhysicalKey::Code(code) = event.physical_key {
+                let typed = event.key_without_modifiers().to_text().and_then(|text| text.parse::<char>().ok());
+                let has_command = self.open.as_ref().is_some_and(|(_, egui)| egui.egui_ctx().input(|it| it.modifiers.mac_cmd));
+                if has_command && typed == Some('q') && event.state.is_pressed() && self.activity.may_close() {
+                    events.exit();
+                } else if let PhysicalKey::Code(code) = event.physical_key {
+                    if let Some(typed) = typed.filter(|typed| !typed.is_control() && event.state.is_pressed()) {
+                        self.activity.signal(Source::Keyboard, Signal::Labelled(code, typed));
+                    }
                     self.activity.signal(Source::Keyboard, Signal::Switch(Switch::Key(code), event.state.is_pressed()));
                 }
             }

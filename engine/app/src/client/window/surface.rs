@@ -1,6 +1,7 @@
 //! A window with a device that draws into it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pitlane_render::Gpu;
 use wgpu::CurrentSurfaceTexture;
@@ -20,6 +21,7 @@ pub(super) struct Surface {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured again before it is used.
     stale: bool,
+    lost: Arc<AtomicBool>,
 }
 
 impl Surface {
@@ -42,7 +44,17 @@ impl Surface {
         config.format = plain.unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let screen = Screen::new(&gpu, config.format, Graphics::Auto.on(&gpu));
-        Ok(Self { window, gpu, screen, instance, surface, config, stale: true })
+        let lost = Arc::<AtomicBool>::default();
+        let (told, asked) = (lost.clone(), lost.clone());
+        gpu.device.set_device_lost_callback(move |_, _| told.store(true, Ordering::Relaxed));
+        // Whatever is asked of a lost device fails, and that is no fault of ours.
+        gpu.device.on_uncaptured_error(Arc::new(move |error| assert!(asked.load(Ordering::Relaxed), "{error}")));
+        Ok(Self { window, gpu, screen, instance, surface, config, stale: true, lost })
+    }
+
+    /// As after a driver's reset, or when an adapter is unplugged.
+    pub(super) fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
     }
 
     /// The texture to draw the next frame into. `None` while the window is minimised or its surface is being renewed.

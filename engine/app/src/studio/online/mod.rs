@@ -98,7 +98,7 @@ impl Online {
             let heard =
                 self.view.as_ref().filter(|_| !self.is_paused()).map(|view| (&view.world, [view.spectator.listener()]));
             audio.volume = bench.play.preferences.volume;
-            audio.play_music(self.view.as_ref().map(|view| &view.world));
+            audio.play_music(self.view.as_ref().map(|view| &view.world), bench.play.preferences.music);
             audio.hum(heard.as_ref().map(|(world, listeners)| (*world, &listeners[..])));
         }
         let ui = egui.run_ui(input, |ui| self.ui(ui, &mut bench.play));
@@ -115,6 +115,11 @@ impl Online {
             }
         };
         Frame { ui, views, landscape, title: "Pitlane".into() }
+    }
+
+    /// The hardest knock since the last call, for a player with a gamepad.
+    pub(super) fn take_jolt(&mut self) -> Option<f32> {
+        self.view.as_mut().map(|view| std::mem::take(&mut view.spectator.jolt)).filter(|_| self.controls.is_on_pad)
     }
 
     pub(super) fn into_mods(self) -> Vec<Mod> {

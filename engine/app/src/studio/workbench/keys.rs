@@ -34,8 +34,13 @@ impl Workbench {
                 self.choose(Choice::Rewind);
                 self.ask(Ask::Loop);
             }
-            Some(switch) => choice = self.play.press(switch),
-            None => {}
+            _ if self.review.is_some() => {}
+            Some(switch) => choice = self.play.press(switch).or_else(|| self.play.work_results(pressed, nav)),
+            // With the tools open, the race goes on while a script is edited.
+            None if matches!(signal, Signal::Unfocused) && self.play.preferences.pause_unfocused && !self.tools.open => {
+                self.play.pause();
+            }
+            None => choice = self.play.work_results(None, nav),
         }
         choice.into_iter().for_each(|choice| self.choose(choice));
     }
@@ -101,10 +106,14 @@ impl Workbench {
             Choice::Watch(file) => self.watch(file),
             Choice::Online(wish) => self.exit = Some(Exit::Online(wish.clone())),
             Choice::Rewind => _ = self.review.get_or_insert_with(|| Review::new(&mut self.play.race.session, false)),
+            Choice::Replay => {
+                self.review.insert(Review::new(&mut self.play.race.session, false)).playing = true;
+                self.ask(Ask::Seek(0));
+            }
             Choice::Title => self.end_review(false),
             Choice::Edit => self.exit = Some(Exit::Edit),
             Choice::Quit => self.exit = Some(Exit::Quit),
-            Choice::Resume | Choice::Start | Choice::Preview | Choice::Install(_) => {}
+            Choice::Resume | Choice::Start | Choice::NextTrack | Choice::Preview | Choice::Install(_) => {}
         }
         if self.play.choose(&choice) {
             self.review = None;

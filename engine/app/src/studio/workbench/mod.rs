@@ -5,6 +5,7 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pitlane_render::{Scene, Viewport};
@@ -85,8 +86,15 @@ impl Workbench {
     /// Reloads what was saved, and runs the ticks that are due after `elapsed` real seconds.
     pub(super) fn advance(&mut self, elapsed: f64, mut audio: Option<&mut Audio>) {
         let play = &mut self.play;
+        let ids = |session: &Session| BTreeSet::from_iter(session.scripts().mods().map(|source| source.id().to_owned()));
+        let before = ids(&play.race.session);
         if let Some(what) = self.reloader.poll(&mut play.race.session) {
-            play.mods_changed(format!("Reloaded{what}"));
+            let after = ids(&play.race.session);
+            let switched = [("Off", before.difference(&after)), ("On", after.difference(&before))].map(|(state, ids)| {
+                Some(Vec::from_iter(ids.cloned()).join(", ")).filter(|ids| !ids.is_empty()).map(|ids| format!("{state}: {ids}"))
+            });
+            let switched = switched.into_iter().flatten().reduce(|off, on| format!("{off}.  {on}"));
+            play.mods_changed(switched.unwrap_or(format!("Reloaded{what}")));
             play.laps.is_fair = false;
         }
         play.laps.is_fair &= !(self.tools.open || self.tools.paused || self.tools.slow);
@@ -138,6 +146,7 @@ impl Workbench {
             ask.into_iter().for_each(|ask| self.ask(ask));
         } else {
             play.seats.show_huds(ui, &play.race.session, &play.preferences, play.clock.blend());
+            play.show_ways_on(ui).into_iter().for_each(|choice| self.choose(choice));
         }
         let (play, blend) = (&self.play, self.review.as_ref().map_or(self.play.clock.blend(), Review::blend));
         self.tools.hear_events(&play.race.session);

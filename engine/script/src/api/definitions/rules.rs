@@ -136,6 +136,10 @@ definition! {
         driver: Option<String>,
         /// The name of its usual track, which a loaded mod must have.
         track: Option<String>,
+        /// True leaves players no choice of track or laps in the menu, as for a cup.
+        own_track: bool = false,
+        /// True offers it to a new player at the first start, as for a tutorial.
+        introduction: bool = false,
     }
 }
 
@@ -143,7 +147,9 @@ impl Definition for ModeDef {
     type Spec = sim::Mode;
 
     fn extras(&self, _: &str, _: &Meshes) -> Extras {
-        extras_of(&None, &self.description)
+        let mut extras = extras_of(&None, &self.description);
+        (extras.has_own_track, extras.is_featured) = (self.own_track, self.introduction);
+        extras
     }
 
     fn spec(&self, name: &str) -> sim::Mode {
@@ -301,11 +307,19 @@ definition! {
         min: Option<f64>,
         /// The greatest.
         max: Option<f64>,
+        /// True puts it beside the mode and the track in the menu. Any other is one click further.
+        featured: bool = false,
     }
 }
 
 impl Definition for SettingDef {
     type Spec = sim::Setting;
+
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        let mut extras = Extras::default();
+        extras.is_featured = self.featured;
+        extras
+    }
 
     fn spec(&self, name: &str) -> sim::Setting {
         sim::Setting {

@@ -37,6 +37,38 @@ record! {
 }
 
 record! {
+    /// Music that the game composes and plays: 32 bars that go round, and rise on the last lap.
+    Tune {
+        /// Beats a minute.
+        tempo: Num<80, 190> = 128,
+        /// Its home note, in semitones above A.
+        key: Int<0, 11> = 0,
+        /// False is major.
+        minor: bool = true,
+        /// A step of the scale for each bar, from 1 to 7, round and round. By default `{ 1, 6, 3, 7 }`.
+        chords: Option<Vec<Int<1, 7>>>,
+        /// How busy the drums and the bass are.
+        energy: Num<0, 1> = 0.7,
+        /// Another number gives another melody.
+        seed: Int<0, 1_000_000> = 1,
+    }
+}
+
+impl Tune {
+    fn spec(&self) -> theme::Tune {
+        let chords = self.chords.as_ref().filter(|chords| !chords.is_empty());
+        filled!(theme::Tune {
+            beats_a_minute: self.tempo.f32(),
+            key: self.key.0,
+            is_minor: self.minor,
+            chords: chords.map_or(theme::Tune::default().chords, |all| all.iter().take(32).map(|it| it.0).collect()),
+            energy: self.energy.f32(),
+            seed: self.seed.0,
+        })
+    }
+}
+
+record! {
     /// The light.
     Sun {
         /// Towards it; by default about 40° up.
@@ -179,6 +211,8 @@ definition! {
         more_scenery: Option<Growing<Piece>>,
         /// A WAV or Ogg file of the mod, which plays unless `fx.music` has asked for another.
         music: Option<MusicFile>,
+        /// What plays without `music`. By default nothing does.
+        tune: Option<Tune>,
     }
 }
 
@@ -230,6 +264,7 @@ impl Definition for ThemeDef {
             }),
             scenery: self.pieces().map(Piece::spec).collect(),
             music: self.music.clone().and_then(|file| file.0),
+            tune: self.tune.as_ref().map(Tune::spec),
         })
     }
 

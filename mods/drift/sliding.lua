@@ -1,0 +1,164 @@
+-- The drift: a slide that charges sparks in a corner, and a turbo when it is let go.
+
+local sliding = {}
+
+sliding.action = define.action("drift", {
+  name = "Drift",
+  key = "Ctrl",
+  button = "left_bumper",
+  params = {
+    min_speed = 12, -- m/s
+    min_steer = 0.2, -- to start one
+    widest = 0.12, -- the share of full lock with the stick against it
+    neutral = 0.45, -- and with the stick let go
+    air_time = 0.3, -- seconds off the ground that cancel it
+    min_bend = 0.005, -- sparks charge only where the road bends this much, which is a radius of 200 m
+  },
+})
+
+---A turbo has been earned: `bike`, and its `level` from 1 to 3.
+sliding.released = define.event("released")
+
+sliding.effect = define.effect("sliding", {
+  stats = { grip = 0.55, turn = 1.25 },
+
+  on_input = function(bike, input)
+    local p, slide = params(sliding.action), bike.state.slide
+    if not slide then
+      return
+    end
+    local inwards = (input.steer or 0) * slide.side
+    -- A bot asks for the turn that it wants, and a person moves the stick from where the slide would go by itself.
+    if bike.state.planned_at ~= world.tick then
+      inwards = p.neutral + inwards * (inwards > 0 and 1 - p.neutral or p.neutral - p.widest)
+    end
+    input.steer = math.clamp(inwards, p.widest, 1) * slide.side
+  end,
+})
+
+---@param level integer
+---@param color string
+---@param charge number The seconds of sliding that earn it.
+---@param factor number
+---@param duration number
+---@return string
+local function turbo(level, color, charge, factor, duration)
+  return define.effect("turbo_" .. level, {
+    look = { shape = "flame", color = color, trail = color, size = 1.6 + level * 0.4, speed_lines = level > 1 },
+    duration = duration,
+    stats = { thrust = factor, top_speed = factor },
+    params = { charge = charge, color = color },
+  })
+end
+
+sliding.turbos = {
+  turbo(1, "#3aa0ff", 0.6, 1.25, 0.8),
+  turbo(2, "#ff9a20", 1.4, 1.35, 1.3),
+  turbo(3, "#c860ff", 2.4, 1.45, 1.8),
+}
+
+---@param charge number
+---@return integer level 0 before the first.
+function sliding.level(charge)
+  local level = 0
+  while sliding.turbos[level + 1] and charge >= params(sliding.turbos[level + 1]).charge do
+    level = level + 1
+  end
+  return level
+end
+
+---Starts a turbo, unless a stronger one is running. They never add up.
+---@param bike Bike
+---@param level integer
+function sliding.give_turbo(bike, level)
+  for other, effect in ipairs(sliding.turbos) do
+    if other > level and bike:has(effect) then
+      return
+    end
+    bike:clear(effect)
+  end
+  bike:apply(sliding.turbos[level])
+  fx.sound("whoosh", { position = bike.position, pitch = 1 + level * 0.2, volume = 0.7 })
+end
+
+---@param bike Bike
+local function cancel(bike)
+  bike.state.slide = nil
+  bike:clear(sliding.effect)
+end
+
+---How sharply the road turns to the right, some metres ahead.
+---@param bike Bike
+---@param ahead number
+---@return number
+function sliding.bend(bike, ahead)
+  return -track.at(bike.distance + ahead, bike.branch).curvature
+end
+
+---@param bike Bike
+---@param slide table
+---@param dt number
+local function charge(bike, slide, dt)
+  local before, least = sliding.level(slide.charge), params(sliding.action).min_bend
+  if track.length == 0 or math.max(sliding.bend(bike, 0) * slide.side, sliding.bend(bike, 12) * slide.side) > least then
+    slide.charge = slide.charge + dt
+  end
+  local level = sliding.level(slide.charge)
+  if level > before then
+    fx.sound("tick", { to = bike, pitch = 0.8 + level * 0.3 })
+  end
+  if world.tick % 3 == 0 then
+    local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
+    local color = level > 0 and params(sliding.turbos[level]).color or "#8890a0"
+    fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
+  end
+end
+
+---@param bike Bike
+---@param dt number By the bike's own clock.
+local function update(bike, dt)
+  local p, slide, is_held = params(sliding.action), bike.state.slide, bike:holds(sliding.action)
+  local may_slide = bike.speed > p.min_speed and bike.input.brake == 0
+  if not slide then
+    if may_slide and bike.grounded and math.abs(bike.steer) > p.min_steer and bike:apply(sliding.effect) then
+      bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }
+    end
+    return
+  end
+  slide.air = bike.grounded and 0 or slide.air + dt
+  if not may_slide or slide.air >= p.air_time or not bike:has(sliding.effect) then
+    cancel(bike)
+  elseif is_held then
+    charge(bike, slide, dt)
+  else
+    cancel(bike)
+    local level = sliding.level(slide.charge)
+    if level > 0 then
+      sliding.give_turbo(bike, level)
+      world.emit(sliding.released, { bike = bike, level = level })
+    end
+  end
+end
+
+on.tick(function(dt)
+  for _, bike in ipairs(world.bikes) do
+    if bike.state.slide or bike:holds(sliding.action) then
+      update(bike, dt * bike:stat("tempo"))
+    end
+  end
+end)
+
+on.hit(cancel)
+on.rescue(cancel)
+
+on.draw(function(bike)
+  local slide = bike.state.slide
+  if slide then
+    local level = sliding.level(slide.charge)
+    local color = level > 0 and params(sliding.turbos[level]).color or "#aabcd6"
+    local full = params(sliding.turbos[#sliding.turbos]).charge
+    hud.gauge({ label = "DRIFT", value = slide.charge / full, text = ("★"):rep(level), color = color })
+  end
+end)
+
+return sliding
