@@ -55,14 +55,14 @@ impl Map {
         let half = course.arena / 2.0;
         pen.painter.rect_filled(Rect::from_two_pos(self.place(-half), self.place(half)), 0.0, PLATE);
         for prop in course.file.props.iter().take(MOST) {
-            let (centre, along) = (prop.at.vec3().truncate(), heading(prop.yaw()).truncate());
+            let (centre, along) = (prop.at.vec().truncate(), heading(prop.yaw()).truncate());
             let size = (prop.size().truncate() / 2.0).max(Vec2::splat(0.8 / self.scale));
             let corner = |[x, y]: [f32; 2]| self.place(centre + along * size.x * x + along.perp() * size.y * y);
             let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(corner);
             pen.painter.add(egui::Shape::convex_polygon(corners.into(), DIM.gamma_multiply(0.8), Stroke::NONE));
         }
         for pickup in course.file.pickups.iter().take(MOST) {
-            pen.painter.circle_filled(self.place(pickup.at.vec3().truncate()), 1.5, AMBER.gamma_multiply(0.8));
+            pen.painter.circle_filled(self.place(pickup.at.vec().truncate()), 1.5, AMBER.gamma_multiply(0.8));
         }
     }
 

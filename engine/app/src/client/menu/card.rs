@@ -35,7 +35,7 @@ pub(super) fn show(pen: &Pen, room: Rect, cx: &Context, entry: &Entry) {
     line(48.0, &figures(course, cx.launch.options.laps), 15.0, DIM);
     line(68.0, &author.map_or(entry.origin.clone(), |author| format!("By {author}")), 13.0, DIM);
     Map::draw(pen, course, Rect::from_min_max(rect.min + vec2(24.0, 104.0), rect.max - vec2(24.0, 46.0)));
-    if let Some(best) = cx.records.best(course) {
+    if let Some(best) = cx.records.best_ever(course) {
         let what = if course.is_stage() { "TIME" } else { "LAP" };
         line(height - 32.0, &format!("BEST {what}  {}", clock(best)), 16.0, AMBER);
     }

@@ -1,6 +1,7 @@
 //! The menus: pages of rows, which keys, a gamepad and the pointer all work alike.
 
 mod card;
+mod cards;
 mod fields;
 mod lobby;
 mod mods;
@@ -17,6 +18,7 @@ mod tracks;
 use pitlane_files::Stored;
 use pitlane_script::Game;
 use pitlane_sim::{Catalog, Seat};
+use winit::keyboard::KeyCode;
 
 use self::fields::Field;
 use self::lobby::Lobby;
@@ -27,7 +29,7 @@ pub(crate) use self::rows::{Choice, Page};
 pub(crate) use self::shop::Offer;
 use self::shop::{Deed, Done, Shop};
 use crate::client::hud::Pen;
-use crate::client::input::{Device, Nav, RIGHT_HALF, Signal, Source, Switch};
+use crate::client::input::{Button, Device, Nav, RIGHT_HALF, Signal, Source, Switch};
 use crate::client::preferences::Preferences;
 use crate::client::records::Records;
 use crate::client::stored;
@@ -98,7 +100,7 @@ impl Menu {
 
     /// Whether the pause menu's own page is in view.
     pub(crate) fn is_at_pause(&self) -> bool {
-        matches!(self.pages[..], [(Page::Pause, _)])
+        matches!(self.pages[..], [(Page::Pause | Page::Over, _)])
     }
 
     /// After the mods have changed.
@@ -134,7 +136,7 @@ impl Menu {
         let split = open("Split screen", "Two to four people, on gamepads or half a keyboard each.", Page::Lobby);
         let common = [
             open("Mods", "Switch mods on and off, and install more.", Page::Mods),
-            open("Options", "Keys, sound and graphics.", Page::Options),
+            open("Options", "Controls, sound, graphics and help with driving.", Page::Options),
             choose("Track editor", "Make a track of your own, or change the one that you chose.", Choice::Edit),
         ];
         let back = vec![Row::button("Back", "", Act::Back)];
@@ -148,7 +150,7 @@ impl Menu {
                 ];
                 (first.into_iter().chain(common).collect(), vec![choose("Quit", "", Choice::Quit)])
             }
-            Page::Pause => {
+            Page::Pause | Page::Over => {
                 let first = [
                     choose("Resume", "", Choice::Resume),
                     choose("Restart", "", Choice::Start),
@@ -166,6 +168,9 @@ impl Menu {
                 )
             }
             Page::Race => (setup::rows(cx, &mut self.tracks), back),
+            Page::Settings => (setup::settings(cx, false), back),
+            Page::Items => (setup::items(cx), back),
+            Page::Pad => (options::pad(cx, self.rebinding.as_deref()), back),
             Page::Tracks => (self.tracks.rows(cx), back),
             Page::Lobby => (Vec::new(), back),
             Page::Online => (self.online.rows(cx), back),
@@ -205,7 +210,10 @@ impl Menu {
         nav: Option<Nav>,
         cx: &mut Context,
     ) -> Option<Choice> {
-        if self.open().0 != Page::Lobby {
+        let is_invited = matches!(signal.pressed(), Some(Switch::Key(KeyCode::KeyT) | Switch::Button(Button::North)));
+        if self.open().0 == Page::Title && is_invited {
+            return introduce(cx);
+        } else if self.open().0 != Page::Lobby {
             return self.step(nav?, cx);
         } else if self.lobby.signal(source, signal, cx) == Some(Nav::Back) {
             self.lobby = Lobby::default();
@@ -214,6 +222,11 @@ impl Menu {
             self.pages.push((Page::Race, 0));
         }
         None
+    }
+
+    /// Chooses the track after the one that has been raced.
+    pub(crate) fn next_track(&mut self, cx: &mut Context) -> Option<Choice> {
+        self.act(&Act::Track, 1, cx)
     }
 
     fn step(&mut self, nav: Nav, cx: &mut Context) -> Option<Choice> {
@@ -260,6 +273,10 @@ impl Menu {
             Act::Back => return (!self.is_title()).then_some(Choice::Resume),
             Act::Mode => setup::step_mode(cx, step),
             Act::Track => self.tracks.step(cx, step),
+            Act::Laps => setup::step_laps(cx, step),
+            Act::Field => setup::step_field(cx, step),
+            Act::Item(_) => {}
+            Act::ResetButtons => cx.preferences.buttons.clear(),
             Act::TakeTrack(index) => match self.tracks.take(cx, *index) {
                 Ok(()) => _ = self.pages.pop(),
                 Err(message) => self.complaint = Some(message),
@@ -279,14 +296,14 @@ impl Menu {
                 Err(message) => self.complaint = Some(message),
             },
         }
-        if self.open().0 == Page::Race {
+        if matches!(self.open().0, Page::Race | Page::Settings) {
             cx.launch.recorded = None;
         }
-        if matches!(act, Act::Preference(_) | Act::ResetKeys) {
+        if matches!(act, Act::Preference(_) | Act::ResetKeys | Act::ResetButtons) {
             stored::save(cx.preferences);
         }
-        (matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Setting(_)) && self.complaint.is_none())
-            .then_some(Choice::Preview)
+        let is_new = matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Laps | Act::Field | Act::Setting(_));
+        (is_new && self.complaint.is_none()).then_some(Choice::Preview)
     }
 
     fn tweak(&mut self, id: &str, tweak: Tweak, cx: &Context) {
@@ -314,7 +331,15 @@ impl Menu {
 
     /// Gives the control that is waiting the key that was pressed. Going back leaves it as it is.
     pub(crate) fn rebind(&mut self, switch: Switch, catalog: &Catalog, preferences: &mut Stored<Preferences>) {
-        let Some(id) = self.rebinding.take().filter(|_| switch.nav() != Some(Nav::Back)) else { return };
+        let Some(id) = self.rebinding.take() else { return };
+        match (id.strip_prefix(options::PAD), switch) {
+            (Some(id), Switch::Button(button)) if button != Button::Start => {
+                preferences.rebind_button(catalog, id, button);
+                return stored::save(preferences);
+            }
+            (None, _) if switch.nav() != Some(Nav::Back) => {}
+            _ => return,
+        }
         match switch.name().filter(|_| matches!(switch, Switch::Key(_))) {
             Some(key) => {
                 match id.strip_prefix(RIGHT_HALF) {
@@ -342,6 +367,23 @@ impl Menu {
         let clicked = self.paint(&pen, &rows);
         let (side, (page, selected)) = (paint::side_panel(&pen), *self.open());
         match page {
+            Page::Title if let Some(mode) = setup::introduction(cx) => {
+                if cards::invitation(&pen, side, &mode) {
+                    return introduce(cx);
+                }
+            }
+            Page::Items if let Act::Item(index) = rows[selected].act => {
+                cards::item(&pen, side, &cx.game.world().catalog.items[index]);
+            }
+            Page::Race | Page::Settings
+                if let Act::Setting(id) = &rows[selected].act
+                    && let Some(class) = setup::class_of(cx, id) =>
+            {
+                cards::bike(&pen, side, cx, &class);
+            }
+            Page::Race if matches!(rows[selected].act, Act::Mode) || setup::mode(cx).extras().has_own_track => {
+                cards::mode(&pen, side, cx, &setup::mode(cx));
+            }
             Page::Race | Page::Tracks => {
                 let (offered, chosen) = self.tracks.on_offer(cx);
                 let shown = offered.get(if page == Page::Race { chosen } else { selected });
@@ -376,6 +418,13 @@ impl Menu {
         }
         self.step(clicked?, cx)
     }
+}
+
+fn introduce(cx: &mut Context) -> Option<Choice> {
+    let mode = setup::introduction(cx)?;
+    setup::take_mode(cx.launch, &mode);
+    (cx.launch.seats, cx.launch.recorded) = (Seat::party(1), None);
+    Some(Choice::Start)
 }
 
 /// One step either way round a list of `count`.

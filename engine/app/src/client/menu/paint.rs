@@ -118,6 +118,10 @@ fn heading(pen: &Pen, page: Page) -> f32 {
     let (text, size, top) = match page {
         Page::Title => ("PITLANE", 104.0, pen.screen.height() * 0.05),
         Page::Pause => ("PAUSED", 52.0, 44.0),
+        Page::Over => ("RACE OVER", 52.0, 44.0),
+        Page::Settings => ("MORE SETTINGS", 52.0, 44.0),
+        Page::Items => ("ITEMS", 52.0, 44.0),
+        Page::Pad => ("GAMEPAD", 52.0, 44.0),
         Page::Race => ("NEW RACE", 52.0, 44.0),
         Page::Tracks => ("TRACKS", 52.0, 44.0),
         Page::Lobby => ("SPLIT SCREEN", 52.0, 44.0),

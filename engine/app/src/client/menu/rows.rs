@@ -16,6 +16,9 @@ pub(crate) enum Choice {
     Resume,
     Rewind,
     Start,
+    NextTrack,
+    /// That of the race that has just been run.
+    Replay,
     /// Another track, mode or setting has been chosen.
     Preview,
     Title,
@@ -31,7 +34,12 @@ pub(crate) enum Choice {
 pub(crate) enum Page {
     Title,
     Pause,
+    /// The pause menu, once the race is over.
+    Over,
     Race,
+    /// The settings that are not featured.
+    Settings,
+    Items,
     Tracks,
     Lobby,
     Replays,
@@ -43,6 +51,7 @@ pub(crate) enum Page {
     Options,
     Keys,
     RightKeys,
+    Pad,
     Mods,
     /// One mod's own.
     Mod,
@@ -69,12 +78,17 @@ pub(super) enum Act {
     Pick(room::Pick),
     Mode,
     Track,
+    Laps,
+    Field,
+    /// Only shows an item, by its index.
+    Item(usize),
     /// By its place in the list.
     TakeTrack(usize),
     Setting(String),
     Preference(Preference),
     Rebind(String),
     ResetKeys,
+    ResetButtons,
     /// By its id.
     Mod(String),
     Tweak(Tweak),
@@ -103,6 +117,6 @@ impl Row {
     pub(super) fn steps(&self) -> bool {
         use Act::*;
         self.value.is_some()
-            && matches!(self.act, Pick(_) | Mode | Track | Setting(_) | Preference(_) | Mod(_) | Tweak(_))
+            && matches!(self.act, Pick(_) | Mode | Track | Laps | Field | Setting(_) | Preference(_) | Mod(_) | Tweak(_))
     }
 }

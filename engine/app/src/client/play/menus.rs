@@ -11,8 +11,8 @@ use crate::client::preferences::LastRace;
 use crate::client::seats::Plug;
 use crate::client::stored;
 use crate::common::installing::install;
-use crate::common::needs;
 use crate::common::terminal::{self, Failure};
+use crate::common::{needs, postcards, storage};
 
 impl Play {
     /// Passes a signal to its seat, and returns what it would mean in a menu. A gamepad that is unplugged pauses the race.
@@ -61,7 +61,8 @@ impl Play {
     }
 
     pub(crate) fn pause(&mut self) {
-        self.menu = Some(Menu::new(Page::Pause));
+        let is_over = self.seats.have_finished(&self.race.session.world());
+        self.menu = Some(Menu::new(if is_over { Page::Over } else { Page::Pause }));
     }
 
     pub(crate) fn work_menu(&mut self, source: Source, signal: Signal, nav: Option<Nav>) -> Option<Choice> {
@@ -159,8 +160,11 @@ impl Play {
         self.menu.get_or_insert_with(|| Menu::new(Page::Pause)).complaint = Some(failure.into_message());
     }
 
-    /// Installs a mod or a track that was dropped on the window. At the title, a track that it brings becomes the chosen one.
+    /// Installs a mod, a track or a postcard that was dropped on the window. At the title, a track that it brings becomes the chosen one.
     pub(crate) fn install(&mut self, path: &Path) {
+        if let Some(file) = self.race.launch.storage.as_ref().filter(|_| postcards::is_one(path)) {
+            return self.toast.say(storage::receive(path, file).unwrap_or_else(|why| why));
+        }
         let installed = install(&self.race.launch.selection, path);
         let said = installed.as_ref().map_or_else(String::clone, |it| it.news.clone());
         let (track, lacks) = installed.map(|it| (it.track, it.lacks)).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pitlane_files::{describe_size, write_atomically};
+use pitlane_files::{describe_size, printable, write_atomically};
 use pitlane_index::{Change, Errand, Given, Market, Plan, Wish, download};
 use pitlane_mods::{MANIFEST, is_web_address, mods_at};
 use pitlane_script::Scripts;
@@ -12,7 +12,8 @@ use super::Counter;
 use super::meter::meter;
 use crate::cli::mods_args::Rehearsal;
 use crate::common::installing::{carry_out, is_track, lacking, only_track, zips_at};
-use crate::common::{needs, terminal, tracks};
+use crate::common::postcards::{self, Postcard};
+use crate::common::{needs, storage, terminal, tracks};
 
 /// A folder that only shares its name with a mod's id is not what is meant.
 fn is_on_disk(text: &str) -> bool {
@@ -53,6 +54,7 @@ impl Counter {
             }
             let as_typed = |message: String| message.replace(&*path.to_string_lossy(), text);
             match is_track(&path) {
+                _ if postcards::is_one(&path) && files.len() == 1 => return self.deliver(&path, rehearsal),
                 true if files.len() == 1 => return self.install_track(&path, rehearsal).map_err(as_typed),
                 true => return Err(format!("{text}: install a track with a command of its own")),
                 false => zips.extend(zips_at(&path).map_err(as_typed)?),
@@ -74,6 +76,15 @@ impl Counter {
             }
             _ => self.change(&market, &whole, rehearsal),
         }
+    }
+
+    fn deliver(&self, postcard: &Path, Rehearsal { dry_run }: Rehearsal) -> Result<(), String> {
+        let line = match dry_run {
+            true => format!("would deliver {}", Postcard::open(postcard).map_err(|it| it.to_string())?.name),
+            false => storage::receive(postcard, &storage::usual_file().ok_or("this system has no data folder")?)?,
+        };
+        self.answer(json!({ "dry_run": dry_run, "changes": [] }), [printable(&line)]);
+        Ok(())
     }
 
     fn install_track(&self, path: &Path, rehearsal: Rehearsal) -> Result<(), String> {
