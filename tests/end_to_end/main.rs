@@ -19,6 +19,7 @@ mod mistakes;
 mod nearby;
 mod online;
 mod packs;
+mod racing;
 mod relay;
 mod replay;
 mod seats;

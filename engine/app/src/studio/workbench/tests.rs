@@ -29,6 +29,55 @@ fn a_gamepad_alone_goes_from_the_title_to_a_chosen_race_and_pauses_it() {
 }
 
 #[test]
+fn a_new_player_is_offered_the_school_once_and_the_choices_for_a_race_are_remembered() {
+    use Button::*;
+    let mut bench = bench().with_title();
+    bench.play.preferences.last_race = None;
+    press(&mut bench, &[North]);
+    assert_eq!((bench.play.race.session.world().race.mode.id(), bench.play.menu.is_none()), ("school:school", true));
+    bench.choose(Choice::Title);
+    press(&mut bench, &[North, South]);
+    // Past the mode, the track and three settings, to the laps and the field.
+    press(&mut bench, &[DPadDown; 6]);
+    press(&mut bench, &[DPadRight, DPadRight, DPadDown, DPadLeft]);
+    press(&mut bench, &[DPadUp; 7]);
+    press(&mut bench, &[South]);
+    let again = bench.play.preferences.last_race.clone().unwrap().again(Launch::stock()).start().ok().unwrap();
+    for world in [bench.play.race.session.world(), again.world()] {
+        assert_eq!((world.race.mode.id(), world.race.laps, world.bikes.len()), ("base:race", 2, 4));
+    }
+}
+
+#[test]
+fn a_gamepad_rebinds_its_own_buttons_and_one_that_is_taken_swaps() {
+    use Button::*;
+    let mut bench = bench();
+    press(&mut bench, &[Start, DPadUp, DPadUp, DPadUp, DPadUp, South, DPadDown, DPadDown, DPadDown, South]);
+    press(&mut bench, &[DPadDown, DPadDown, South, South, East, East, East]);
+    run_for(&mut bench, 200);
+    bench.signal(Source::Pad(0), Signal::Switch(Switch::Button(South), true));
+    assert_eq!((throttles(&mut bench), &*bench.play.preferences.buttons["fire"]), (vec![1.0], "right_trigger"));
+}
+
+#[test]
+fn the_results_offer_the_next_track_and_the_replay() {
+    use Button::*;
+    let finished = || {
+        let mut launch = Launch::stock();
+        launch.exec.push("race.finish()".into());
+        let mut bench = Workbench::new(launch, true).ok().unwrap();
+        (0..5).for_each(|_| run_for(&mut bench, 60));
+        bench
+    };
+    let mut bench = finished();
+    press(&mut bench, &[DPadRight, South]);
+    assert_eq!((&*bench.play.race.course().name, bench.play.menu.is_none()), ("Mesa", true));
+    let mut bench = finished();
+    press(&mut bench, &[DPadRight, DPadRight, South]);
+    assert!(bench.review.is_some() && bench.play.race.session.now() == 0);
+}
+
+#[test]
 fn the_camera_the_hud_and_the_frame_rate_never_change_the_race() {
     let hash = |frame: usize, watched: bool| {
         let (mut bench, egui) = (bench(), egui::Context::default());
