@@ -34,7 +34,9 @@ fn a_cup_goes_from_the_title_to_the_podium_and_its_trophy_is_there_after_a_resta
     assert_eq!(stored(&desk)["storage"]["cups"]["cups:coast"]["street, normal"], 1);
     let again = "race --mod cups --mode cups:coast --seconds 0.1 --storage data/pitlane/storage.json --exec";
     let mut command = desk.command(again);
-    Finished::of(command.arg("cups: print('trophy', storage['cups:coast']['street, normal'])")).exits(0).says("trophy\t1");
+    Finished::of(command.arg("cups: print('trophy', storage['cups:coast']['street, normal'])"))
+        .exits(0)
+        .says("trophy\t1");
 }
 
 #[test]

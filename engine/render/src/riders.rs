@@ -105,7 +105,8 @@ impl Scene {
             Shape::Bubble | Shape::Sphere => {
                 // Just before the camera it would hide the road, so there it shrinks onto the bike and thins out.
                 let distant = ((self.camera.eye.distance(position) - 8.0) / 6.0).clamp(0.0, 1.0);
-                let (opacity, glow) = (look.opacity.min(0.7) * (0.3 + 0.7 * distant), look.glow * (0.4 + 0.6 * distant));
+                let (opacity, glow) =
+                    (look.opacity.min(0.7) * (0.3 + 0.7 * distant), look.glow * (0.4 + 0.6 * distant));
                 let (clear, scale) = (Look { opacity, glow, ..*look }, scale * (0.8 + 0.2 * distant));
                 let rotation = Quat::from_rotation_z(self.time * 0.7) * Quat::from_rotation_x(0.5);
                 self.add_dressed(&clear, dress, position, rotation, look.size.unwrap_or(3.7) * scale.x);

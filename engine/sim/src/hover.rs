@@ -72,7 +72,11 @@ impl World {
                 let towards = (other.position - bike.position).normalize_or_zero();
                 let (mine, theirs) = (before[i].dot(towards), -before[j].dot(towards));
                 let pushed_back = push.dot(towards) < -0.5;
-                if pushed_back && push.length() >= 1.0 && mine + theirs > 1.0 && (mine > theirs || (mine == theirs && i < j)) {
+                if pushed_back
+                    && push.length() >= 1.0
+                    && mine + theirs > 1.0
+                    && (mine > theirs || (mine == theirs && i < j))
+                {
                     self.events.push(Event::Ram { bike: other.id, by: bike.id, speed: mine + theirs });
                 }
             }

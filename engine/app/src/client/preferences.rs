@@ -100,7 +100,8 @@ impl LastRace {
             scripts.catalog().and_then(|it| it.settings.get(id)).is_some_and(|setting| setting.parse(text).is_ok())
         };
         options.settings = self.settings.into_iter().filter(is_valid).collect();
-        (options.laps, options.bikes) = (self.laps.map(|it| it.clamp(1, 999)), self.bikes.map(|it| it.clamp(1, MAX_BIKES)));
+        (options.laps, options.bikes) =
+            (self.laps.map(|it| it.clamp(1, 999)), self.bikes.map(|it| it.clamp(1, MAX_BIKES)));
         if scripts.mode(self.mode.as_deref()).is_ok() {
             (options.mode, launch.track) = (self.mode, self.track);
         }
@@ -160,7 +161,8 @@ impl Preferences {
     /// Notes what a key types. Returns whether that is news.
     pub(crate) fn learn(&mut self, key: &str, typed: char) -> bool {
         let label = typed.to_uppercase().to_string();
-        let is_news = self.label(key) != label && !typed.is_whitespace() && !key.ends_with(|c: char| c.is_ascii_digit());
+        let is_news =
+            self.label(key) != label && !typed.is_whitespace() && !key.ends_with(|c: char| c.is_ascii_digit());
         if is_news {
             self.key_labels.insert(key.to_owned(), label);
         }

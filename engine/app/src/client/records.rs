@@ -115,7 +115,12 @@ mod tests {
         let mut records = Records { best_laps: [(key(&course), 25.0)].into(), ..Records::default() };
         let set = |id: &str, value: &str| conditions(|it| it.options.settings.push((id.into(), value.into())));
         let only = |id: &str| conditions(|it| it.selection.only = Some(vec![id.into()]));
-        for (seconds, it) in [(20.0, set("cups:speed", "orbital")), (30.0, conditions(|_| {})), (31.0, set("guns:class", "wasp")), (32.0, only("hazards"))] {
+        for (seconds, it) in [
+            (20.0, set("cups:speed", "orbital")),
+            (30.0, conditions(|_| {})),
+            (31.0, set("guns:class", "wasp")),
+            (32.0, only("hazards")),
+        ] {
             assert!(records.enter(&course, it, seconds));
         }
         assert_eq!((records.best(&course, &only("circuits")), records.best_ever(&course)), (Some(32.0), Some(25.0)));

@@ -31,7 +31,8 @@ pub(super) fn post(before: &Keepings, after: &Keepings, storage: &Path) -> Resul
     for (id, own) in after.as_object().into_iter().flatten() {
         let all = own["outbox"].as_object().into_iter().flatten();
         for (name, data) in all.filter(|(name, data)| before[id]["outbox"][name] != **data).take(100) {
-            let plain: String = name.chars().map(|c| if c.is_alphanumeric() || c == '.' { c } else { '-' }).take(60).collect();
+            let plain: String =
+                name.chars().map(|c| if c.is_alphanumeric() || c == '.' { c } else { '-' }).take(60).collect();
             let file = storage.with_file_name("outbox").join(format!("{id}-{plain}.{ENDING}"));
             let card = Postcard { version: 1, mod_id: id.clone(), name: name.clone(), data: data.clone() };
             write_atomically(&file, json!(card).to_string() + "\n")?;

@@ -271,7 +271,9 @@ pub(super) fn topic() -> Topic {
     );
     let doc = "Tells the rider what to do. In braces, a control stands for the key or button that they have for it: `{throttle}`, \
                `{brake}`, `{steer}`, `{fire}`, `{interact}`, `{behind}`, `{rescue}`, or an action's id.";
-    api.function(Draw, "prompt(text)", doc, |cx: Cx, text: String| add_to_drawing(cx, |drawing| drawing.prompts.push(text)));
+    api.function(Draw, "prompt(text)", doc, |cx: Cx, text: String| {
+        add_to_drawing(cx, |drawing| drawing.prompts.push(text))
+    });
     let doc = "Adds a line to the card that the title's menu shows for the mode that is running, such as a trophy.";
     api.function(Draw, "summary(options)", doc, |cx: Cx, it: HudSummary| {
         add_to_drawing(cx, |drawing| drawing.summary.push((it.text, it.icon.map(|icon| (icon, it.color)))))

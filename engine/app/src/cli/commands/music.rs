@@ -15,14 +15,16 @@ pub(crate) fn run(args: &MusicArgs) -> Outcome {
             let catalog = load(&selection(args.mods.only()))?.catalog().cloned();
             let themes = catalog.as_ref().map_or(&[][..], |catalog| catalog.themes());
             let theme = themes.iter().find(|theme| theme.id == *name || theme.id == format!("base:{name}"));
-            let unknown = || format!("there is no theme `{name}`{}", did_you_mean(name, themes.iter().map(|it| &it.id)));
+            let unknown =
+                || format!("there is no theme `{name}`{}", did_you_mean(name, themes.iter().map(|it| &it.id)));
             theme.ok_or_else(unknown)?.tune.clone().ok_or(format!("the theme `{name}` has no `tune`"))?
         }
         None => menu_tune(),
     };
     let (stems, rate) = (compose(&tune), if args.last_lap { (f64::from(RATE) * RISEN) as u32 } else { RATE });
     let frames = stems.main.iter().zip(&stems.rise).map(|(main, rise)| *main + *rise * f32::from(args.last_lap));
-    let spec = hound::WavSpec { channels: 2, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec =
+        hound::WavSpec { channels: 2, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut file = std::io::Cursor::new(Vec::new());
     let write = || {
         let mut wav = hound::WavWriter::new(&mut file, spec)?;

@@ -107,7 +107,8 @@ impl Callouts {
         }
         collecting(pen, world, rider, &keys.label("interact"));
         // The feed starts below any panel that is in its place.
-        let column = Rect::from_min_size(pen.screen.right_top() + vec2(-360.0, 136.0), vec2(360.0, 27.0 * FEED_LINES as f32));
+        let column =
+            Rect::from_min_size(pen.screen.right_top() + vec2(-360.0, 136.0), vec2(360.0, 27.0 * FEED_LINES as f32));
         let panels = super::widgets::panels(pen, &drawn.widgets).into_iter().filter(|panel| panel.intersects(column));
         let top = panels.map(|panel| panel.bottom() + 34.0).fold(column.top(), f32::max);
         for (row, message) in self.feed.iter().filter(|_| drawn.shows(HudPart::Feed)).enumerate() {

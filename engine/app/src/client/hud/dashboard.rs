@@ -14,7 +14,14 @@ use crate::common::wording::clock;
 const LISTED: [usize; 2] = [8, 4];
 
 /// Returns a slot that was clicked. The map makes way for the mods' panels.
-pub(super) fn show(pen: &Pen, world: &World, player: &Bike, keymap: &Keymap, drawn: &Drawing, gaps: &Gaps) -> Option<usize> {
+pub(super) fn show(
+    pen: &Pen,
+    world: &World,
+    player: &Bike,
+    keymap: &Keymap,
+    drawn: &Drawing,
+    gaps: &Gaps,
+) -> Option<usize> {
     let (area, has_laps) = (pen.screen.shrink(MARGIN), world.race.mode.laps && world.terrain.course.road.is_some());
     let has_place = has_laps && drawn.shows(HudPart::Place);
     if has_place {
@@ -122,10 +129,7 @@ fn standings(pen: &Pen, world: &World, player: &Bike, gaps: &Gaps, corner: Pos2)
     let (bikes, listed) = (world.standings(), LISTED[usize::from(pen.is_split())]);
     let first = (player.place as usize).saturating_sub(listed / 2 + 1).min(bikes.len().saturating_sub(listed));
     for (row, bike) in bikes.iter().skip(first).take(listed).enumerate() {
-        let rect = Rect::from_min_size(
-            corner + vec2(-4.0, row as f32 * 24.0),
-            vec2(170.0, 21.0),
-        );
+        let rect = Rect::from_min_size(corner + vec2(-4.0, row as f32 * 24.0), vec2(170.0, 21.0));
         pen.plate(
             rect,
             if bike.id == player.id { Color32::from_rgba_premultiplied(8, 70, 104, 215) } else { PLATE },
@@ -179,7 +183,8 @@ fn slots(pen: &Pen, player: &Bike, keymap: &Keymap, foot: Pos2) -> Option<usize>
     let shown = player.slots.iter().enumerate().filter(|(slot, stack)| *slot == 0 || stack.is_some());
     for (column, (slot, stack)) in shown.rev().enumerate() {
         let centre = foot + vec2(-28.0 - column as f32 * PITCH, -HULL_SIZE.y / 2.0);
-        let (rect, armed) = (Rect::from_center_size(centre, vec2(56.0, HULL_SIZE.y)), player.armed_slot() == Some(slot));
+        let (rect, armed) =
+            (Rect::from_center_size(centre, vec2(56.0, HULL_SIZE.y)), player.armed_slot() == Some(slot));
         let edge = stack
             .as_ref()
             .filter(|_| armed)

@@ -5,9 +5,9 @@ mod cursor;
 mod dashboard;
 mod gaps;
 mod map;
-mod prompts;
 mod overlay;
 mod pen;
+mod prompts;
 mod results;
 mod screen_effects;
 mod split;
@@ -15,7 +15,10 @@ mod widgets;
 
 pub(crate) use map::Map;
 pub(crate) use overlay::{MEND_IT, errors, errors_with_advice, toast};
-pub(crate) use pen::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, avoids_green, heavy, install_style, set_avoids_green, tint, without_green};
+pub(crate) use pen::{
+    ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, avoids_green, heavy, install_style, set_avoids_green, tint,
+    without_green,
+};
 use pitlane_render::Camera;
 use pitlane_script::{Drawing, DrawnResults, HudPart};
 use pitlane_sim::{Bike, BikeId, Command, Event, Phase, World};
@@ -79,13 +82,7 @@ impl Hud {
         }
     }
 
-    pub(crate) fn show(
-        &mut self,
-        pen: &Pen,
-        sight: &Sight,
-        keys: &Keymap,
-        preferences: &Preferences,
-    ) -> Clicks {
+    pub(crate) fn show(&mut self, pen: &Pen, sight: &Sight, keys: &Keymap, preferences: &Preferences) -> Clicks {
         let &Sight { world, rider, drawn, .. } = sight;
         let is_done = shows_results(world, rider) && drawn.shows(HudPart::Results);
         if is_done && pen.is_split() {

@@ -8,7 +8,9 @@ use crate::client::input::Keymap;
 /// Words, and where `{control}` stood that control's key.
 fn pieces(text: &str, keys: &Keymap) -> Vec<(String, bool)> {
     let (mut all, mut rest) = (Vec::new(), text);
-    while let Some((before, (id, after))) = rest.split_once('{').and_then(|(it, rest)| Some((it, rest.split_once('}')?))) {
+    while let Some((before, (id, after))) =
+        rest.split_once('{').and_then(|(it, rest)| Some((it, rest.split_once('}')?)))
+    {
         let label = Some(keys.label(id)).filter(|label| !label.is_empty()).unwrap_or("(no key)".into());
         all.extend([(before.to_owned(), false), (label, true)]);
         rest = after;

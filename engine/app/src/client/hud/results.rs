@@ -71,8 +71,10 @@ pub(super) fn show(
     footer: &str,
 ) {
     let is_ours = |row: &Row| row.bike.is_some_and(|bike| rider.map_or(bike.is_player, |rider| rider.id == bike.id));
-    let ((columns, mut rows), drops) =
-        (contents(world, own), crate::common::telemetry::summary(world).filter(|_| own.is_none() && world.race.mode.teams == Some(1)));
+    let ((columns, mut rows), drops) = (
+        contents(world, own),
+        crate::common::telemetry::summary(world).filter(|_| own.is_none() && world.race.mode.teams == Some(1)),
+    );
     let mut others = ROWS.saturating_sub(rows.iter().filter(|row| is_ours(row)).count());
     rows.retain(|row| is_ours(row) || others.checked_sub(1).inspect(|left| others = *left).is_some());
     let (title, is_win) = match (rider, world.standings().first()) {
@@ -101,8 +103,9 @@ pub(super) fn show(
         if is_win { AMBER } else { WHITE },
         size.x - 40.0,
     );
-    let lap = record
-        .map(|(lap, is_new)| format!("  ·  {} {}", if is_new { "YOUR BEST LAP YET" } else { "your best lap" }, clock(lap)));
+    let lap = record.map(|(lap, is_new)| {
+        format!("  ·  {} {}", if is_new { "YOUR BEST LAP YET" } else { "your best lap" }, clock(lap))
+    });
     let subtitle = format!("{}  ·  {}{}", world.terrain.course.name, world.race.mode.name, lap.unwrap_or_default());
     let color = if record.is_some_and(|(_, is_new)| is_new) { AMBER } else { DIM };
     pen.fitted(panel.center_top() + vec2(0.0, 62.0), Align2::CENTER_TOP, &subtitle, 16.0, color, size.x - 40.0);
@@ -143,7 +146,14 @@ pub(super) fn show(
         }
     }
     if let Some(drops) = &drops {
-        pen.fitted(panel.center_top() + vec2(0.0, 142.0 + ROW_HEIGHT * rows.len() as f32), Align2::CENTER_CENTER, drops, 14.0, DIM, size.x - 30.0);
+        pen.fitted(
+            panel.center_top() + vec2(0.0, 142.0 + ROW_HEIGHT * rows.len() as f32),
+            Align2::CENTER_CENTER,
+            drops,
+            14.0,
+            DIM,
+            size.x - 30.0,
+        );
     }
     pen.text(panel.center_bottom() - vec2(0.0, 28.0), Align2::CENTER_CENTER, footer, 16.0, ACCENT);
 }

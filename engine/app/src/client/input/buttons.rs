@@ -56,7 +56,8 @@ impl Preferences {
     pub(crate) fn rebind_button(&mut self, catalog: &Catalog, id: &str, button: Button) {
         let all = self.pad(catalog);
         let old = all.iter().find(|(own, _)| own == id).and_then(|(_, old)| *old).map_or("", <&str>::from);
-        self.buttons.extend(all.into_iter().filter(|(_, its)| *its == Some(button)).map(|(other, _)| (other, old.into())));
+        self.buttons
+            .extend(all.into_iter().filter(|(_, its)| *its == Some(button)).map(|(other, _)| (other, old.into())));
         self.buttons.insert(id.to_owned(), <&str>::from(button).to_owned());
     }
 }

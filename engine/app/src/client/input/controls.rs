@@ -204,7 +204,8 @@ mod tests {
     #[test]
     fn a_gamepads_buttons_and_dead_zone_can_be_changed_and_a_key_goes_by_what_it_types() {
         let scripts = load(&Launch::stock().selection).ok().unwrap();
-        let (catalog, mut preferences, mut controls) = (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
+        let (catalog, mut preferences, mut controls) =
+            (scripts.catalog().unwrap(), Preferences::default(), Controls::default());
         preferences.rebind_button(catalog, "throttle", Button::South);
         preferences.dead_zone = 0.4;
         [("W", 'z'), ("1", '&'), ("Space", ' ')].iter().for_each(|(key, typed)| _ = preferences.learn(key, *typed));

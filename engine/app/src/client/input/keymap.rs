@@ -103,7 +103,8 @@ pub(crate) struct Keymap {
 impl Keymap {
     pub(crate) fn new(device: Device, catalog: &Catalog, preferences: &Preferences) -> Self {
         let keys = preferences.bindings(catalog).map(|binding| (binding.id.to_owned(), binding.key.to_owned()));
-        let (buttons, labels, dead_zone) = (preferences.pad(catalog), preferences.key_labels.clone(), preferences.dead_zone);
+        let (buttons, labels, dead_zone) =
+            (preferences.pad(catalog), preferences.key_labels.clone(), preferences.dead_zone);
         let whole = Self { device, is_on_pad: false, dead_zone, keys: keys.collect(), buttons, labels };
         match device {
             Device::All => whole,

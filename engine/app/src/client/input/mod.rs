@@ -7,8 +7,8 @@ mod help;
 mod keymap;
 mod signal;
 
+pub(crate) use self::help::helped;
 pub(crate) use controls::Controls;
 pub(crate) use gamepad::Gamepads;
 pub(crate) use keymap::{Device, Keymap, RIGHT_HALF};
 pub(crate) use signal::{Button, Nav, Signal, Source, Switch};
-pub(crate) use self::help::helped;

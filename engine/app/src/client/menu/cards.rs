@@ -52,7 +52,8 @@ pub(super) fn bike(pen: &Pen, room: Rect, cx: &Context, class: &Def<Class>) {
         stats.map(|stat| class.stats.of(stat)).into_iter().chain([class.hull]).collect::<Vec<f64>>()
     };
     let names = ["SPEED", "THRUST", "TURNING", "GRIP", "HULL"];
-    let (room, catalog) = (frame(pen, room, &class.name, &class.extras().description, 5), cx.game.world().catalog.clone());
+    let (room, catalog) =
+        (frame(pen, room, &class.name, &class.extras().description, 5), cx.game.world().catalog.clone());
     for (index, (name, own)) in names.into_iter().zip(figures(class)).enumerate() {
         let rivals = catalog.classes.iter().filter(|it| !it.extras().is_unselectable);
         let (best, rect) = (rivals.map(|it| figures(it)[index]).fold(own, f64::max), line(room, index));

@@ -302,7 +302,8 @@ impl Menu {
         if matches!(act, Act::Preference(_) | Act::ResetKeys | Act::ResetButtons) {
             stored::save(cx.preferences);
         }
-        let is_new = matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Laps | Act::Field | Act::Setting(_));
+        let is_new =
+            matches!(act, Act::Mode | Act::Track | Act::TakeTrack(_) | Act::Laps | Act::Field | Act::Setting(_));
         (is_new && self.complaint.is_none()).then_some(Choice::Preview)
     }
 

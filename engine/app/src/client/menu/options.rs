@@ -65,8 +65,18 @@ pub(super) fn rows(preferences: &Preferences) -> Vec<Row> {
         row("Volume", &percent(preferences.volume), "", Preference::Volume),
         row("Music", &percent(preferences.music), "Its share of the volume.", Preference::Music),
         Row::button("Gamepad", "Its buttons, dead zone and rumble.", Act::Open(Page::Pad)),
-        row("Auto throttle", on_or_off(preferences.auto_throttle), "Full throttle unless you brake.", Preference::AutoThrottle),
-        row("Steering help", on_or_off(preferences.steering_help), "Steers you away from walls and edges.", Preference::SteeringHelp),
+        row(
+            "Auto throttle",
+            on_or_off(preferences.auto_throttle),
+            "Full throttle unless you brake.",
+            Preference::AutoThrottle,
+        ),
+        row(
+            "Steering help",
+            on_or_off(preferences.steering_help),
+            "Steers you away from walls and edges.",
+            Preference::SteeringHelp,
+        ),
         row(
             "Quality",
             &format!("{:?}", preferences.quality),
@@ -81,8 +91,18 @@ pub(super) fn rows(preferences: &Preferences) -> Vec<Row> {
             "No camera shake, roll or zoom, and no speed lines.",
             Preference::ReducedMotion,
         ),
-        row("Blue for green", on_or_off(preferences.avoid_green), "Nothing then relies on telling red from green.", Preference::AvoidGreen),
-        row("Pause when away", on_or_off(preferences.pause_unfocused), "Pauses a race when another window takes the keyboard.", Preference::PauseUnfocused),
+        row(
+            "Blue for green",
+            on_or_off(preferences.avoid_green),
+            "Nothing then relies on telling red from green.",
+            Preference::AvoidGreen,
+        ),
+        row(
+            "Pause when away",
+            on_or_off(preferences.pause_unfocused),
+            "Pauses a race when another window takes the keyboard.",
+            Preference::PauseUnfocused,
+        ),
     ]
 }
 
@@ -93,13 +113,26 @@ pub(super) fn pad(cx: &Context, waiting: Option<&str>) -> Vec<Row> {
         let name = name.or_else(|| Some(&catalog.actions.get(&id)?.name)).unwrap_or(&id).to_owned();
         let id = format!("{PAD}{id}");
         let label = if waiting == Some(&id) { "press a button" } else { button.map_or("none", Button::label) };
-        Row::choice(&name, label, "A button that is taken swaps with this one. Start keeps it as it is.", Act::Rebind(id))
+        Row::choice(
+            &name,
+            label,
+            "A button that is taken swaps with this one. Start keeps it as it is.",
+            Act::Rebind(id),
+        )
     });
     let feel = [
-        row("Dead zone", &percent(preferences.dead_zone), "Raise it if the bike steers by itself.", Preference::DeadZone),
+        row(
+            "Dead zone",
+            &percent(preferences.dead_zone),
+            "Raise it if the bike steers by itself.",
+            Preference::DeadZone,
+        ),
         row("Rumble", &percent(preferences.rumble), "", Preference::Rumble),
     ];
-    feel.into_iter().chain(buttons).chain([Row::button("Reset all", "Go back to the usual buttons.", Act::ResetButtons)]).collect()
+    feel.into_iter()
+        .chain(buttons)
+        .chain([Row::button("Reset all", "Go back to the usual buttons.", Act::ResetButtons)])
+        .collect()
 }
 
 pub(super) fn keys(cx: &Context, waiting: Option<&str>) -> Vec<Row> {

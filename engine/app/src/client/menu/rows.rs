@@ -117,6 +117,9 @@ impl Row {
     pub(super) fn steps(&self) -> bool {
         use Act::*;
         self.value.is_some()
-            && matches!(self.act, Pick(_) | Mode | Track | Laps | Field | Setting(_) | Preference(_) | Mod(_) | Tweak(_))
+            && matches!(
+                self.act,
+                Pick(_) | Mode | Track | Laps | Field | Setting(_) | Preference(_) | Mod(_) | Tweak(_)
+            )
     }
 }

@@ -27,7 +27,8 @@ pub(super) fn set(launch: &mut Launch, setting: &Def<Setting>, value: &Data) {
 pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
     let (players, mode, options) = (cx.launch.seats.len(), mode(cx), &cx.launch.options);
     let start = if players > 1 { format!("Start with {players} players") } else { "Start".to_owned() };
-    let mut rows = vec![Row::button(&start, "", Act::Choose(Choice::Start)), Row::choice("Mode", &mode.name, "", Act::Mode)];
+    let mut rows =
+        vec![Row::button(&start, "", Act::Choose(Choice::Start)), Row::choice("Mode", &mode.name, "", Act::Mode)];
     let is_free = !mode.extras().has_own_track;
     if is_free {
         rows.push(tracks.row(cx));
@@ -77,7 +78,8 @@ fn field(cx: &Context) -> usize {
 
 pub(super) fn step_field(cx: &mut Context, step: i32) {
     let fewest = cx.launch.seats.len().max(1);
-    cx.launch.options.bikes = Some(field(cx).saturating_add_signed(step as isize).clamp(fewest, MOST_BIKES.max(fewest)));
+    cx.launch.options.bikes =
+        Some(field(cx).saturating_add_signed(step as isize).clamp(fewest, MOST_BIKES.max(fewest)));
 }
 
 /// Before the first number comes the track's own.

@@ -123,7 +123,13 @@ impl Play {
                 }
             }
             Choice::Install(path) => self.install(path),
-            Choice::Start | Choice::NextTrack | Choice::Preview | Choice::Watch(_) | Choice::Online(_) | Choice::Edit | Choice::Quit => {}
+            Choice::Start
+            | Choice::NextTrack
+            | Choice::Preview
+            | Choice::Watch(_)
+            | Choice::Online(_)
+            | Choice::Edit
+            | Choice::Quit => {}
         }
         is_new
     }

@@ -40,7 +40,13 @@ fn stems(tune: &Tune) -> [StaticSoundData; 2] {
 
 impl Band {
     /// `None` stops it.
-    pub(super) fn play(&mut self, manager: &mut AudioManager<impl Backend>, tune: Option<&Tune>, volume: f32, has_risen: bool) {
+    pub(super) fn play(
+        &mut self,
+        manager: &mut AudioManager<impl Backend>,
+        tune: Option<&Tune>,
+        volume: f32,
+        has_risen: bool,
+    ) {
         if self.tune.as_ref() != tune {
             self.playing.drain(..).for_each(|mut stem| stem.stop(over(0.6)));
             self.tune = tune.cloned();

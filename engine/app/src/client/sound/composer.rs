@@ -58,7 +58,10 @@ impl Score<'_> {
             Pad => (degree.rem_euclid(3) - 1) as f32 * 0.6,
             _ => 0.0,
         };
-        tape.play(instrument, Note { start: at * self.step, length: (steps * self.step as f32) as usize, pitch, level, pan });
+        tape.play(
+            instrument,
+            Note { start: at * self.step, length: (steps * self.step as f32) as usize, pitch, level, pan },
+        );
     }
 
     fn rhythm_section(&self, tape: &mut Tape, at: usize) {
@@ -89,7 +92,10 @@ impl Score<'_> {
             let (mut dice, mut degree) = (u64::from(self.tune.seed) * 3 + variation + 1, 4);
             for (offset, _) in rhythm.match_indices('x') {
                 dice = dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-                let (at, length) = (phrase * 2 * STEPS + offset, 1 + rhythm[offset + 1..].bytes().take_while(|it| *it == b'-').count());
+                let (at, length) = (
+                    phrase * 2 * STEPS + offset,
+                    1 + rhythm[offset + 1..].bytes().take_while(|it| *it == b'-').count(),
+                );
                 degree = (degree + [-2, -1, -1, 1, 1, 2][(dice >> 40) as usize % 6]).clamp(0, 8);
                 // A note that is long, or on the beat, belongs to the chord.
                 if length > 2 || at % 4 == 0 {
@@ -119,7 +125,8 @@ pub(crate) fn compose(tune: &Tune) -> Stems {
         score.play(&mut rise, Pluck, at, 0.7, score.arpeggio(at + 3) + 7, 0.05);
         (at % 4 == 0).then(|| score.play(&mut rise, Snare, at, 0.8, 0, 0.13));
     }
-    for (part, (at, steps, degree)) in (0..4).flat_map(|part| score.melody().into_iter().map(move |note| (part, note))) {
+    for (part, (at, steps, degree)) in (0..4).flat_map(|part| score.melody().into_iter().map(move |note| (part, note)))
+    {
         let (tape, octave) = if part % 2 == 1 { (&mut voices, 14) } else { (&mut rise, 21) };
         score.play(tape, Lead, part * 8 * STEPS + at, steps, octave + degree + if tune.key < 6 { 7 } else { 0 }, 0.1);
     }

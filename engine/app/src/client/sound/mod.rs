@@ -82,8 +82,15 @@ impl<B: Backend<Settings: Default>> Audio<B> {
     pub(crate) fn play_music(&mut self, race: Option<&World>, share: f32) {
         let (file, volume) = (race.and_then(music_of), self.volume * share);
         let tune = race.map_or(Some(composer::menu_tune()), |world| theme_of(world)?.tune.clone());
-        let is_last = |world: &World| world.race.mode.laps && world.race.laps > 1 && world.players().any(|it| it.lap() >= world.race.laps);
-        self.band.play(&mut self.manager, tune.as_ref().filter(|_| file.is_none() && volume > 0.0), volume, race.is_some_and(is_last));
+        let is_last = |world: &World| {
+            world.race.mode.laps && world.race.laps > 1 && world.players().any(|it| it.lap() >= world.race.laps)
+        };
+        self.band.play(
+            &mut self.manager,
+            tune.as_ref().filter(|_| file.is_none() && volume > 0.0),
+            volume,
+            race.is_some_and(is_last),
+        );
         self.jukebox.play(&mut self.manager, file, volume);
     }
 

@@ -189,13 +189,16 @@ impl ApplicationHandler for App<'_> {
         }
         match event {
             WindowEvent::CloseRequested if self.activity.may_close() => events.exit(),
-            WindowEvent::Destroyed if self.open.as_ref().is_none_or(|(surface, _)| surface.window.id() == window) => events.exit(),
+            WindowEvent::Destroyed if self.open.as_ref().is_none_or(|(surface, _)| surface.window.id() == window) => {
+                events.exit()
+            }
             WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
             WindowEvent::DroppedFile(path) => self.drops.add(path),
             WindowEvent::Focused(false) => self.activity.signal(Source::Keyboard, Signal::Unfocused),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 let typed = event.key_without_modifiers().to_text().and_then(|text| text.parse::<char>().ok());
-                let has_command = self.open.as_ref().is_some_and(|(_, egui)| egui.egui_ctx().input(|it| it.modifiers.mac_cmd));
+                let has_command =
+                    self.open.as_ref().is_some_and(|(_, egui)| egui.egui_ctx().input(|it| it.modifiers.mac_cmd));
                 if has_command && typed == Some('q') && event.state.is_pressed() && self.activity.may_close() {
                     events.exit();
                 } else if let PhysicalKey::Code(code) = event.physical_key {

@@ -37,7 +37,10 @@ impl Workbench {
             _ if self.review.is_some() => {}
             Some(switch) => choice = self.play.press(switch).or_else(|| self.play.work_results(pressed, nav)),
             // With the tools open, the race goes on while a script is edited.
-            None if matches!(signal, Signal::Unfocused) && self.play.preferences.pause_unfocused && !self.tools.open => {
+            None if matches!(signal, Signal::Unfocused)
+                && self.play.preferences.pause_unfocused
+                && !self.tools.open =>
+            {
                 self.play.pause();
             }
             None => choice = self.play.work_results(None, nav),

@@ -86,13 +86,17 @@ impl Workbench {
     /// Reloads what was saved, and runs the ticks that are due after `elapsed` real seconds.
     pub(super) fn advance(&mut self, elapsed: f64, mut audio: Option<&mut Audio>) {
         let play = &mut self.play;
-        let ids = |session: &Session| BTreeSet::from_iter(session.scripts().mods().map(|source| source.id().to_owned()));
+        let ids =
+            |session: &Session| BTreeSet::from_iter(session.scripts().mods().map(|source| source.id().to_owned()));
         let before = ids(&play.race.session);
         if let Some(what) = self.reloader.poll(&mut play.race.session) {
             let after = ids(&play.race.session);
-            let switched = [("Off", before.difference(&after)), ("On", after.difference(&before))].map(|(state, ids)| {
-                Some(Vec::from_iter(ids.cloned()).join(", ")).filter(|ids| !ids.is_empty()).map(|ids| format!("{state}: {ids}"))
-            });
+            let switched =
+                [("Off", before.difference(&after)), ("On", after.difference(&before))].map(|(state, ids)| {
+                    Some(Vec::from_iter(ids.cloned()).join(", "))
+                        .filter(|ids| !ids.is_empty())
+                        .map(|ids| format!("{state}: {ids}"))
+                });
             let switched = switched.into_iter().flatten().reduce(|off, on| format!("{off}.  {on}"));
             play.mods_changed(switched.unwrap_or(format!("Reloaded{what}")));
             play.laps.is_fair = false;

@@ -31,8 +31,10 @@ fn read(folder: &Path) -> Vec<Row> {
     let shown =
         entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|entry| entry.path());
     let is_zip = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let mut paths: Vec<PathBuf> =
-        shown.filter(|path| path.is_dir() || is_zip(path) || is_json(path) || postcards::is_one(path)).take(LISTED).collect();
+    let mut paths: Vec<PathBuf> = shown
+        .filter(|path| path.is_dir() || is_zip(path) || is_json(path) || postcards::is_one(path))
+        .take(LISTED)
+        .collect();
     paths.sort_by_cached_key(|path| {
         (matches!(deed_for(path.clone()), Deed::Enter(_)), path.to_string_lossy().to_lowercase())
     });
