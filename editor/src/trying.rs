@@ -1,7 +1,9 @@
 //! Trying the track out: its problems, test drives, their mode, and AI races.
 
+use std::sync::Arc;
+
 use pitlane_sim::{Catalog, Def, Mode};
-use pitlane_track::{Flaw, Jump, Severity, examine};
+use pitlane_track::{Flaw, Jump, Severity, Track, examine};
 
 use crate::{Document, Editor, Errand, Report, Request, Trial};
 
@@ -28,12 +30,19 @@ impl Checked {
 
 /// AI races that are running or have run.
 pub(crate) struct Races {
-    /// That of the document that is raced.
-    pub(crate) revision: u64,
+    /// As it was raced.
+    pub(crate) track: Arc<Track>,
     /// From 0 to 1.
     pub(crate) progress: f32,
     /// `None` while they run.
     pub(crate) report: Option<Report>,
+}
+
+impl Races {
+    /// What they found, unless the road is no longer where they raced.
+    pub(crate) fn report_on(&self, track: &Track) -> Option<&Report> {
+        self.report.as_ref().filter(|_| self.track.points().map(|it| it.at).eq(track.points().map(|it| it.at)))
+    }
 }
 
 impl Editor {
@@ -91,7 +100,7 @@ impl Editor {
 
     pub(crate) fn start_trial(&mut self) {
         if self.is_raceable() {
-            self.trial = Some(Races { revision: self.document.revision(), progress: 0.0, report: None });
+            self.trial = Some(Races { track: self.document.shared_track().clone(), progress: 0.0, report: None });
             self.request = Some(Request::Trial(self.document.course().clone()));
         }
     }

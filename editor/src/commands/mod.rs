@@ -26,6 +26,10 @@ impl Editor {
             let command = match event {
                 Event::Key { key: Key::Escape, pressed: true, repeat, .. } => {
                     self.escape(is_taken || repeat);
+                    if self.dialog.is_some() {
+                        // The key that has opened it must not close it too.
+                        ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
+                    }
                     None
                 }
                 Event::Key { key, pressed: true, modifiers, .. } => menus::for_key(key, modifiers),

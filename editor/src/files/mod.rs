@@ -132,6 +132,16 @@ impl Editor {
         }
     }
 
+    /// A new track that goes to the player's tracks unnamed is named after its file, so that the menu tells it from others.
+    fn name_after(&mut self, path: &Path) {
+        if self.document.track().name == TrackFile::starter().name
+            && path.parent() == self.surroundings.tracks.as_deref()
+        {
+            let name = path.file_stem().map(|stem| crate::model::names::readable(&stem.display().to_string()));
+            self.document.change("Change name", |track| track.name = name);
+        }
+    }
+
     fn save_to(&mut self, path: &Path, then: Option<Leaving>) -> Result<(), String> {
         self.storage.save(path, self.document.track()).map_err(|problem| problem.to_string())?;
         self.document.set_saved(true);
@@ -165,7 +175,10 @@ impl Editor {
                 TrackFile::read(&path).and_then(|_| self.open(&path)).map_err(|problem| problem.to_string())
             }
             Purpose::Import => self.import(&path, &browser.import),
-            Purpose::SaveAs => self.save_to(&path, browser.then.clone()),
+            Purpose::SaveAs => {
+                self.name_after(&path);
+                self.save_to(&path, browser.then.clone())
+            }
             Purpose::Share => {
                 let track = self.storage.path().map(Path::to_owned);
                 self.errands.extend(track.map(|track| Errand::Share { track, to: path }));

@@ -1,7 +1,7 @@
 //! What the list, the inspector and the problems all call a part.
 
 use pitlane_files::printable;
-use pitlane_sim::Catalog;
+use pitlane_sim::{BodyKind, Catalog, Def};
 use pitlane_track::{Flaw, Part, PropShape, Track};
 
 use super::kinds;
@@ -11,6 +11,12 @@ pub(crate) fn readable(id: &str) -> String {
     let name = id.rsplit(':').next().unwrap_or(id).replace(['_', '-'], " ");
     let mut letters = name.chars();
     printable(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
+}
+
+/// One that its mod has not named goes by its id.
+pub(crate) fn of_body(kind: &Def<BodyKind>) -> String {
+    let name = &kind.extras().name;
+    if kind.id().replace('_', " ").ends_with(&name.replace('_', " ")) { readable(kind.id()) } else { printable(name) }
 }
 
 pub(crate) fn of_shape(shape: PropShape) -> &'static str {
@@ -50,7 +56,7 @@ pub(crate) fn full(track: &Track, catalog: &Catalog, part: Part) -> String {
         Part::Marker(index) => format!("{name}: {}", track.markers[index].tag),
         Part::Body(index) => {
             let id = &track.bodies[index].kind;
-            format!("{name}: {}", kinds::body(catalog, id).map_or(id, |kind| &kind.extras().name))
+            format!("{name}: {}", kinds::body(catalog, id).map_or_else(|| id.clone(), of_body))
         }
         _ => name,
     })

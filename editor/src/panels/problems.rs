@@ -60,11 +60,11 @@ impl Editor {
     }
 
     fn trial_summary(&mut self, ui: &mut Ui) {
-        let Some(Races { revision, progress, report }) = &self.trial else { return };
+        let Some(Races { track, progress, report }) = &self.trial else { return };
         heading(ui, "AI races");
         let Some(Report { trial, taken }) = report else {
             ui.weak("Racing in the background…");
-            ui.add(ProgressBar::new(*progress).show_percentage());
+            ui.add(ProgressBar::new(*progress).text(format!("{:.0}%", progress * 100.0)));
             if ui.button("Stop the races").clicked() {
                 self.cancel_trial();
             }
@@ -87,8 +87,8 @@ impl Editor {
         ] {
             ui.checkbox(is_shown, RichText::new(text).color(color));
         }
-        if *revision != self.document.revision() {
-            ui.weak("The track has changed since.");
+        if track != self.document.shared_track() {
+            ui.colored_label(WARNING, "The track has changed since. F6 races it again.");
         }
         ui.horizontal(|ui| {
             if ui.button("Spread the boxes evenly").clicked() {

@@ -5,8 +5,8 @@ use pitlane_files::printable;
 
 use super::pictures::{draw_model, tile};
 use crate::commands::Command;
-use crate::model::kinds;
 use crate::model::placing::Template;
+use crate::model::{kinds, names};
 use crate::{Editor, Tool};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,7 +61,7 @@ impl Editor {
         for kind in kinds::placeable(&catalog) {
             let (tool, extras) = (Tool::place(Template::Body(kind.id().to_owned())), kind.extras());
             let paint = |painter: &_, rect| self.panels.pictures.paint(painter, &kind.look, rect);
-            let response = tile(ui, size, &printable(&extras.name), self.tool == tool, paint);
+            let response = tile(ui, size, &names::of_body(kind), self.tool == tool, paint);
             if response.on_hover_text(printable(format!("{} ({})", extras.description, kind.id()).trim())).clicked() {
                 self.tool = tool;
                 self.status.clear();

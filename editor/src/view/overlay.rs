@@ -22,7 +22,7 @@ impl Editor {
         if self.view.is_top() {
             pen.grid(self.view.target());
         }
-        if let Some(report) = self.trial.as_ref().and_then(|races| races.report.as_ref()) {
+        if let Some(report) = self.trial.as_ref().and_then(|races| races.report_on(self.document.track())) {
             pen.races(report, self.showing.layers);
         }
         self.paint_jumps(&pen);

@@ -28,7 +28,8 @@ fn one_click_builds_each_stunt_on_a_straight_or_in_a_corner_and_bots_ride_it_bot
             let mut designer = Designer::new();
             designer.build(tool, &[place]);
             assert!(designer.shows("Added a"), "{tool} at {place}");
-            for _ in 0..2 {
+            // A jump in a corner is laid out for one direction; reversed, it is listed as a problem.
+            for _ in 0..if tool == "Jump" && place != BACK { 1 } else { 2 } {
                 designer.has_no_problem();
                 bots_finish(&designer);
                 designer.menu("Reshape", "Reverse the");
@@ -102,8 +103,10 @@ fn a_shortcut_keeps_its_ends_when_points_come_and_go_the_start_moves_or_the_road
     designer.menu("Reshape", "Reverse the");
     assert_eq!(ends(&designer), [-70.0, 70.0]);
     designer.click(vec3(0.0, 85.0, 0.0));
+    designer.0.get_by_label("Delete the shortcut").scroll_to_me();
+    designer.settle();
     designer.press("Delete the shortcut");
-    assert!(designer.track().branches.is_empty() && designer.file().version == Some(1));
+    assert_eq!((designer.track().branches.len(), designer.file().version), (0, Some(1)));
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn a_new_track_saves_among_the_players_with_its_name_selected_and_is_then_recent
     designer.0.event(Event::Text("hill".into()));
     designer.key(Modifiers::NONE, Key::Enter);
     assert_eq!(errands(&mut designer), [Errand::Saved(folder.path().join("tracks/hill.json"))]);
+    assert_eq!(designer.file().name.as_deref(), Some("Hill"));
     designer.ctrl(Key::E);
     assert_eq!(designer.0.get_by_label("File name").value().as_deref(), Some("hill-copy.json"));
 

@@ -5,8 +5,7 @@ use super::*;
 #[test]
 fn a_selection_turns_and_scales_about_its_centre_and_pickups_stay_on_the_road() {
     let mut designer = Designer::new();
-    designer.build("+ Row", &[STRAIGHT]);
-    designer.press("Select");
+    designer.place_box(STRAIGHT + Vec3::Y * 4.0);
     designer.ctrl(Key::A);
     designer.type_into("Turn by", "90");
     near(designer.file().road[1].at.vec(), vec3(50.0, 70.0, 0.0), 0.01);

@@ -254,7 +254,7 @@ fn a_low_crossing_a_cliff_and_a_long_gap_are_problems() {
     assert!(
         straight(r#"{"at": [95, 0, 0], "shape": "ramp"}"#).contains("25 m long, and off its ramp a bike gets 15 m")
     );
-    assert_eq!(straight(r#"{"at": [95, 0, 0], "shape": "ramp", "size": [10, 16, 5]}"#), "");
+    assert!(straight(r#"{"at": [95, 0, 0], "shape": "ramp", "size": [10, 16, 5]}"#).contains("a bike gets 21 m"));
     assert!(straight(r#"{"at": [60, 0, 0], "size": [2, 40, 3]}"#).contains("blocks the whole road"));
     assert!(!straight(r#"{"at": [60, 0, 0], "size": [2, 4, 3]}"#).contains("blocks"));
 }

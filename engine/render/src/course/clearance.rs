@@ -84,7 +84,7 @@ impl<'a> Clearance<'a> {
             [own.edge(-1.0), 0.0, own.edge(1.0)].into_iter().any(|offset| {
                 let (at, section) = other.place(own.point(offset));
                 let is_there = !section.gap && !other.road.stretch_at(at.distance).is_borrowed;
- is_there && at.offset.abs() < section.width / 2.0 + 6.0 && at.height.abs() < FLUSH
+                is_there && at.offset.abs() < section.width / 2.0 + 6.0 && at.height.abs() < FLUSH
             })
         };
         nearest.filter(is_flush).collect()

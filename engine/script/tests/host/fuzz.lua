@@ -114,7 +114,8 @@ function makers.Vector()
   return any({ near, near, near, odd, odd, vector.zero, vec(1e6, -1e6, 1e6) })
 end
 function makers.any()
-  return make(any({ "number", "string", "boolean", "Bike", "Body", "Vector", "Hit", "fun()" }))
+  local kinds = { "number", "string", "boolean", "Vector", "fun()", "Bike", "Body", "Hit" }
+  return make(kinds[roll(is_loading and 5 or #kinds)])
 end
 makers.integer = makers.number
 

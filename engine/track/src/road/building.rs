@@ -58,11 +58,6 @@ fn build(
 }
 
 impl Road {
-    /// A loop without branches.
-    pub(crate) fn new(points: &[RoadPoint]) -> Result<Self, String> {
-        main_road(points, true, &mut Sampler::default()).map_err(|message| format!("road: {message}"))
-    }
-
     /// `lead` of the samples lie before distance 0.
     fn of(Samples { all, stations, length }: Samples, spacing: f32, lead: Option<usize>) -> Self {
         let (sections, stretches): (Vec<Section>, Vec<Stretch>) = all.iter().map(|it| (it.section, it.stretch)).unzip();

@@ -7,6 +7,9 @@ use pitlane_files::{did_you_mean, nearest};
 use super::{Fix, Flaw, Known, Remedy, Severity};
 use crate::{Part, Track};
 
+/// The least factor on the top speed at which bikes still get across a surface.
+const LEAST_SPEED: f32 = 0.1;
+
 pub(super) fn unknown(track: &Track, known: &Known) -> Vec<Flaw> {
     let pickups = track.pickups.iter().zip(0..).filter_map(|(it, at)| Some((Part::Pickup(at), it.kind.clone()?)));
     let bodies = track.bodies.iter().zip(0..).map(|(it, at)| (Part::Body(at), it.kind.clone()));
@@ -16,6 +19,11 @@ pub(super) fn unknown(track: &Track, known: &Known) -> Vec<Flaw> {
     let mut flaws = undefined(track, pickups, &known.pickups, "a pickup", "skipped");
     flaws.extend(undefined(track, bodies, &placeable, "a body with `fields`", "skipped"));
     flaws.extend(undefined(track, surfaces, &known.surfaces, "a surface", "plain road"));
+    flaws.extend(track.parts().find_map(|part| {
+        let id = in_full(track.point(part)?.surface()?);
+        let message = format!("the surface `{id}` takes nearly all of a bike's top speed, so bikes stop on it");
+        (*known.flyer.surfaces.get(&id)? < LEAST_SPEED).then(|| Flaw::about(track, part, message, None))
+    }));
     flaws.extend(wrong_fields(track, known));
     flaws.extend(unlisted(track));
     flaws

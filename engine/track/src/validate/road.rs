@@ -109,7 +109,11 @@ pub(super) fn kinks(way: Way) -> Vec<Flaw> {
         way.flaw(distance, message, None)
     });
     let rolls = worst_of_each_run(road, roll).into_iter().map(|(distance, _)| {
-        way.flaw(distance, "the road rolls too fast; spread its bank over a longer stretch, or narrow it", None)
+        way.flaw(
+            distance,
+            "the road rolls too fast; spread its bank (in radians) over a longer stretch, or narrow it",
+            None,
+        )
     });
     bends.chain(rolls).collect()
 }

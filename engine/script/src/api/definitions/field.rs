@@ -41,6 +41,11 @@ impl FieldDef {
         let (key, cause) = match self.spec() {
             None => ("default", "expected a boolean, a number or a string".to_owned()),
             Some(field) if field.range.0 > field.range.1 => ("min", "it is greater than `max`".to_owned()),
+            Some(Field { default: FieldValue::Text(text), choices, .. })
+                if !choices.is_empty() && !choices.contains(&text) =>
+            {
+                ("default", format!("{text:?} is not one of its `choices`"))
+            }
             Some(field) => match field.check(&field.default) {
                 Ok(()) => return Ok(()),
                 Err(cause) => ("default", cause),

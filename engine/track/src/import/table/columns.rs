@@ -32,7 +32,9 @@ const NAMES: [(Role, &[&str]); 8] = [
 ];
 
 /// Words for what else is logged. A heading with one is no position or width, even as `Lat Accel`.
-const OTHERS: [&str; 35] = [
+const OTHERS: [&str; 37] = [
+    "ride",
+    "suspension",
     "time",
     "timestamp",
     "date",
