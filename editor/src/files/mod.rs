@@ -30,6 +30,7 @@ pub(crate) enum Leaving {
     Quit,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Dialog {
     Unsaved(Leaving),
     Browse(Browser),

@@ -45,7 +45,7 @@ pub(crate) fn plan(
     let ([mut from, mut to], mut through) = (ends, through.to_vec());
     if to == 0.0 && road.is_closed() && from > road.length() / 2.0 {
         to = road.length();
-    } else if to < from && road.ahead(from, to) > road.length() * 0.35 || (to < from && road.ahead(from, to) <= 0.0) {
+    } else if to < from && (road.ahead(from, to) <= 0.0 || road.ahead(from, to) > road.length() * 0.35) {
         (from, to) = (to, from);
         through.reverse();
     } else if to < from {

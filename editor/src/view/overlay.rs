@@ -61,7 +61,7 @@ impl Editor {
                 continue;
             };
             let is_clear = last.is_none_or(|last| last.distance(at) > if is_selected { 4.0 } else { POINT_SPACING });
-            if !is_clear && !(is_selected && self.selection.len() == 1) {
+            if !(is_clear || is_selected && self.selection.len() == 1) {
                 continue;
             }
             last = Some(at);

@@ -170,7 +170,7 @@ impl Jump {
             distance += road.ahead(distance, place.distance);
             let section = road.at(distance);
             let is_over_gap = (self.from..self.to + road.spacing() / 2.0).contains(&distance);
-            let surface = (!is_over_gap).then(|| (place.height, section.up));
+            let surface = (!is_over_gap).then_some((place.height, section.up));
             let top =
                 ramp.and_then(|ramp| on_ramp(ramp, position)).map(|(z, normal)| ((position.z - z) * normal.z, normal));
             let ground = top.into_iter().chain(surface).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -51,9 +51,8 @@ impl Editor {
         }
         match part {
             Part::Point(index @ 1..) if is_one && !self.document.track().is_stage() => {
-                if ui.button("Start the lap here").clicked()
-                    && self.rearrange("Move the start", |it| direction::start_at(it, index))
-                {
+                let is_asked = ui.button("Start the lap here").clicked();
+                if is_asked && self.rearrange("Move the start", |it| direction::start_at(it, index)) {
                     self.selection = [Part::Point(0)].into();
                 }
             }

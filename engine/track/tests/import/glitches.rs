@@ -9,11 +9,11 @@ fn fixes_that_leap_away_are_left_out() {
     {
         let mut line = oval(1.0);
         line[at..at + count].iter_mut().for_each(|fix| *fix += DVec3::new(0.6, 0.8, 0.0) * leap);
-        made(geojson(&line)).is_the_oval().says(&format!("leap away from the line are left out: {count}"));
+        made(geojson(&line)).gives_the_oval().says(&format!("leap away from the line are left out: {count}"));
     }
     let mut line = degrees(&oval(1.0));
     [0, 1, 2, 70, 71, 120].into_iter().for_each(|no_fix| line[no_fix] = [0.0; 3]);
-    made(geometry("LineString", line).to_string()).is_the_oval().says("--no-mend");
+    made(geometry("LineString", line).to_string()).gives_the_oval().says("--no-mend");
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn standing_still_leaves_no_knot() {
         let mut line = oval(1.0);
         let place = line[at];
         line.splice(at..=at, (0..200).map(|i| place + DVec3::new(noise(i), noise(i + 500), noise(i + 900)) * 4.0));
-        made(geojson(&line)).is_the_oval().says("stands still");
+        made(geojson(&line)).gives_the_oval().says("stands still");
     }
 }
 
@@ -31,7 +31,7 @@ fn missing_and_wild_heights_come_from_their_neighbours() {
     let with = |range: std::ops::Range<usize>, height: f64| {
         let mut line = oval(1.0);
         line[range].iter_mut().for_each(|fix| fix.z = height);
-        made(geojson(&line)).is_the_oval()
+        made(geojson(&line)).gives_the_oval()
     };
     with(17..18, f64::NAN).says("missing heights are filled in from their neighbours: 1");
     with(0..4, f64::NAN).says("missing heights");
@@ -44,7 +44,7 @@ fn missing_and_wild_heights_come_from_their_neighbours() {
 fn heights_that_jitter_or_drift_are_evened_out() {
     let raised = |by: fn(usize) -> f64| {
         made(geojson(&oval(1.0).iter().enumerate().map(|(i, at)| at + DVec3::Z * by(i)).collect::<Vec<_>>()))
-            .is_the_oval()
+            .gives_the_oval()
     };
     raised(|i| noise(i) * 2.0).says("smoothed");
     raised(|i| i as f64 / 10.0).says("drifts by 12.0 m");
@@ -56,12 +56,12 @@ fn one_lap_is_kept_of_several() {
     for (laps, note) in
         [(3.0, "round 3.0 times"), (2.4, "round 2.4 times"), (1.2, "outside its one lap"), (1.02, "outside")]
     {
-        made(geojson(&oval(laps).into_iter().enumerate().map(stray).collect::<Vec<_>>())).is_the_oval().says(note);
+        made(geojson(&oval(laps).into_iter().enumerate().map(stray).collect::<Vec<_>>())).gives_the_oval().says(note);
     }
     let paddock: Vec<DVec3> = (1..30).map(|i| DVec3::new(250.0 + f64::from(i) * 10.0, 0.0, 420.0)).collect();
     let session: Vec<DVec3> = paddock.iter().rev().chain(&oval(2.0)).chain(&paddock).copied().collect();
-    made(geojson(&session)).is_the_oval();
-    made(gpx(&[&oval(3.0)[..100], &oval(3.0)[101..250], &oval(3.0)[250..]])).is_the_oval();
+    made(geojson(&session)).gives_the_oval();
+    made(gpx(&[&oval(3.0)[..100], &oval(3.0)[101..250], &oval(3.0)[250..]])).gives_the_oval();
     assert!(attempt(geojson(&oval(3.0)), |settings| settings.mend = false).unwrap().course.length() > 3700.0);
 }
 

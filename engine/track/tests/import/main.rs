@@ -51,7 +51,7 @@ impl Made {
 
     /// It has the oval's length and hill, and no problems.
     #[track_caller]
-    fn is_the_oval(self) -> Self {
+    fn gives_the_oval(self) -> Self {
         let (length, climb, notes) = (self.course.length(), self.climb(), &self.notes);
         assert!((length - 1249.0).abs() < 12.0 && (climb - 16.0).abs() < 3.0, "{length} m, {climb} m high: {notes}");
         assert!(

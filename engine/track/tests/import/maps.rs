@@ -15,7 +15,7 @@ fn pond() -> Vec<DVec3> {
 #[test]
 fn every_geometry_of_geojson_gives_the_oval() {
     let (ring, pond) = (degrees(&oval(1.0)), degrees(&pond()));
-    let read = |json: Value| made(json.to_string()).is_the_oval();
+    let read = |json: Value| made(json.to_string()).gives_the_oval();
     read(geometry("LineString", &ring)).says_nothing();
     read(geometry("Polygon", [&ring, &pond])).says("longest of 2");
     read(geometry("MultiPolygon", [[&pond], [&ring]])).says("longest of 2");
@@ -24,7 +24,8 @@ fn every_geometry_of_geojson_gives_the_oval() {
     read(json!({"type": "GeometryCollection", "geometries": members})).says_nothing();
     made(features([("", geometry("Circle", pond[0])), ("", geometry("LineString", &ring))]))
         .says("`Circle` is not a type");
-    made(features(ring.iter().map(|at| ("fix", geometry("Point", at))).chain([("none", Value::Null)]))).is_the_oval();
+    made(features(ring.iter().map(|at| ("fix", geometry("Point", at))).chain([("none", Value::Null)])))
+        .gives_the_oval();
 }
 
 #[test]
@@ -32,12 +33,12 @@ fn the_oval_is_the_same_anywhere_on_earth() {
     for (longitude, latitude) in
         [(0.0, 0.0), (180.0, -17.0), (-70.0, -55.0), (15.0, 89.99), (0.0, 90.0), (40.0, -89.9995)]
     {
-        let oval = made(geometry("LineString", placed(&oval(1.0), longitude, latitude)).to_string()).is_the_oval();
+        let oval = made(geometry("LineString", placed(&oval(1.0), longitude, latitude)).to_string()).gives_the_oval();
         assert!(oval.says_nothing().course.road.unwrap().at(50.0).curvature > 0.0, "it still turns left");
     }
     let line = placed(&oval(1.0), 180.0, 60.0);
     let cut: Vec<&[[f64; 3]]> = line.chunk_by(|a, b| a[0] * b[0] > 0.0).collect();
-    made(geometry("MultiLineString", cut).to_string()).is_the_oval().says("parts are joined");
+    made(geometry("MultiLineString", cut).to_string()).gives_the_oval().says("parts are joined");
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn parts_are_joined_in_any_order_and_direction_and_a_side_road_is_left() {
     let backwards: Vec<DVec3> = line[80..].iter().rev().copied().collect();
     let parts = [&line[..20], &backwards, &line[22..79]].map(degrees);
     let joined =
-        made(geometry("MultiLineString", parts).to_string()).is_the_oval().says("3 parts are joined, over gaps");
+        made(geometry("MultiLineString", parts).to_string()).gives_the_oval().says("3 parts are joined, over gaps");
     assert!(joined.course.file.road[0].at.vec().truncate().length() < 1.0);
 
     let way = |part: &[DVec3]| geometry("LineString", degrees(part));
@@ -56,7 +57,7 @@ fn parts_are_joined_in_any_order_and_direction_and_a_side_road_is_left() {
         ("Ring", way(&line[50..=90])),
         ("Ring", way(&line[90..])),
     ];
-    made(features(ways)).is_the_oval().says("3 parts are joined").says("`Pits`");
+    made(features(ways)).gives_the_oval().says("3 parts are joined").says("`Pits`");
 }
 
 #[test]
@@ -65,7 +66,7 @@ fn the_longest_line_is_taken_unless_another_is_asked_for() {
         ("Pond", geometry("Polygon", [degrees(&pond())])),
         ("Circuit", geometry("LineString", degrees(&oval(1.0)))),
     ]);
-    assert_eq!(made(&paddock).is_the_oval().says("2 `Pond` (251 m); --line").course.name, "Circuit");
+    assert_eq!(made(&paddock).gives_the_oval().says("2 `Pond` (251 m); --line").course.name, "Circuit");
     let line = |wanted: &str| attempt(&paddock, |settings| settings.line = Some(wanted.into()));
     assert_eq!([line("pond"), line("2")].map(|made| made.unwrap().course.name), ["Pond", "Pond"]);
     assert!(line("Pnod").unwrap_err().contains("did you mean `Pond`"));
@@ -75,11 +76,12 @@ fn the_longest_line_is_taken_unless_another_is_asked_for() {
 #[test]
 fn gpx_tracks_routes_and_waypoints_give_the_oval() {
     let line = oval(1.0);
-    assert_eq!(made(gpx(&[&line])).is_the_oval().says_nothing().course.name, "Café & back");
-    made(gpx(&[&line[..40], &[], &line[43..90], &line[90..]])).is_the_oval().says("3 parts are joined");
-    made(format!("<gpx>{}<rte>{}</rte></gpx>", gpx_points("wpt", &pond()), gpx_points("rtept", &line))).is_the_oval();
-    made(format!("<g:gpx>{}</g:gpx>", gpx_points("g:wpt", &line))).is_the_oval().says("joined in order");
-    made(gpx(&[&line]).replace("<name>p</name>", "<extensions><x:ele>0</x:ele>R & D</extensions>")).is_the_oval();
+    assert_eq!(made(gpx(&[&line])).gives_the_oval().says_nothing().course.name, "Café & back");
+    made(gpx(&[&line[..40], &[], &line[43..90], &line[90..]])).gives_the_oval().says("3 parts are joined");
+    made(format!("<gpx>{}<rte>{}</rte></gpx>", gpx_points("wpt", &pond()), gpx_points("rtept", &line)))
+        .gives_the_oval();
+    made(format!("<g:gpx>{}</g:gpx>", gpx_points("g:wpt", &line))).gives_the_oval().says("joined in order");
+    made(gpx(&[&line]).replace("<name>p</name>", "<extensions><x:ele>0</x:ele>R & D</extensions>")).gives_the_oval();
 }
 
 #[test]
@@ -105,10 +107,10 @@ fn every_geometry_of_kml_gives_the_oval_and_so_does_a_kmz() {
         format!("<gx:MultiTrack>{}{}</gx:MultiTrack>", track(&line[..50]), track(&line[52..])),
     ];
     for geometry in &geometries {
-        assert_eq!(made(kml(geometry)).is_the_oval().course.name, "Oval");
+        assert_eq!(made(kml(geometry)).gives_the_oval().course.name, "Oval");
     }
     let files = [("doc.kml", &*kml("")), ("__MACOSX/._doc.kml", "<junk/>"), ("files/Lap.KML", &kml(&geometries[0]))];
-    made(zipped(&files)).is_the_oval().says_nothing();
+    made(zipped(&files)).gives_the_oval().says_nothing();
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn sexagesimal(angle: f64, side: char) -> String {
 #[test]
 fn latitudes_and_longitudes_are_read_however_a_logger_writes_them() {
     let plain = logged("time,lat,lon,alt,speed", |[x, y, z]| format!("7,{y},{x},{z},20"));
-    let wanted = made(&plain).is_the_oval().says("not used: `time`, `speed`").course.file;
+    let wanted = made(&plain).gives_the_oval().says("not used: `time`, `speed`").course.file;
     let variants = [
         plain.replace(',', ";").replace('.', ","),
         format!("Session,3,12\n\n{}", plain.replacen('\n', "\ns,deg,deg,m,km/h\n0,,,,0\n", 1)),
@@ -32,7 +32,7 @@ fn latitudes_and_longitudes_are_read_however_a_logger_writes_them() {
         logged("lat\tlng\tele", |[x, y, z]| format!("{}\t{}\t{z}", sexagesimal(y, 'S'), sexagesimal(x, 'W'))),
     ];
     for variant in variants {
-        let road = made(variant).is_the_oval().course.file.road;
+        let road = made(variant).gives_the_oval().course.file.road;
         assert!(road.iter().zip(&wanted.road).all(|(a, b)| a.at.vec().distance(b.at.vec()) < 0.2));
     }
     refused(plain + "7,95,10,0,0\n", "line:123: column 2: `95` is not a latitude");
@@ -46,8 +46,8 @@ fn degrees_without_a_header_need_their_columns_named() {
     refused(logged("", |[x, y, z]| format!("{z},{y},{x},20")), "--columns");
     let text = logged("Nr,Breite,Länge,Höhe,Tempo", |[x, y, z]| format!("1,{y},{x},{z},20"));
     refused(&text, "5 columns, and no header that names");
-    with(&text, "_,lat,lon,z").unwrap().is_the_oval().says_nothing();
-    with(&text, "lon=länge, lat=2, z=Höhe").unwrap().is_the_oval();
+    with(&text, "_,lat,lon,z").unwrap().gives_the_oval().says_nothing();
+    with(&text, "lon=länge, lat=2, z=Höhe").unwrap().gives_the_oval();
     for (list, cause) in
         [("x,lat", "either x and y"), ("x,y,x", "twice"), ("x,y,up", "none of"), ("lat=Briete", "`Breite`")]
     {
@@ -57,7 +57,7 @@ fn degrees_without_a_header_need_their_columns_named() {
 
 #[test]
 fn heights_and_speeds_are_not_widths() {
-    made(metres("x,y,elevation,speed", |at| format!("{},{},{},30", at.x, at.y, at.z))).is_the_oval().says("`speed`");
+    made(metres("x,y,elevation,speed", |at| format!("{},{},{},30", at.x, at.y, at.z))).gives_the_oval().says("`speed`");
     let widths = |header| made(metres(header, |at| format!("{},{},5,5", at.x, at.y)));
     assert_eq!(widths("x,y,time,speed").course.file.road[0].width, Some(16.0));
     assert_eq!(widths("x,y,rechts,links").says("taken for the widths").course.file.road[0].width, Some(10.0));
@@ -66,7 +66,7 @@ fn heights_and_speeds_are_not_widths() {
 #[test]
 fn a_line_with_y_up_is_laid_flat() {
     let text = metres("x,y,z", |at| format!("{},{},{}", at.x, at.z, -at.y));
-    let z_up = made(metres("x,y,z", |at| format!("{},{},{}", at.x, at.y, at.z))).is_the_oval().says_nothing();
+    let z_up = made(metres("x,y,z", |at| format!("{},{},{}", at.x, at.y, at.z))).gives_the_oval().says_nothing();
     assert_eq!(made(&text).says("--up z").course.file, z_up.course.file);
     let with = |up| attempt(&text, |settings| settings.up = Some(up)).unwrap();
     assert_eq!(with(UpAxis::Y).says_nothing().course.file, z_up.course.file);
