@@ -5,7 +5,8 @@ local INTERVAL = 6 -- ticks between burns
 ---@param bike Bike
 ---@param heat number hull a second
 local function burn(bike, heat)
-  if world.tick % INTERVAL == 0 and bike.grounded and bike:hit({ damage = heat * INTERVAL / 60, tags = { "hazard", "fire" } }) then
+  local is_due = world.tick % INTERVAL == 0 and bike.grounded
+  if is_due and bike:hit({ damage = heat * INTERVAL / 60, tags = { "hazard", "fire" } }) then
     fx.burst({ position = bike.position, color = "#ff7020", count = 10, speed = 5 })
   end
 end

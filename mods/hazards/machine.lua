@@ -20,7 +20,8 @@ function machine.stroke(frame)
   return math.sin((frame.age / fields.period + fields.phase) * 2 * math.pi)
 end
 
----Moves a frame's part to a place by the end of this tick. The first call makes the part, and takes it out of the frame's model.
+---Moves a frame's part to a place by the end of this tick.
+---The first call makes the part, and takes it out of the frame's model.
 ---@param frame Body
 ---@param kinds { part: string, bare_model: string }
 ---@param position Vector
