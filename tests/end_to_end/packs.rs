@@ -120,8 +120,12 @@ fn names_that_break_elsewhere_are_left_out_refused_or_warned_of() {
     let checked =
         Finished::of(desk.command("check con").env("PATH", "")).exits(0).says("Windows has no file named `con`");
     checked.says("`a.lua` and `A.lua` are the same").says("no file named `aux.old`");
-    ["pack con -o con.zip", "mods install con"].map(|line| desk.run(line).exits(0));
-    ["race --seconds 0 --mod con.zip", "race --seconds 0"].map(|line| desk.run(line).exits(0).says("[con] here"));
+    for line in ["pack con -o con.zip", "mods install con"] {
+        desk.run(line).exits(0);
+    }
+    for line in ["race --seconds 0 --mod con.zip", "race --seconds 0"] {
+        desk.run(line).exits(0).says("[con] here");
+    }
     desk.write("con/to do: this.txt", "");
     desk.run("pack con -o con.zip").exits(1).says("to do: this.txt: a zip cannot hold");
 }

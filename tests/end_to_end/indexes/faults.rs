@@ -139,6 +139,7 @@ fn https_is_checked_and_the_proxy_variables_are_followed() {
         "-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n",
         base64::prelude::BASE64_STANDARD.encode(&certificate)
     );
+    #[allow(deprecated, reason = "ring is the only provider here")]
     let tls = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key).unwrap();
     let (secure, proxy) =
         (Server::start(press.desk.path(""), Some(Arc::new(tls))), Server::start(press.desk.path(""), None));

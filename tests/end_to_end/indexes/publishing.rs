@@ -125,7 +125,9 @@ fn the_workflows_own_steps_publish_two_tags_to_a_git_host() {
         ));
     }
     shell("git clone -q -b gh-pages host pages; test ! -e pages/mod.json");
-    ["mods source add pages", "mods install zap@0.1.0", "mods update"].map(|line| desk.run(line).exits(0));
+    for line in ["mods source add pages", "mods install zap@0.1.0", "mods update"] {
+        desk.run(line).exits(0);
+    }
     assert_eq!(desk.installed(), "zap 0.2.0");
 }
 

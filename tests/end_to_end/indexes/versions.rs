@@ -106,8 +106,9 @@ fn an_exported_set_gives_the_same_race_in_a_second_folder_and_named_sets_switch_
     press.add("app", "1.0.0", needs("lib", "*"));
     press.add("other", "3.0.0", json!({}));
     let (first, second) = (press.player(), Desk::new());
-    ["mods install app", "mods pin lib", "mods disable guns", "mods export set.json"]
-        .map(|line| first.run(line).exits(0));
+    for line in ["mods install app", "mods pin lib", "mods disable guns", "mods export set.json"] {
+        first.run(line).exits(0);
+    }
     press.add("app", "1.3.0", needs("lib", "*"));
     second.run(&format!("mods install {}mods/other/other-3.0.0.zip", press.url())).exits(0);
     let hash = |desk: &Desk| desk.run("race --seconds 8 --json").exits(0).json()["hash"].take();
@@ -117,7 +118,9 @@ fn an_exported_set_gives_the_same_race_in_a_second_folder_and_named_sets_switch_
     assert!(hash(&second) == hash(&first) && hash(&second) != own);
     assert!(second.run("mods").stdout.contains(&format!("from {}; pinned", press.url())));
 
-    ["mods set save Friend", "mods update app"].map(|line| second.run(line).exits(0));
+    for line in ["mods set save Friend", "mods update app"] {
+        second.run(line).exits(0);
+    }
     assert_ne!(hash(&second), hash(&first));
     press.server.misbehave("", Reply::Status("500 Broken"));
     for (name, wanted) in [("Mine", own), ("Friend", hash(&first))] {
@@ -140,9 +143,12 @@ fn one_index_cannot_take_over_a_mod_of_another_or_of_the_game_or_of_the_player()
     other.add("modest", "1.0.0", needs("lib", "*"));
     let player = home.player();
     player.write_mod("work/mine", "");
-    ["mods install zap", "mods install work/mine", &format!("mods source add {}", other.url())]
-        .map(|line| player.run(line).exits(0));
-    ["mods update", "mods install zap guns", "mods install modest"].map(|line| player.run(line).exits(0));
+    for line in ["mods install zap", "mods install work/mine", &format!("mods source add {}", other.url())] {
+        player.run(line).exits(0);
+    }
+    for line in ["mods update", "mods install zap guns", "mods install modest"] {
+        player.run(line).exits(0);
+    }
     player.run("mods install greedy").exits(1).says("`zap` is to be had only as 1.0.0");
     player.run("mods install mine").exits(1).says("`mine` was installed from a file");
     player.run(&format!("mods source remove {}", home.url())).exits(0);

@@ -34,7 +34,7 @@ pub struct Offer<'a> {
 impl Shelf {
     fn new(source: &Source, index: Index) -> Self {
         let words = |(id, it): (&String, &Listing)| {
-            let rest = [&it.description, &it.author, &it.tags.join(" "), &it.tracks.join(" ")].map(String::as_str);
+            let rest = [it.description.clone(), it.author.clone(), it.tags.join(" "), it.tracks.join(" ")];
             [id.clone(), it.name.to_lowercase(), rest.join("\n").to_lowercase()]
         };
         Self { source: source.clone(), words: index.mods.iter().map(words).collect(), index, failure: None }

@@ -1,5 +1,6 @@
 //! The mods that a wish touches, and the versions that each may take, the best first.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 
 use pitlane_files::did_you_mean;
@@ -90,14 +91,14 @@ impl Choices {
         for (roots, may_fall) in [(wanted, true), (stock.mods.keys().cloned().collect(), false)] {
             let mut waiting: VecDeque<(String, Option<Source>)> = roots.into_iter().map(|id| (id, None)).collect();
             while let Some((id, askers)) = waiting.pop_front() {
-                if !places.contains_key(&id) {
+                if let Entry::Vacant(place) = places.entry(id.clone()) {
                     let package = gathering.package(&id, askers.as_ref(), may_fall)?;
                     for Candidate { rules, origin, .. } in &package.candidates {
                         let source = if let Some(Origin::Source(source)) = origin { Some(source) } else { None };
                         let needs = rules.iter().filter(|rule| rule.bond == Bond::Needs);
                         waiting.extend(needs.map(|rule| (rule.id.clone(), source.cloned())));
                     }
-                    places.insert(id, packages.len());
+                    place.insert(packages.len());
                     packages.push(package);
                 }
             }

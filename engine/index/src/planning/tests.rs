@@ -14,7 +14,8 @@ const IDS: [&str; 4] = ["a", "b", "c", "d"];
 type World = Vec<Vec<(bool, Vec<(usize, usize, usize)>)>>;
 
 fn index(world: &World) -> Index {
-    let release = |(at, (yanked, rules)): (usize, &(bool, Vec<(usize, usize, usize)>))| {
+    type Rules = Vec<(usize, usize, usize)>;
+    let release = |(at, (yanked, rules)): (usize, &(bool, Rules))| {
         let mut release = json!({ "version": format!("{}.0.0", at + 1), "api": 1, "size": 1, "sha256": "0".repeat(64), "yanked": yanked });
         for (kind, other, range) in rules {
             let key = ["depends", "depends", "optional", "conflicts"][*kind];

@@ -39,10 +39,10 @@ pub(super) fn render(files: &BTreeMap<String, Vec<u8>>) -> Readme<'_> {
             Event::End(TagEnd::Link | TagEnd::Image) => return closers.pop().flatten().map(Event::End),
             Event::Start(Tag::Image { link_type, dest_url, title, id }) => match copy(&dest_url) {
                 Some(name) => Some(Tag::Image { link_type, dest_url: name.into(), title, id }),
-                None => is_web_address(&dest_url).then(|| Tag::Link { link_type, dest_url, title, id }),
+                None => is_web_address(&dest_url).then_some(Tag::Link { link_type, dest_url, title, id }),
             },
             Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
-                is_web_address(&dest_url).then(|| Tag::Link { link_type, dest_url, title, id })
+                is_web_address(&dest_url).then_some(Tag::Link { link_type, dest_url, title, id })
             }
             other => return Some(other),
         };

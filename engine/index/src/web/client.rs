@@ -65,6 +65,7 @@ fn agent(proxy: Option<Proxy>) -> Agent {
     let tls = TLS.get_or_init(|| {
         let system = rustls_native_certs::load_native_certs().certs;
         let roots: Vec<_> = system.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
+        #[allow(deprecated, reason = "online play has ring already, and a second provider lengthens the first build")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
         tls.unversioned_rustls_crypto_provider(provider).build()

@@ -47,11 +47,11 @@ impl Menu {
                 self.open().1 = index;
             }
             let at = response.interact_pointer_pos().filter(|_| response.clicked());
-            nav = nav.or(at.and_then(|at| match row.steps() {
-                true if back_arrow.contains(at) => Some(Nav::Left),
-                true if back_arrow.translate(vec2(170.0, 0.0)).contains(at) => Some(Nav::Right),
-                true if page == Page::Mods && at.x > back_arrow.left() => Some(Nav::Right),
-                _ => Some(Nav::Accept),
+            nav = nav.or(at.map(|at| match row.steps() {
+                true if back_arrow.contains(at) => Nav::Left,
+                true if back_arrow.translate(vec2(170.0, 0.0)).contains(at) => Nav::Right,
+                true if page == Page::Mods && at.x > back_arrow.left() => Nav::Right,
+                _ => Nav::Accept,
             }));
             let further = |turn: &f32| if *turn < 0.0 { selected + 1 < rows.len() } else { selected > 0 };
             nav = nav.or(wheel
