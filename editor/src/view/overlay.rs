@@ -22,7 +22,7 @@ impl Editor {
         if self.view.is_top() {
             pen.grid(self.view.target());
         }
-        if let Some(report) = self.trial.as_ref().and_then(|races| races.report.as_ref()) {
+        if let Some(report) = self.trial.as_ref().and_then(|races| races.report_on(self.document.track())) {
             pen.races(report, self.showing.layers);
         }
         self.paint_jumps(&pen);
@@ -61,7 +61,7 @@ impl Editor {
                 continue;
             };
             let is_clear = last.is_none_or(|last| last.distance(at) > if is_selected { 4.0 } else { POINT_SPACING });
-            if !is_clear && !(is_selected && self.selection.len() == 1) {
+            if !(is_clear || is_selected && self.selection.len() == 1) {
                 continue;
             }
             last = Some(at);
