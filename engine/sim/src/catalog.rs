@@ -316,6 +316,11 @@ pub struct Class {
 }
 
 impl Class {
+    /// The stats `thrust`, `turn` and `grip`.
+    pub fn handling(&self) -> [f64; 3] {
+        [EngineStat::Thrust, EngineStat::Turn, EngineStat::Grip].map(|stat| self.stats.of(stat))
+    }
+
     pub fn top_speed(&self) -> f32 {
         self.stats.of(EngineStat::TopSpeed) as f32
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Stroke, pos2, vec2};
 use pitlane_files::printable;
-use pitlane_sim::{BikeId, Class, Def, EngineStat, Item, Mode};
+use pitlane_sim::{BikeId, Class, Def, Item, Mode};
 
 use super::Context;
 use crate::client::hud::{ACCENT, AMBER, DIM, PANEL, Pen, WHITE};
@@ -48,8 +48,8 @@ pub(super) fn mode(pen: &Pen, room: Rect, cx: &Context, mode: &Def<Mode>) {
 /// Each bar is full for the best class.
 pub(super) fn bike(pen: &Pen, room: Rect, cx: &Context, class: &Def<Class>) {
     let figures = |class: &Class| {
-        let stats = [EngineStat::TopSpeed, EngineStat::Thrust, EngineStat::Turn, EngineStat::Grip];
-        stats.map(|stat| class.stats.of(stat)).into_iter().chain([class.hull]).collect::<Vec<f64>>()
+        let [thrust, turn, grip] = class.handling();
+        [class.top_speed().into(), thrust, turn, grip, class.hull]
     };
     let names = ["SPEED", "THRUST", "TURNING", "GRIP", "HULL"];
     let (room, catalog) =

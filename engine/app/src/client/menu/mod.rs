@@ -368,10 +368,11 @@ impl Menu {
         let clicked = self.paint(&pen, &rows);
         let (side, (page, selected)) = (paint::side_panel(&pen), *self.open());
         match page {
-            Page::Title if let Some(mode) = setup::introduction(cx) => {
-                if cards::invitation(&pen, side, &mode) {
-                    return introduce(cx);
-                }
+            Page::Title
+                if let Some(mode) = setup::introduction(cx)
+                    && cards::invitation(&pen, side, &mode) =>
+            {
+                return introduce(cx);
             }
             Page::Items if let Act::Item(index) = rows[selected].act => {
                 cards::item(&pen, side, &cx.game.world().catalog.items[index]);

@@ -35,7 +35,6 @@ impl Review {
                 &sight,
                 &Keymap::new(Device::All, &world.catalog, preferences),
                 preferences,
-                "",
             );
         }
         ask

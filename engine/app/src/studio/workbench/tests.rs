@@ -3,6 +3,7 @@ use winit::keyboard::KeyCode;
 
 use super::*;
 use crate::client::input::{Button, Signal, Source, Switch};
+use crate::client::menu::Choice;
 
 fn press(bench: &mut Workbench, buttons: &[Button]) {
     for (button, down) in buttons.iter().flat_map(|button| [(button, true), (button, false)]) {
