@@ -366,6 +366,8 @@ math.tau = 0.0
 ---@field teams? integer # Deals the bikes into this many teams. Without it each bike is its own team.
 ---@field driver? string # The id of the driver for its AI.
 ---@field track? string # The name of its usual track, which a loaded mod must have.
+---@field own_track? boolean # True leaves players no choice of track or laps in the menu, as for a cup. Default: false.
+---@field introduction? boolean # True offers it to a new player at the first start, as for a tutorial. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---A number of a mod's own that classes set, effects multiply and `bike:stat` reads.
@@ -397,6 +399,7 @@ math.tau = 0.0
 ---@field choices? string[] # The values allowed for a string.
 ---@field min? number # The least value allowed for a number.
 ---@field max? number # The greatest.
+---@field featured? boolean # True puts it beside the mode and the track in the menu. Any other is one click further. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---What a stretch of road is made of. A track's point names it, from there to the next point.
@@ -423,6 +426,7 @@ math.tau = 0.0
 ---@field scenery? Piece[] # Up to 200 kinds.
 ---@field more_scenery? Piece[] # For a patch, which keeps the scenery that there is and puts these before it.
 ---@field music? string # A WAV or Ogg file of the mod, which plays unless `fx.music` has asked for another.
+---@field tune? Tune # What plays without `music`. By default nothing does.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---What is overhead.
@@ -547,6 +551,15 @@ math.tau = 0.0
 ---@field jitter? number # Each copy strays by up to this many metres. Parts with the same `at` stray together. Default: 0.
 ---@field bounce? number # Each copy bobs this many metres up, in a rhythm of its own. Parts with the same `at` bob together. Default: 0.
 ---@field fine? boolean # True leaves it out at low quality. Default: false.
+
+---Music that the game composes and plays: 32 bars that go round, and rise on the last lap.
+---@class Tune
+---@field tempo? number # Beats a minute. Default: 128.
+---@field key? integer # Its home note, in semitones above A. Default: 0.
+---@field minor? boolean # False is major. Default: true.
+---@field chords? integer[] # A step of the scale for each bar, from 1 to 7, round and round. By default `{ 1, 6, 3, 7 }`.
+---@field energy? number # How busy the drums and the bass are. Default: 0.7.
+---@field seed? integer # Another number gives another melody. Default: 1.
 
 ---A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
 ---@class PickupStep
@@ -768,6 +781,12 @@ math.tau = 0.0
 ---@field x? number # To the right. Default: 0.
 ---@field y? number # Downwards. Default: 0.
 ---@field align? Anchor # The point of the widget that goes there. By default the same as `anchor`, or "center" with `over`.
+
+---A line on a mode's card.
+---@class HudSummary
+---@field text string # What it says.
+---@field icon? Shape|string # Drawn before it.
+---@field color? string # Of the icon. Default: "#ffffff".
 
 ---A colour over the whole view, under the HUD.
 ---@class HudTint
@@ -1044,6 +1063,10 @@ function on.hit(listener) end
 ---@param listener fun(bike: Bike, by: Bike, speed: number)
 function on.ram(listener) end
 
+---In each tick in which a wall, a prop or a solid body turns a bike aside, by `speed` m/s.
+---@param listener fun(bike: Bike, speed: number)
+function on.scrape(listener) end
+
 ---When a bike's hull has reached zero.
 ---@param listener fun(bike: Bike, by: Bike?)
 function on.wreck(listener) end
@@ -1144,8 +1167,10 @@ function test(name, body) end
 ---@field surface string? # The id of the surface that it rides on; nil on plain road, and in the air.
 ---@field branch integer? # Which of the track's branches it is on, from 1; nil on the main road.
 ---@field throttle number # This tick's throttle, 0 to 1.
+---@field revs number # The throttle that its rider asks for, even in a freeze. A bot's is 0 there.
 ---@field steer number # This tick's steering, -1 (left) to 1 (right).
 ---@field input Input # A copy of this tick's whole input.
+---@field lap_times number[] # The race's time at the end of each of its laps.
 ---@field place integer # From 1.
 ---@field ranked boolean # Whether it has a place in the results. If not, its `place` is behind all that have.
 ---@field lap integer # The lap that it is on, from 1.
@@ -1218,7 +1243,7 @@ function bike:has(effect) end
 ---@return number
 function bike:remaining(effect) end
 
----Its class's value times every running effect's multiplier: "thrust", "top_speed", "grip", "turn", "scale", "magnet", or the id of a mod's stat.
+---Its class's value times the multipliers of its effects and its surface: "thrust", "top_speed", "grip", "turn", "scale", "magnet", "tempo", or the id of a mod's stat. The tempo, from 0.25 to 3, runs the bike's own clock faster: it takes the same corners and jumps in that much less time.
 ---@param stat string
 ---@return number
 function bike:stat(stat) end
@@ -1517,6 +1542,17 @@ race = {}
 ---@param laps integer
 function race.set_laps(laps) end
 
+---Makes the freeze or the intermission last this much longer from now. False at any other time.
+---@param seconds number
+---@return boolean
+function race.set_countdown(seconds) end
+
+---The seconds that this driver would take for a flying lap or a stage on the bike as it now is: alone, and with no script, item or body. Nil in an arena, beyond three minutes, and once the race has had its first tick.
+---@param bike Bike
+---@param driver string
+---@return number?
+function race.par(bike, driver) end
+
 ---Takes a bike out for good, behind all that go on. False when it has finished or retired already.
 ---@param bike Bike
 ---@return boolean
@@ -1624,6 +1660,14 @@ function hud.button(options) end
 ---Leaves out a part of the game's own HUD for this frame. "all" is all but "results", the table at the end, and "bike", the rider's own in the world.
 ---@param part HudPart
 function hud.hide(part) end
+
+---Tells the rider what to do. In braces, a control stands for the key or button that they have for it: `{throttle}`, `{brake}`, `{steer}`, `{fire}`, `{interact}`, `{behind}`, `{rescue}`, or an action's id.
+---@param text string
+function hud.prompt(text) end
+
+---Adds a line to the card that the title's menu shows for the mode that is running, such as a trophy.
+---@param options HudSummary
+function hud.summary(options) end
 
 ---Colours the whole view.
 ---@param options HudTint

@@ -7,7 +7,8 @@ local rules = define.stat("cup", { params = { points = { 10, 8, 6, 5, 4, 3, 2, 1
 
 ---@return string[]? tracks Those of the cup that is being raced.
 local function tracks()
-  return params(race.mode).cup
+  -- To read a key that a mode lacks is an error.
+  return rawget(params(race.mode), "cup")
 end
 
 -- A bike's id is the same in each race of a series.
@@ -68,7 +69,8 @@ on.draw(function()
   elseif race.phase == "over" then
     local rows = {}
     for place, bike in ipairs(standings()) do
-      rows[place] = { bike = bike, cells = { bike.place, "+" .. (params(rules).points[bike.place] or 0), points(bike) } }
+      local won = params(rules).points[bike.place] or 0
+      rows[place] = { bike = bike, cells = { bike.place, "+" .. won, points(bike) } }
     end
     local title = ("Standings after %d of %d"):format(race.number, #list)
     hud.results({ title = title, columns = { "This race", "Won", "Points" }, rows = rows })

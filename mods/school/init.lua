@@ -71,7 +71,8 @@ on.draw(function(bike)
   if lesson then
     local goal = lesson.goal and ("  %d / %d"):format(state.lesson.count, lesson.goal) or ""
     hud.panel({ x = 26, y = 26, width = 250, height = 62 })
-    hud.text({ x = 40, y = 34, size = 14, color = "#aabcd6", text = ("LESSON %d OF %d"):format(state.number, #lessons.all) })
+    local count = ("LESSON %d OF %d"):format(state.number, #lessons.all)
+    hud.text({ x = 40, y = 34, size = 14, color = "#aabcd6", text = count })
     hud.text({ x = 40, y = 52, size = 22, text = lesson.name:upper() .. goal })
     for _, line in ipairs(lesson.prompt) do
       hud.prompt(line)

@@ -22,9 +22,7 @@ end
 for _, cup in ipairs({ "coast", "iron" }) do
   test("the " .. cup .. " cup is four races for points, and its winner gets a podium and a trophy", function(t)
     t:start({ mode = "cups:" .. cup, bikes = 4, laps = 1 })
-    local names = {}
     for number = 1, 4 do
-      names[track.id] = true
       for _, other in ipairs(number > 1 and world.bikes or {}) do
         assert(other.distance >= world.bikes[1].distance, "the leader starts last")
       end

@@ -218,7 +218,11 @@ fn sides(road: &Road, way: usize, place: Place, distance: f32, index: i32) -> &'
 /// Whether no other stretch of road is in its way.
 fn has_room(road: &Road, at: &Section, side: f32, out: f32, reach: Vec2) -> bool {
     if side == 0.0 {
-        return road.surfaces_over(at.position, 5.0).all(|rise| rise.abs() < 3.0 || rise > reach.y + 2.0);
+        // Its legs stand beside the road, as far out as it reaches.
+        let legs = (at.width / 2.0 + 6.0) as i32..(reach.x.min(60.0) * at.width / USUAL_WIDTH) as i32;
+        let mut feet = legs.step_by(3).flat_map(|out| [-out, out]).map(|out| at.point(out as f32));
+        return road.surfaces_over(at.position, 5.0).all(|rise| rise.abs() < 3.0 || rise > reach.y + 2.0)
+            && feet.all(|foot| road.surfaces_over(foot, 3.0).all(|rise| rise > reach.y + 2.0));
     }
     let out = out + reach.x.min(30.0) * 0.6 + 0.5;
     road.surfaces_over(at.point(side * (at.width / 2.0 + out)), out * 0.6).next().is_none()
