@@ -12,19 +12,17 @@ local skill = define.setting("bots", {
     ["base:racer"] = { corners = 0.45, level = 2 },
     ["base:ace"] = { corners = 1, level = 3 },
     bend = 0.007, -- the gentlest corner that is worth it
-    tightest = 0.045, -- and the sharpest that needs no brake
-    steer = 0.22, -- what it must be steering already
-    length = 20, -- metres that the corner must go on for
+    steer = 0.2, -- what it must be steering already
+    length = 4, -- metres that the corner must go on for
   },
 })
 
----Whether a turbo would carry it into something that it has to be slow or straight for.
+---Whether a turbo would carry it into a jump, which it has to be straight for.
 ---@param bike Bike
 ---@return boolean
 local function is_tricky(bike)
   for ahead = 10, 70, 12 do
-    local road = track.at(bike.distance + ahead, bike.branch)
-    if road.gap or math.abs(road.curvature) > params(skill).tightest then
+    if track.at(bike.distance + ahead, bike.branch).gap then
       return true
     end
   end
@@ -38,8 +36,7 @@ local function starts(bike, own)
   local p, side = params(skill), math.sign(bike.steer)
   -- The same for all of a stretch, and another on the next lap.
   local luck = (math.floor(bike.distance / 90) * 0.618 + bike.id * 0.37) % 1
-  return math.abs(bike.steer) > p.steer
-    and luck < own.corners
+  return luck < own.corners
     and sliding.bend(bike, 4) * side > p.bend
     and sliding.bend(bike, p.length) * side > p.bend
     and not is_tricky(bike)
@@ -48,10 +45,10 @@ end
 patch.action(sliding.action, {
   ai = function(bike)
     local slide = bike.state.slide
-    if not slide and (world.tick + bike.id) % 4 ~= 0 then
+    if not slide and math.abs(bike.steer) <= params(skill).steer then
       return false
     end
-    local own = params(skill)[bike.driver]
+    local own = rawget(params(skill), bike.driver)
     if not own or track.length == 0 or not settings.get(skill) then
       return false
     elseif not slide then

@@ -22,7 +22,7 @@ on.go(function()
   local p = params(timing)
   for _, bike in ipairs(track.length > 0 and world.tick > 0 and world.bikes or {}) do
     local is_timed = (bike.state.revved_at or math.huge) <= bike:stat(timing)
-    if is_timed or (not bike.is_player and math.random() < (p[bike.driver] or 0)) then
+    if is_timed or (not bike.is_player and math.random() < (rawget(p, bike.driver) or 0)) then
       sliding.give_turbo(bike, p.level)
       hud.feed("Perfect launch", { to = bike, color = "#ff9a20" })
       world.emit(launched, { bike = bike })

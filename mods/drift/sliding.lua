@@ -11,6 +11,7 @@ sliding.action = define.action("drift", {
     min_steer = 0.2, -- to start one
     widest = 0.12, -- the share of full lock with the stick against it
     neutral = 0.45, -- and with the stick let go
+    tightness = 0.6, -- how much faster a tighter slide charges than a neutral one
     air_time = 0.3, -- seconds off the ground that cancel it
     min_bend = 0.005, -- sparks charge only where the road bends this much, which is a radius of 200 m
   },
@@ -20,7 +21,7 @@ sliding.action = define.action("drift", {
 sliding.released = define.event("released")
 
 sliding.effect = define.effect("sliding", {
-  stats = { grip = 0.55, turn = 1.25 },
+  stats = { grip = 0.75, turn = 1.4, top_speed = 0.88 },
 
   on_input = function(bike, input)
     local p, slide = params(sliding.action), bike.state.slide
@@ -52,9 +53,9 @@ local function turbo(level, color, charge, factor, duration)
 end
 
 sliding.turbos = {
-  turbo(1, "#3aa0ff", 0.6, 1.25, 0.8),
+  turbo(1, "#3aa0ff", 0.6, 1.27, 0.9),
   turbo(2, "#ff9a20", 1.4, 1.35, 1.3),
-  turbo(3, "#c860ff", 2.4, 1.45, 1.8),
+  turbo(3, "#c860ff", 2.4, 1.45, 1.7),
 }
 
 ---@param charge number
@@ -99,9 +100,10 @@ end
 ---@param slide table
 ---@param dt number
 local function charge(bike, slide, dt)
-  local before, least = sliding.level(slide.charge), params(sliding.action).min_bend
+  local p = params(sliding.action)
+  local before, least = sliding.level(slide.charge), p.min_bend
   if track.length == 0 or math.max(sliding.bend(bike, 0) * slide.side, sliding.bend(bike, 12) * slide.side) > least then
-    slide.charge = slide.charge + dt
+    slide.charge = slide.charge + dt * (1 + (math.abs(bike.steer) - p.neutral) * p.tightness)
   end
   local level = sliding.level(slide.charge)
   if level > before then

@@ -3,7 +3,7 @@
 use super::window::Xvfb;
 use super::*;
 
-/// Carries the first bike round, and says what is on the mode's card.
+/// Carries the first bike round.
 const CARRIER: &str = "on.tick(function()
       local bike = world.bikes[1]
       if race.phase == 'running' and bike.input.brake == 0 and bike.throttle == 1 and not bike.finished then
@@ -32,11 +32,10 @@ fn a_cup_goes_from_the_title_to_the_podium_and_its_trophy_is_there_after_a_resta
     }
     assert!(game.child.wait().unwrap().success());
     assert_eq!(stored(&desk)["storage"]["cups"]["cups:coast"]["street, normal"], 1);
-    let again = "race --mod cups --mode cups:coast --seconds 0.1 --storage data/pitlane/storage.json --exec";
-    let mut command = desk.command(again);
-    Finished::of(command.arg("cups: print('trophy', storage['cups:coast']['street, normal'])"))
-        .exits(0)
-        .says("trophy\t1");
+    std::fs::create_dir(desk.path("peek")).unwrap();
+    desk.write("peek/init.lua", "on.start(function() print('trophy', storage['cups:coast']['street, normal']) end)");
+    desk.write("peek/mod.json", r#"{"id": "cups", "version": "1.0.0", "api": 1}"#);
+    x.open(&desk, "--mod peek").until("[cups] trophy\t1");
 }
 
 #[test]
@@ -46,10 +45,12 @@ fn a_ghost_is_a_file_that_a_friend_installs() {
     let file = std::fs::read_dir(desk.path("data/pitlane/outbox")).unwrap().next().unwrap().unwrap().path();
     let ghost = std::fs::read(file).unwrap();
     friend.write("ghost.postcard", &ghost);
-    friend.run("mods install ghost.postcard").exits(0).says("trial has received Lagoon");
+    assert!(friend.run("mods install ghost.postcard").exits(0).stdout.contains("trial has received Lagoon"));
     assert_eq!(stored(&friend)["storage"]["trial"]["inbox"], stored(&desk)["storage"]["trial"]["outbox"]);
     friend.write("cut.postcard", &ghost[..ghost.len() / 2]);
     friend.run("mods install cut.postcard").exits(1).says("cut.postcard:1:");
+    friend.write("stray.postcard", String::from_utf8_lossy(&ghost).replace("trial", "trail"));
+    friend.run("mods install stray.postcard").exits(1).says("`trail`, which is not installed");
     friend.write("new.postcard", r#"{"version": 2}"#);
     friend.run("mods install new.postcard").exits(1).says("newer Pitlane");
 }

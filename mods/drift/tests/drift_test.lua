@@ -21,6 +21,8 @@ local function sliding(t, seconds)
   local bike = t:bike()
   bike:set_velocity(vec(28, 0, 0))
   t:input(bike, { throttle = 1, steer = 1, actions = { [DRIFT] = true } })
+  t:run(2 * TICK)
+  t:input(bike, { throttle = 1, actions = { [DRIFT] = true } })
   t:run(seconds)
   return bike
 end

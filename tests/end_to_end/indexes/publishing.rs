@@ -132,6 +132,18 @@ fn the_workflows_own_steps_publish_two_tags_to_a_git_host() {
 }
 
 #[test]
+fn publishing_to_a_url_to_a_file_or_over_a_lost_index_is_refused() {
+    let desk = Desk::new();
+    desk.run("new zap").exits(0);
+    desk.run("publish zap --index https://example.org/mods").exits(1).says("then upload");
+    desk.run("publish zap --index site").exits(0);
+    desk.run("publish zap --index site/index.json").exits(1).says("is a file");
+    desk.run("mods install site").exits(1).says("mods source add");
+    std::fs::remove_file(desk.path("site/index.json")).unwrap();
+    desk.run("publish zap --index site").exits(1).says("index.json: it is missing");
+}
+
+#[test]
 fn the_files_of_version_1_open() {
     let desk = Desk::new();
     copy(&Path::new(ROOT).join("tests/fixtures/indexes-v1"), &desk.path(""));
@@ -161,7 +173,7 @@ fn bash_completes_tracks_mods_modes_and_settings() {
         ("pub", "publish"),
     ] {
         let (usual, mut bash) = (desk.command(""), Command::new("bash"));
-        let script = ". script; COMP_POINT=${#COMP_LINE}; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+        let script = ". ./script; COMP_POINT=${#COMP_LINE}; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
             _pitlane_with_names pitlane \"${COMP_WORDS[COMP_CWORD]}\" \"${COMP_WORDS[COMP_CWORD - 1]}\"; echo \"${COMPREPLY[@]}\"";
         bash.args(["-c", script])
             .current_dir(desk.path(""))

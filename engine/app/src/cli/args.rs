@@ -133,7 +133,7 @@ pub(crate) enum Command {
     #[command(after_help = examples(&["api bike:hit", "api --set-up my-mod"]))]
     Api(ApiArgs),
     /// Print a script that makes a shell complete these commands
-    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/pitlane", "completions zsh > ~/.zfunc/_pitlane   # a folder in fpath", "completions fish > ~/.config/fish/completions/pitlane.fish"]))]
     Completions {
         shell: clap_complete::Shell,
         /// List the names that may follow these words; the script calls this

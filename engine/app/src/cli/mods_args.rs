@@ -29,7 +29,7 @@ pub(crate) enum ModsCommand {
     /// Install mods with what they need, all or nothing; or a track's file
     Install {
         /// ID, ID@RANGE, a URL, a folder, a zip or a track's file
-        #[arg(required = true)]
+        #[arg(required = true, value_hint = clap::ValueHint::AnyPath)]
         what: Vec<String>,
         /// Take it from this source, even if it has come from elsewhere before
         #[arg(long, value_name = "SOURCE")]

@@ -60,6 +60,9 @@ pub(crate) fn zips_at(path: &Path) -> Result<Vec<Given>, String> {
     if path.is_file() && Medium::of(&path.to_string_lossy()) == Some(Medium::Model) {
         return Err(format!("{}: this is a model; drop it on the track editor to place it as scenery", path.display()));
     }
+    if path.join("index.json").is_file() && !path.join(MANIFEST).exists() {
+        return Err(format!("{}: this is an index; add it with `pitlane mods source add`", path.display()));
+    }
     let folder =
         path.ends_with(MANIFEST).then(|| std::path::absolute(path).ok()?.parent().map(Path::to_owned)).flatten();
     let given = |path: std::path::PathBuf| {

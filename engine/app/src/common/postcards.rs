@@ -7,7 +7,7 @@ use pitlane_script::Keepings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-const ENDING: &str = "postcard";
+pub(crate) const ENDING: &str = "postcard";
 /// In bytes: for one, and for all in a mod's inbox, which must leave room for the rest of its storage.
 const LARGEST: usize = 256 << 10;
 const INBOX: usize = 384 << 10;

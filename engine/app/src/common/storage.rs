@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pitlane_files::{Problem, Stored, parse_json, read_limited};
-use pitlane_script::{Game, Keepings};
+use pitlane_script::{Game, Keepings, Selection};
 use serde::{Deserialize, Serialize};
 
 use super::postcards::{self, Postcard};
@@ -42,8 +42,11 @@ pub(crate) fn read(file: Option<&Path>) -> Result<Keepings, Problem> {
 }
 
 /// Gives a postcard's file to its mod. Returns the news of that.
-pub(crate) fn receive(postcard: &Path, file: &Path) -> Result<String, String> {
+pub(crate) fn receive(postcard: &Path, file: &Path, selection: &Selection) -> Result<String, String> {
     let (card, mut outcome) = (Postcard::open(postcard).map_err(|problem| problem.to_string())?, Ok(()));
+    if !super::tracks::every_mod(selection).iter().any(|source| source.id() == card.mod_id) {
+        return Err(format!("{}: it is for the mod `{}`, which is not installed", postcard.display(), card.mod_id));
+    }
     let deliver = |contents: &mut Contents| outcome = card.deliver(&mut contents.storage);
     Stored::change_within(file, LIMIT, deliver).map_err(|problem| problem.to_string())?;
     outcome.map_err(|cause| format!("{}: {cause}", postcard.display()))?;

@@ -42,6 +42,10 @@ fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), String> {
 
 /// Reads an index, and keeps others from changing it until the second result is dropped.
 fn open(folder: &Path) -> Result<(Index, std::fs::File), String> {
+    if folder.join("index.html").exists() && !folder.join(INDEX).exists() && folder.join("mods").is_dir() {
+        let lost = "it is missing, though mods have been published here; put it back, or start a new folder";
+        return Err(format!("{}: {lost}", folder.join(INDEX).display()));
+    }
     let read = || {
         PAGE.vet(&folder.join("index.html"))?;
         let (turn, file) = (lock(&folder.join(INDEX))?, folder.join(INDEX));

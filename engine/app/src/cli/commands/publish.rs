@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pitlane_files::{describe_size, write_atomically};
 use pitlane_index::{Brochure, Given, Source, Stock, Wish};
-use pitlane_mods::zip_of;
+use pitlane_mods::{is_web_address, zip_of};
 use pitlane_script::{Mod, Selection};
 use serde_json::json;
 
@@ -29,6 +29,10 @@ pub(crate) fn run(args: &PublishArgs) -> Outcome {
             .manifest_report("version", "a published mod needs a `version`, such as \"1.0.0\"".into())
             .to_string()
             .into());
+    } else if is_web_address(&args.index.to_string_lossy()) {
+        return Err(format!("{}: `--index` takes a folder, which you then upload", args.index.display()).into());
+    } else if args.index.is_file() {
+        return Err(format!("{}: this is a file, and `--index` takes a folder", args.index.display()).into());
     } else if is_packed_with(path, &args.index) {
         return Err(format!(
             "{}: the index would be packed into the mod; put it beside the mod's folder",

@@ -1,6 +1,6 @@
 //! The cards of a mode, a bike and an item, and the one that invites a new player to the introduction.
 
-use egui::{Align2, FontId, Rect, Stroke, pos2, vec2};
+use egui::{Align2, FontId, Rect, Stroke, vec2};
 use pitlane_files::printable;
 use pitlane_sim::{BikeId, Class, Def, Item, Mode};
 
@@ -45,7 +45,7 @@ pub(super) fn mode(pen: &Pen, room: Rect, cx: &Context, mode: &Def<Mode>) {
     }
 }
 
-/// Each bar is full for the best class.
+/// Each bar is full for the best class, and a third full for the worst.
 pub(super) fn bike(pen: &Pen, room: Rect, cx: &Context, class: &Def<Class>) {
     let figures = |class: &Class| {
         let [thrust, turn, grip] = class.handling();
@@ -56,9 +56,11 @@ pub(super) fn bike(pen: &Pen, room: Rect, cx: &Context, class: &Def<Class>) {
         (frame(pen, room, &class.name, &class.extras().description, 5), cx.game.world().catalog.clone());
     for (index, (name, own)) in names.into_iter().zip(figures(class)).enumerate() {
         let rivals = catalog.classes.iter().filter(|it| !it.extras().is_unselectable);
-        let (best, rect) = (rivals.map(|it| figures(it)[index]).fold(own, f64::max), line(room, index));
+        let (low, high) =
+            rivals.map(|it| figures(it)[index]).fold((own, own), |(low, high), it| (low.min(it), high.max(it)));
+        let (share, rect) = (if high > low { (own - low) / (high - low) } else { 0.5 }, line(room, index));
         pen.text(rect.left_center(), Align2::LEFT_CENTER, name, 14.0, WHITE);
-        pen.bar(rect.shrink2(vec2(0.0, 9.0)).with_min_x(rect.left() + 90.0), (own / best.max(1e-6)) as f32, ACCENT);
+        pen.bar(rect.shrink2(vec2(0.0, 9.0)).with_min_x(rect.left() + 90.0), (1.0 + 2.0 * share as f32) / 3.0, ACCENT);
     }
 }
 
@@ -70,8 +72,8 @@ pub(super) fn item(pen: &Pen, room: Rect, item: &Def<Item>) {
 /// Returns whether it has been clicked.
 pub(super) fn invitation(pen: &Pen, room: Rect, mode: &Def<Mode>) -> bool {
     let room = room.with_min_y(room.bottom() - 170.0);
-    pen.text(pos2(room.right() - 4.0, room.top() - 6.0), Align2::RIGHT_BOTTOM, "NEW HERE?", 20.0, AMBER);
-    let button = frame(pen, room, &mode.name, &mode.extras().description, 1).expand2(vec2(0.0, 2.0));
+    let about = format!("New here? {}", mode.extras().description);
+    let button = frame(pen, room, &mode.name, &about, 1).expand2(vec2(0.0, 2.0));
     pen.plate(button, PANEL.lerp_to_gamma(AMBER, 0.25), Stroke::new(1.5, AMBER));
     pen.text(button.center(), Align2::CENTER_CENTER, "Press T, or Y on a gamepad", 16.0, WHITE);
     pen.button(button, ("invitation", 0), &mode.name).clicked()

@@ -169,7 +169,7 @@ impl Play {
     /// Installs a mod, a track or a postcard that was dropped on the window. At the title, a track that it brings becomes the chosen one.
     pub(crate) fn install(&mut self, path: &Path) {
         if let Some(file) = self.race.launch.storage.as_ref().filter(|_| postcards::is_one(path)) {
-            return self.toast.say(storage::receive(path, file).unwrap_or_else(|why| why));
+            return self.toast.say(storage::receive(path, file, &self.race.launch.selection).unwrap_or_else(|why| why));
         }
         let installed = install(&self.race.launch.selection, path);
         let said = installed.as_ref().map_or_else(String::clone, |it| it.news.clone());

@@ -33,7 +33,8 @@ pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
 
 fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined: Vec<String>) -> Vec<Notice> {
     let registry = scripts.rules.registry.borrow();
-    let ids: Vec<&str> = registry.params.keys().map(String::as_str).chain(registry.pools()).collect();
+    let tracks: Vec<String> = scripts.mods().flat_map(Mod::track_ids).collect();
+    let ids: Vec<&str> = registry.params.keys().chain(&tracks).map(String::as_str).chain(registry.pools()).collect();
     let mut notices = Vec::new();
     undefined.retain(|name| name != "world" && name != "state" && !YIELDING.contains(&&**name));
     for mention in mentions(text) {

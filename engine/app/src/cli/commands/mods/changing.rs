@@ -33,6 +33,10 @@ impl Counter {
         } else if let Some(id) = ids.first() {
             return Err(format!("{id}: no such folder or zip; install ids and files with a command each"));
         }
+        let market = self.home.last_market();
+        for text in files.iter().filter(|text| market.ids().any(|id| id == **text)) {
+            terminal::note(format_args!("note: {text} is a folder here; `{text}@*` takes the mod from your sources"));
+        }
         let scratch = tempfile::tempdir();
         let (mut zips, mut is_downloaded) = (Vec::new(), false);
         for text in &files {
@@ -81,7 +85,11 @@ impl Counter {
     fn deliver(&self, postcard: &Path, Rehearsal { dry_run }: Rehearsal) -> Result<(), String> {
         let line = match dry_run {
             true => format!("would deliver {}", Postcard::open(postcard).map_err(|it| it.to_string())?.name),
-            false => storage::receive(postcard, &storage::usual_file().ok_or("this system has no data folder")?)?,
+            false => storage::receive(
+                postcard,
+                &storage::usual_file().ok_or("this system has no data folder")?,
+                &self.selection,
+            )?,
         };
         self.answer(json!({ "dry_run": dry_run, "changes": [] }), [printable(&line)]);
         Ok(())
@@ -136,7 +144,11 @@ fn name_for(address: &str, bytes: &[u8]) -> String {
     format!(
         "{}.{}",
         if stem.is_empty() || stem == "mod" { "download" } else { &stem },
-        if bytes.starts_with(b"PK") { "zip" } else { "json" }
+        match () {
+            () if bytes.starts_with(b"PK") => "zip",
+            () if postcards::is_one(Path::new(&*last)) => postcards::ENDING,
+            () => "json",
+        }
     )
 }
 
