@@ -103,7 +103,6 @@ for _, name in ipairs({ "lagoon", "midtown", "mesa", "causeway", "skyloop", "ice
       times[index] = math.min(lap_time(t, bike), lap_time(t, bike), lap_time(t, bike))
     end
     local gain = (1 - times[2] / times[1]) * 100
-    print(("%s %.1f %.1f %.1f"):format(name, times[1], times[2], gain))
     assert(gain >= 3 and gain <= 8, ("%.1f %%"):format(gain))
   end)
 end

@@ -26,7 +26,6 @@ test("a pupil who does as asked passes every lesson in about three minutes or le
     obey(t, bike, lesson(t, bike))
     t:run(0.1)
   end
-  print(race.time)
   t:equal(state.passed, table.create(9, true))
   assert(race.time < 200 and storage.has_graduated)
 end)

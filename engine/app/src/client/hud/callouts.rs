@@ -125,10 +125,10 @@ impl Callouts {
 fn goal(pen: &Pen, world: &World, top: Pos2) {
     let text = &world.race.mode.extras().description;
     if !text.is_empty() {
-        let width = pen.measure(text, 20.0).min(pen.screen.width() - 120.0);
+        let width = pen.measure(text, 18.0).min(pen.screen.width() - 120.0);
         let plate = Align2::CENTER_TOP.anchor_size(top, vec2(width + 40.0, 34.0));
         pen.plate(plate, PLATE, Stroke::new(1.5, AMBER));
-        pen.fitted(plate.center(), Align2::CENTER_CENTER, text, 20.0, WHITE, width + 2.0);
+        pen.fitted(plate.center(), Align2::CENTER_CENTER, text, 18.0, WHITE, width + 2.0);
     }
 }
 

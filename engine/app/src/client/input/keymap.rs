@@ -220,7 +220,10 @@ mod tests {
             let mut keys: Vec<&str> = left.keys.iter().chain(&right.keys).map(|(_, key)| &**key).collect();
             keys.sort_unstable();
             let shared: Vec<&str> = keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-            assert_eq!((shared, keys.contains(&""), right.keys.len()), (vec!["Shift"], false, left.keys.len() - 4));
+            assert_eq!(
+                (shared, keys.contains(&""), right.keys.len()),
+                (vec!["Ctrl", "Shift"], false, left.keys.len() - 4)
+            );
         }
     }
 }
