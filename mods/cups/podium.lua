@@ -77,8 +77,8 @@ end)
 ---@param points fun(bike: Bike): integer
 function podium.show(order, points)
   local road, sway = track.at(DISTANCE), math.sin((world.time - state.raised_at) * 0.4)
-  local eye = road.position + road.forward * 13 + road.right * (sway * 2.5 + 2) + vec(0, 0, 4)
-  camera.set({ position = eye, look_at = road.position + road.right * 2 + vec(0, 0, 2.8), fov = 50 })
+  local eye = road.position + road.forward * 12 + road.right * (sway * 2 + 1) + vec(0, 0, 3)
+  camera.set({ position = eye, look_at = road.position + road.right * 1 + vec(0, 0, 2.8), fov = 50 })
   hud.hide("all")
   hud.hide("results")
   local rows = math.min(#order, 8)
@@ -87,10 +87,13 @@ function podium.show(order, points)
   for place = 1, rows do
     local bike, y, metal = order[place], 50 + place * 30, trophies.METALS[place]
     hud.text({ x = 44, y = y, text = tostring(place), color = metal and metal.color or "#aabcd6" })
-    hud.text({ x = 70, y = y, text = bike.name:sub(1, (utf8.offset(bike.name, 15) or 0) - 1), color = bike.color })
+    local name = bike.name:sub(1, (utf8.offset(bike.name, 13) or 0) - 1)
+    hud.text({ x = 70, y = y, text = name, color = bike.color })
     hud.text({ x = 278, y = y, align = "top_right", text = tostring(points(bike)) })
     if metal then
-      hud.text({ over = bike.position + vec(0, 0, 1.8), size = 22, text = bike.name, color = metal.color })
+      local face = road.position + road.forward * 2.2 + road.right * STEPS[place].aside + vec(0, 0, 0.4)
+      hud.panel({ over = face, width = 150, height = 32, opacity = 0.9 })
+      hud.text({ over = face, size = 20, text = name, color = metal.color })
     end
   end
 end
