@@ -366,7 +366,7 @@ math.tau = 0.0
 ---@field teams? integer # Deals the bikes into this many teams. Without it each bike is its own team.
 ---@field driver? string # The id of the driver for its AI.
 ---@field track? string # The name of its usual track, which a loaded mod must have.
----@field own_track? boolean # True leaves players no choice of track or laps in the menu, as for a cup. Default: false.
+---@field own_track? boolean # True leaves players no choice of track in the menu, as for a cup. Default: false.
 ---@field introduction? boolean # True offers it to a new player at the first start, as for a tutorial. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 

@@ -30,6 +30,13 @@ local function standings()
   return bikes
 end
 
+on.start(function()
+  local list = tracks()
+  if list and (type(list) ~= "table" or #list == 0) then
+    error(race.mode .. ": its `cup` must be a list of tracks")
+  end
+end)
+
 on.race_end(function()
   local list = tracks()
   if not list then

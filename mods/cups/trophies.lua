@@ -13,12 +13,22 @@ local function conditions()
   return settings.get("cups:speed") .. ", " .. settings.get("base:difficulty")
 end
 
+---The storage may have been edited by hand.
+---@return table<string, integer> places By their conditions.
+local function won()
+  local own, places = storage[race.mode], {}
+  for key, place in pairs(type(own) == "table" and own or {}) do
+    places[tostring(key)] = trophies.METALS[place] and place or nil
+  end
+  return places
+end
+
 ---@param order Bike[] From the winner on.
 function trophies.award(order)
   for place, bike in ipairs(order) do
     -- A place counts only if somebody was beaten.
     if bike.is_player and trophies.METALS[place] and place < #order then
-      local own = storage[race.mode] or {}
+      local own = won()
       own[conditions()] = math.min(own[conditions()] or place, place)
       storage[race.mode] = own
     end
@@ -27,12 +37,13 @@ end
 
 ---On the cup's card in the menu.
 function trophies.show()
-  for won, place in pairs(storage[race.mode] or {}) do
-    local metal = trophies.METALS[place] or trophies.METALS[3]
-    hud.summary({ text = metal.name .. " trophy: " .. won, icon = "star", color = metal.color })
+  local places = won()
+  for key, place in pairs(places) do
+    local metal = trophies.METALS[place]
+    hud.summary({ text = metal.name .. ": " .. key, icon = "star", color = metal.color })
   end
-  if not (storage[race.mode] or {})[conditions()] then
-    hud.summary({ text = "No trophy yet: " .. conditions(), icon = "star", color = "#3c4868" })
+  if not places[conditions()] then
+    hud.summary({ text = "None yet: " .. conditions(), icon = "star", color = "#3c4868" })
   end
 end
 

@@ -53,7 +53,7 @@ on.tick(function()
   elseif state.number < #lessons.all then
     state.number, state.lesson = state.number + 1, { began = world.time, count = 0 }
   else
-    storage.has_graduated = true
+    storage.has_graduated = storage.has_graduated or not table.find(state.passed, false)
     race.finish()
   end
 end)

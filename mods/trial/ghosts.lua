@@ -17,9 +17,11 @@ local function name_for(bike)
 end
 
 ---One from a file may be anything.
----@param ghost any
+---@param box any
+---@param name any
 ---@return table?
-local function checked(ghost)
+local function find(box, name)
+  local ghost = type(box) == "table" and box[name]
   local is_whole = type(ghost) == "table" and type(ghost.time) == "number" and type(ghost.poses) == "string"
   return is_whole and ghost.time > 0 and ghost.time <= LONGEST and type(ghost.splits) == "table" and ghost or nil
 end
@@ -27,13 +29,13 @@ end
 ---@param bike Bike
 ---@return table?
 function ghosts.best(bike)
-  return checked(storage.outbox and storage.outbox[name_for(bike)])
+  return find(storage.outbox, name_for(bike))
 end
 
 ---@param bike Bike
 ---@return table?
 function ghosts.friends(bike)
-  return checked(storage.inbox and storage.inbox[name_for(bike)])
+  return find(storage.inbox, name_for(bike))
 end
 
 ---@param x number From -1 to 1.
@@ -57,10 +59,14 @@ end
 
 local function make_room()
   while true do
-    local total, oldest = 0, nil
+    local total, oldest, least = 0, nil, math.huge
     for name, ghost in pairs(storage.outbox) do
-      total = total + #ghost.poses
-      oldest = (not oldest or ghost.number < storage.outbox[oldest].number) and name or oldest
+      if find(storage.outbox, name) then
+        total = total + #ghost.poses
+        if (tonumber(ghost.number) or 0) < least then
+          oldest, least = name, tonumber(ghost.number) or 0
+        end
+      end
     end
     if not oldest or total <= KEPT then
       return
@@ -73,7 +79,11 @@ end
 ---@param lap table
 ---@param time number
 function ghosts.keep(bike, lap, time)
-  storage.outbox, storage.count = storage.outbox or {}, (storage.count or 0) + 1
+  if time > LONGEST then
+    return
+  end
+  storage.outbox = type(storage.outbox) == "table" and storage.outbox or {}
+  storage.count = (tonumber(storage.count) or 0) + 1
   local ghost = { time = time, splits = lap.splits, poses = table.concat(lap.poses), number = storage.count }
   storage.outbox[name_for(bike)] = ghost
   make_room()

@@ -36,7 +36,7 @@ local function split(bike, time)
   local lap, best = bike.state.lap, ghosts.best(bike)
   table.insert(lap.splits, time)
   local theirs = best and best.splits[#lap.splits]
-  if theirs then
+  if type(theirs) == "number" then
     local color = time <= theirs and "#19c8ff" or "#ff9a3c"
     hud.banner(("%+.2f"):format(time - theirs), { to = bike, color = color, seconds = 1.5 })
   end

@@ -42,8 +42,8 @@ for _, cup in ipairs({ "coast", "iron" }) do
 end
 
 test("a stored trophy is on the cup's card", function(t)
-  t:start({ mode = "cups:iron", bikes = 1, storage = { ["cups:iron"] = { ["sport, hard"] = 2 } } })
-  assert(shows(t, "Silver trophy: sport, hard") and shows(t, "No trophy yet: street, normal"))
+  t:start({ mode = "cups:iron", bikes = 1, storage = { ["cups:iron"] = { ["sport, hard"] = 2, odd = "gold" } } })
+  assert(shows(t, "Silver: sport, hard") and shows(t, "None yet: street, normal"))
 end)
 
 for class, factor in pairs({ street = 1, sport = 1.4, orbital = 1.9 }) do

@@ -40,5 +40,5 @@ test("the first lesson waits, and no other holds a pupil up for good", function(
   t:run(5)
   t:input(bike, {})
   t:run(8 * 47)
-  t:equal(race.phase, "over")
+  t:equal({ race.phase, storage.has_graduated }, { "over", false })
 end)

@@ -43,6 +43,12 @@ test("a slower lap leaves the ghost, and a friend's is listed beside it", functi
   t:equal(storage.outbox[name].time, 20)
 end)
 
+test("storage that has been edited badly still takes a new ghost", function(t)
+  local bike = start(t, 1, { inbox = 5, count = "one", outbox = { other = { time = 3 } } })
+  finish(t, bike)
+  t:equal(storage.count, 1)
+end)
+
 test("a damaged ghost from a friend is passed over", function(t)
   local bike = start(t, 1)
   local name = ("%s %.0f m"):format(track.name, track.length)

@@ -11,6 +11,12 @@ use crate::common::terminal;
 
 const KEPT: usize = 50;
 
+/// Such as cup-2.replay for cup.replay.
+pub(crate) fn numbered(file: &Path, number: usize) -> PathBuf {
+    let name = format!("{}-{number}", file.file_stem().unwrap_or_default().display());
+    file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
+}
+
 pub(crate) fn record(session: &mut Session, path: &Path, selection: &Selection) -> Result<(), Problem> {
     session.record(path, crate::common::BUILD, selection.only.as_deref().unwrap_or_default())
 }

@@ -304,6 +304,17 @@ impl Hosting {
                 run.and_then(Result::err).into_iter().for_each(|failure| terminal::error(failure.into_message()));
             }
             (Happening::Ended, Some(race)) => {
+                let number = Some(race.world().race.number()).filter(|_| race.world().race.sequel().is_some());
+                if let Some(file) = self
+                    .terms
+                    .record
+                    .as_ref()
+                    .zip(number)
+                    .map(|(file, number)| replays::numbered(file, number as usize))
+                {
+                    race.stop_recording().unwrap_or_else(terminal::warning);
+                    replays::record(race, &file, selection).unwrap_or_else(terminal::warning);
+                }
                 let file =
                     race.replay_file().map(|file| format!("; its replay is {}", file.display())).unwrap_or_default();
                 terminal::note(format_args!("the race ends at tick {}{file}", race.now()));

@@ -1,7 +1,5 @@
 //! `pitlane music`.
 
-use pitlane_files::did_you_mean;
-
 use crate::cli::args::MusicArgs;
 use crate::cli::outputs::SOUND;
 use crate::client::sound::composer::{compose, menu_tune};
@@ -12,11 +10,17 @@ use crate::common::terminal::{self, Outcome};
 pub(crate) fn run(args: &MusicArgs) -> Outcome {
     let tune = match &args.theme {
         Some(name) => {
-            let catalog = load(&selection(args.mods.only()))?.catalog().cloned();
-            let themes = catalog.as_ref().map_or(&[][..], |catalog| catalog.themes());
+            let scripts = load(&selection(args.mods.only()))?;
+            terminal::fail_if(!scripts.errors().is_empty())?;
+            let catalog = scripts.catalog();
+            let themes = catalog.map_or(&[][..], |catalog| catalog.themes());
             let theme = themes.iter().find(|theme| theme.id == *name || theme.id == format!("base:{name}"));
-            let unknown =
-                || format!("there is no theme `{name}`{}", did_you_mean(name, themes.iter().map(|it| &it.id)));
+            let unknown = || {
+                format!(
+                    "there is no theme `{name}`; there are {}",
+                    Vec::from_iter(themes.iter().map(|it| &*it.id)).join(", ")
+                )
+            };
             theme.ok_or_else(unknown)?.tune.clone().ok_or(format!("the theme `{name}` has no `tune`"))?
         }
         None => menu_tune(),

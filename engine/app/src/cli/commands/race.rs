@@ -1,6 +1,6 @@
 //! `pitlane race`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pitlane_script::Session;
@@ -30,7 +30,7 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
         // The next race of a series takes the file, so this one gets another.
         if let Some(file) = args.record.as_ref().filter(|_| next.is_some()) {
             game.stop_recording()?;
-            replays::record(&mut game, &numbered(file, all.len() + 1), &launch.selection)?;
+            replays::record(&mut game, &replays::numbered(file, all.len() + 1), &launch.selection)?;
         }
         let replay = game.replay_file().map(PathBuf::from);
         let is_over = game.world().race.phase == Phase::Over;
@@ -46,12 +46,6 @@ pub(crate) fn run(args: &RaceArgs) -> Outcome {
         terminal::json(&results::of_series(all));
     }
     outcome
-}
-
-/// Such as cup-2.replay for cup.replay.
-fn numbered(file: &Path, number: usize) -> PathBuf {
-    let name = format!("{}-{number}", file.file_stem().unwrap_or_default().display());
-    file.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
 }
 
 fn race(game: &mut Session, launch: &Launch, args: &RaceArgs, reloader: &mut Option<Reloader>) -> Outcome {

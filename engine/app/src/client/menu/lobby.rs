@@ -88,7 +88,8 @@ impl Lobby {
         true
     }
 
-    pub(super) fn paint(&self, pen: &Pen, top: f32, cx: &Context) {
+    /// Returns whether the pointer asks to go back.
+    pub(super) fn paint(&self, pen: &Pen, top: f32, cx: &Context) -> bool {
         const GAP: f32 = 18.0;
         let width = ((pen.screen.width() - 2.0 * LEFT + GAP) / MAX_LOCAL as f32).min(320.0) - GAP;
         let size = vec2(width, (pen.screen.bottom() - top - 96.0).min(440.0));
@@ -102,7 +103,7 @@ impl Lobby {
         let note =
             if self.0.len() < 2 { "It takes two or more." } else { "The track is chosen once everybody is ready." };
         pen.text(pos2(LEFT, top + size.y + 22.0), Align2::LEFT_TOP, note, 16.0, DIM);
-        hints(pen, &[("← →", "Bike"), ("↑ ↓", "Colour"), ("R, Backspace or B on a pad", "Leave"), ("Esc", "Back")]);
+        hints(pen, &[("← →", "Bike"), ("↑ ↓", "Colour"), ("R, Backspace or B on a pad", "Leave"), ("Esc", "Back")])
     }
 
     fn paint_free(&self, pen: &Pen, card: Rect) {

@@ -362,7 +362,10 @@ impl Menu {
         }
         let (rows, pen) = (self.rows(cx), Pen::new(ui));
         if self.open().0 == Page::Lobby {
-            self.lobby.paint(&pen, paint::backdrop(&pen, Page::Lobby, 0.6), cx);
+            if self.lobby.paint(&pen, paint::backdrop(&pen, Page::Lobby, 0.6), cx) {
+                self.lobby = Lobby::default();
+                self.pages.pop();
+            }
             return None;
         }
         let clicked = self.paint(&pen, &rows);
@@ -383,7 +386,7 @@ impl Menu {
             {
                 cards::bike(&pen, side, cx, &class);
             }
-            Page::Race if matches!(rows[selected].act, Act::Mode) || setup::mode(cx).extras().has_own_track => {
+            Page::Race if setup::has_card(cx, matches!(rows[selected].act, Act::Mode)) => {
                 cards::mode(&pen, side, cx, &setup::mode(cx));
             }
             Page::Race | Page::Tracks => {

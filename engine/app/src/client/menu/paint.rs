@@ -81,18 +81,24 @@ impl Menu {
             pen.painter.rect(plate, 6.0, PANEL, Stroke::new(1.5, DANGER), egui::StrokeKind::Inside);
         }
         pen.painter.galley(corner, about, color);
-        hints(pen, &[("Arrows", "Choose"), ("Enter", "Accept"), ("Esc", "Back")]);
-        nav
+        let is_left = hints(pen, &[("Arrows", "Choose"), ("Enter", "Accept"), ("Esc", "Back")]);
+        nav.or(is_left.then_some(Nav::Back))
     }
 }
 
-/// Keys and what they do, at the foot of the page.
-pub(super) fn hints(pen: &Pen, hints: &[(&str, &str)]) {
+/// Keys and what they do, at the foot of the page. Returns whether the pointer asks to go back: by a click on the last
+/// of them, or by a right click.
+pub(super) fn hints(pen: &Pen, hints: &[(&str, &str)]) -> bool {
     let mut at = pos2(LEFT, pen.screen.bottom() - 26.0);
+    let mut last = at;
     for (key, what) in hints {
+        last = at;
         at.x = pen.text(at, Align2::LEFT_CENTER, key, 14.0, ACCENT).right() + 6.0;
         at.x = pen.text(at, Align2::LEFT_CENTER, what, 14.0, DIM).right() + 22.0;
     }
+    let back = Rect::from_two_pos(last, at).expand2(vec2(6.0, 16.0));
+    pen.button(back, ("hint", 0), "Go back").clicked()
+        || pen.painter.ctx().input(|input| input.pointer.secondary_clicked())
 }
 
 /// Shades the race and writes the page's heading. Returns where its content begins.

@@ -29,15 +29,19 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
     let start = if players > 1 { format!("Start with {players} players") } else { "Start".to_owned() };
     let mut rows =
         vec![Row::button(&start, "", Act::Choose(Choice::Start)), Row::choice("Mode", &mode.name, "", Act::Mode)];
-    let is_free = !mode.extras().has_own_track;
-    if is_free {
+    if !mode.extras().has_own_track {
         rows.push(tracks.row(cx));
         rows.extend(tracks.fetch_row(cx));
     }
     rows.extend(settings(cx, true));
-    if is_free && mode.laps {
+    if mode.laps {
         let laps = options.laps.map_or("Usual".to_owned(), |laps| laps.to_string());
-        rows.push(Row::choice("Laps", laps, "A stage is ridden once, whatever this says.", Act::Laps));
+        rows.push(Row::choice(
+            "Laps",
+            laps,
+            "Usual is what the track says. A stage, and some modes, keep their own.",
+            Act::Laps,
+        ));
     }
     if mode.bikes > 1 {
         rows.push(Row::choice("Bikes", field(cx), "The players, and bots for the rest.", Act::Field));
@@ -72,6 +76,12 @@ pub(super) fn class_of(cx: &Context, id: &str) -> Option<Def<Class>> {
     catalog.classes.iter().find(|class| class.id().split(':').nth(1) == Some(&value)).cloned()
 }
 
+/// Whether the mode's card is shown, and not the track's.
+pub(super) fn has_card(cx: &Context, is_selected: bool) -> bool {
+    let mode = mode(cx);
+    mode.extras().has_own_track || (is_selected && !mode.extras().description.is_empty())
+}
+
 fn field(cx: &Context) -> usize {
     cx.launch.options.bikes.unwrap_or(mode(cx).bikes).max(cx.launch.seats.len())
 }
@@ -97,7 +107,6 @@ pub(super) fn introduction(cx: &Context) -> Option<Def<Mode>> {
 /// The track and the field go back to the mode's own.
 pub(super) fn take_mode(launch: &mut Launch, mode: &Def<Mode>) {
     (launch.options.mode, launch.track, launch.options.bikes) = (Some(mode.id().to_owned()), None, None);
-    launch.options.laps = launch.options.laps.filter(|_| !mode.extras().has_own_track);
 }
 
 /// `None` for free text, which is typed on its mod's page.

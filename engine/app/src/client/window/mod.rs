@@ -72,6 +72,7 @@ impl Display {
     /// Shows the activity in a window until it quits.
     pub(crate) fn run(self, activity: &mut dyn Activity) -> Outcome {
         let mut app = App {
+            focus: [false; 2],
             activity,
             open: None,
             gamepads: Gamepads::open(),
@@ -94,11 +95,14 @@ struct App<'a> {
     drops: Drops,
     title: String,
     full_screen: bool,
+    /// Whether the window had the keyboard at the last frame, and has it now. It opens without, which is no loss.
+    focus: [bool; 2],
     outcome: Outcome,
 }
 
 impl App<'_> {
     fn redraw(&mut self, events: &ActiveEventLoop) {
+        self.focus[0] = self.focus[1];
         self.gamepads.signals().for_each(|(source, signal)| self.activity.signal(source, signal));
         let rumble = self.activity.preferences().map_or(0.0, |preferences| preferences.rumble);
         let jolts = self.activity.take_jolts().into_iter().filter(|(_, strength)| strength * rumble > 0.03);
@@ -194,8 +198,14 @@ impl ApplicationHandler for App<'_> {
             }
             WindowEvent::RedrawRequested if !events.exiting() => self.redraw(events),
             WindowEvent::DroppedFile(path) => self.drops.add(path),
-            WindowEvent::Focused(false) => self.activity.signal(Source::Keyboard, Signal::Unfocused),
+            WindowEvent::Focused(has_focus) => {
+                self.focus[1] = has_focus;
+                if !has_focus && std::mem::take(&mut self.focus[0]) {
+                    self.activity.signal(Source::Keyboard, Signal::Unfocused);
+                }
+            }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                self.focus = [true; 2];
                 let typed = event.key_without_modifiers().to_text().and_then(|text| text.parse::<char>().ok());
                 let has_command =
                     self.open.as_ref().is_some_and(|(_, egui)| egui.egui_ctx().input(|it| it.modifiers.mac_cmd));

@@ -136,7 +136,7 @@ definition! {
         driver: Option<String>,
         /// The name of its usual track, which a loaded mod must have.
         track: Option<String>,
-        /// True leaves players no choice of track or laps in the menu, as for a cup.
+        /// True leaves players no choice of track in the menu, as for a cup.
         own_track: bool = false,
         /// True offers it to a new player at the first start, as for a tutorial.
         introduction: bool = false,
