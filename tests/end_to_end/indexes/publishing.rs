@@ -174,7 +174,7 @@ fn bash_completes_tracks_mods_modes_and_settings() {
     ] {
         let (usual, mut bash) = (desk.command(""), Command::new("bash"));
         let script = ". ./script; COMP_POINT=${#COMP_LINE}; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-            _pitlane_with_names pitlane \"${COMP_WORDS[COMP_CWORD]}\" \"${COMP_WORDS[COMP_CWORD - 1]}\"; echo \"${COMPREPLY[@]}\"";
+            _pitlane_with_names \"${COMP_WORDS[0]}\" \"${COMP_WORDS[COMP_CWORD]}\" \"${COMP_WORDS[COMP_CWORD - 1]}\"; echo \"${COMPREPLY[@]}\"";
         bash.args(["-c", script])
             .current_dir(desk.path(""))
             .envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
