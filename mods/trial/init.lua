@@ -22,13 +22,13 @@ local function clear_the_road()
   end
 end
 
-on.track_reload(function()
-  clear_the_road()
-  state.is_spoilt = true
-end)
-on.reload(function()
-  state.is_spoilt = true
-end)
+local function spoil()
+  state.is_spoilt = is_on() or nil
+end
+
+on.track_reload(clear_the_road)
+on.track_reload(spoil)
+on.reload(spoil)
 
 ---@param bike Bike
 ---@param time number Of this lap so far.

@@ -52,7 +52,7 @@ fn meddled_with(seed: usize) -> ModSet {
 /// On the mode's own track.
 fn plan(mods: ModSet, mode: &str) -> Plan {
     let track = Scripts::load(&mods).mode(Some(mode)).unwrap().track.clone().unwrap();
-    let course = mods.mods().find_map(|source| source.track(&track)).unwrap().unwrap();
+    let course = mods.mods().find_map(|source| source.track(track.rsplit(':').next()?)).unwrap().unwrap();
     Plan::new(mods, Arc::new(Terrain::new(course)), Options { seed: 1, mode: Some(mode.into()), ..Options::default() })
 }
 
