@@ -66,7 +66,9 @@ fn a_dependency_fault_names_the_mods_and_spares_the_others() {
         says(&only(scripts.errors()), wanted);
         assert_eq!(scripts.mods().count(), 2);
     }
-    says(&only(Scripts::load(&set([script("a", ""), script("a", "")])).errors()), "also that of the mod in");
+    let twice = |other| Scripts::load(&set([script("a", ""), script("a", other)]));
+    says(&only(twice("return 1").errors()), "also that of the mod in");
+    assert!(matches!(&twice("").notices()[..], [Notice::Warning(note)] if note.message.contains("is not used")));
 }
 
 #[test]
