@@ -60,7 +60,7 @@ fn start_seeded(mods: &ModSet, seed: u64) -> Game {
 fn start_seated(mods: &ModSet, mode: &str, seed: u64, seats: &[Seat]) -> (Game, Options) {
     let scripts = Scripts::load(mods);
     let track = scripts.mode(Some(mode)).unwrap().track.clone().unwrap();
-    let course = mods.mods().find_map(|source| source.track(&track)).unwrap().unwrap();
+    let course = mods.mods().find_map(|source| source.track(track.rsplit(':').next()?)).unwrap().unwrap();
     let options = Options { seed, mode: Some(mode.into()), bikes: Some(8), ..Options::default() };
     (Game::with_seats(scripts, Arc::new(Terrain::new(course)), &options, seats).unwrap(), options)
 }
