@@ -21,7 +21,10 @@ end
 ---@param name any
 ---@return table?
 local function find(box, name)
-  local ghost = type(box) == "table" and box[name]
+  if type(box) ~= "table" then
+    return nil
+  end
+  local ghost = box[name]
   local is_whole = type(ghost) == "table" and type(ghost.time) == "number" and type(ghost.poses) == "string"
   return is_whole and ghost.time > 0 and ghost.time <= LONGEST and type(ghost.splits) == "table" and ghost or nil
 end
