@@ -1,10 +1,9 @@
 //! How a bike handles: the hover spring, thrust, brakes, steering and grip, and what it runs into.
 
-use std::f32::consts::{PI, TAU};
-
 use glam::Vec3;
 use pitlane_track::{Course, heading};
 
+use crate::angles::wrap_angle;
 use crate::catalog::EngineStat;
 use crate::physics::{hover_height, radius};
 use crate::{Bike, Contact, DT, Event, Phase, World};
@@ -26,10 +25,6 @@ const GRAZE: f32 = 0.15;
 /// The yaw rate at full lock. It falls off with speed, which is why corners need braking.
 pub(crate) fn turn_rate(bike: &Bike, speed: f32) -> f32 {
     bike.engine_stat(EngineStat::Turn).min(20.0) * (1.0 - 0.25 * (speed / 30.0).min(1.2))
-}
-
-pub(crate) fn wrap_angle(angle: f32) -> f32 {
-    (angle + PI).rem_euclid(TAU) - PI
 }
 
 impl World {

@@ -2,6 +2,7 @@
 //! The same catalog, course, seed and inputs give the same state in any process.
 
 mod accounts;
+mod angles;
 mod bike;
 mod billing;
 mod bodies;

@@ -36,7 +36,7 @@ fn rungs(road: &Road) -> (Vec<Rung>, usize) {
     let unrolled = (-(PADDING as isize)..(road.sections().len() + PADDING) as isize).map(|index| {
         let turn = road.section(index).curvature * road.spacing();
         let rung = Rung(centre, -heading(yaw + turn / 2.0).truncate().perp(), room(index));
-        yaw = crate::hover::wrap_angle(yaw + turn);
+        yaw = crate::angles::wrap_angle(yaw + turn);
         centre += heading(yaw).truncate() * road.spacing();
         rung
     });

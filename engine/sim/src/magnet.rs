@@ -4,7 +4,7 @@ use glam::Vec3;
 use pitlane_track::{Course, heading, yaw_of};
 use serde::Serialize;
 
-use crate::hover::wrap_angle;
+use crate::angles::wrap_angle;
 use crate::{Bike, Contact, World};
 
 /// How far above the surface a bike is still held.

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use pitlane_track::{heading, yaw_of};
 
+use crate::angles::wrap_angle;
 use crate::catalog::EngineStat;
-use crate::hover::{turn_rate, wrap_angle};
+use crate::hover::turn_rate;
 use crate::line::MARGIN;
 use crate::route::Route;
 use crate::{Axis, Bike, Body, Input, World};

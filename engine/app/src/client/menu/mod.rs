@@ -387,7 +387,7 @@ impl Menu {
                 cards::bike(&pen, side, cx, &class);
             }
             Page::Race if setup::has_card(cx, matches!(rows[selected].act, Act::Mode)) => {
-                cards::mode(&pen, side, cx, &setup::mode(cx));
+                cards::mode(&pen, side, cx, &tracks::mode(cx));
             }
             Page::Race | Page::Tracks => {
                 let (offered, chosen) = self.tracks.on_offer(cx);

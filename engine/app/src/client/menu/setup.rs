@@ -2,17 +2,13 @@
 
 use pitlane_sim::{Class, Data, Def, Mode, Setting};
 
-use super::tracks::Tracks;
+use super::tracks::{Tracks, mode};
 use super::{Act, Choice, Context, Page, Row, on_or_off, turned};
 use crate::common::launch::Launch;
 
 /// What the menu goes up to. The command line goes further.
 const MOST_LAPS: u32 = 20;
 const MOST_BIKES: usize = 16;
-
-pub(super) fn mode(cx: &Context) -> Def<Mode> {
-    cx.game.scripts().mode(cx.launch.options.mode.as_deref()).unwrap_or_else(|_| cx.game.world().race.mode.clone())
-}
 
 pub(super) fn value_of(launch: &Launch, setting: &Def<Setting>) -> Data {
     let typed = launch.options.settings.iter().rfind(|(id, _)| id == setting.id());

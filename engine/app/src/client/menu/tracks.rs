@@ -6,12 +6,17 @@ use std::path::Path;
 use pitlane_files::Problem;
 use pitlane_mods::tracks_named;
 use pitlane_script::Mod;
+use pitlane_sim::{Def, Mode};
 use pitlane_track::{Course, TrackFile};
 
-use super::setup::mode;
 use super::{Act, Context, Offer, Row, turned};
 use crate::common::wording::count;
 use crate::common::{needs, tracks};
+
+/// That of the next race, which decides what tracks suit.
+pub(super) fn mode(cx: &Context) -> Def<Mode> {
+    cx.game.scripts().mode(cx.launch.options.mode.as_deref()).unwrap_or_else(|_| cx.game.world().race.mode.clone())
+}
 
 pub(super) struct Entry {
     /// What a launch calls it.
