@@ -65,13 +65,13 @@ function podium.is_up()
 end
 
 on.tick(function()
-  if state.raised_at and world.tick % 20 == 0 then
+  if world.tick % 20 == 0 then
     local road = track.at(DISTANCE - 2)
     local position = road.position + road.right * (math.random() * 12 - 6) + vec(0, 0, 6 + math.random() * 2)
     local color = ({ "#ffc733", "#19c8ff", "#ff6bd0" })[math.random(3)]
     fx.burst({ position = position, color = color, count = 40, speed = 6, size = 0.2, lifetime = 1.4 })
   end
-end)
+end, { state = "raised_at" })
 
 ---@param order Bike[]
 ---@param points fun(bike: Bike): integer

@@ -43,6 +43,8 @@ local function starts(bike, own)
 end
 
 patch.action(sliding.action, {
+  ai_interval = 0.05,
+  ai_holds = true,
   ai = function(bike)
     local slide = bike.state.slide
     if not slide and math.abs(bike.steer) <= params(skill).steer then
@@ -54,7 +56,7 @@ patch.action(sliding.action, {
     elseif not slide then
       return starts(bike, own)
     end
-    bike.state.planned_at = world.tick
-    return bike.steer * slide.side > 0 and bike.input.brake == 0 and sliding.level(slide.charge) < own.level
+    slide.planned_until = world.tick + 3
+    return bike.steer * slide.side > 0 and bike.brake == 0 and sliding.level(slide.charge) < own.level
   end,
 })

@@ -30,7 +30,7 @@ sliding.effect = define.effect("sliding", {
     end
     local inwards = (input.steer or 0) * slide.side
     -- A bot asks for the turn that it wants, and a person moves the stick from where the slide would go by itself.
-    if bike.state.planned_at ~= world.tick then
+    if world.tick >= (slide.planned_until or 0) then
       inwards = p.neutral + inwards * (inwards > 0 and 1 - p.neutral or p.neutral - p.widest)
     end
     input.steer = math.clamp(inwards, p.widest, 1) * slide.side
@@ -120,7 +120,7 @@ end
 ---@param dt number By the bike's own clock.
 local function update(bike, dt)
   local p, slide, is_held = params(sliding.action), bike.state.slide, bike:holds(sliding.action)
-  local may_slide = bike.speed > p.min_speed and bike.input.brake == 0
+  local may_slide = bike.speed > p.min_speed and bike.brake == 0
   if not slide then
     if may_slide and bike.grounded and math.abs(bike.steer) > p.min_steer and bike:apply(sliding.effect) then
       bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }

@@ -30,6 +30,8 @@ local trigger = define.action("fire", {
     ai_arena_pause = 2.2, -- ...or in an arena for this long
   },
 
+  ai_interval = 0.1,
+  ai_holds = true,
   ai = function(bike)
     local p, own = params("guns:fire"), bike.state
     local heat = gun.heat(bike)
@@ -67,12 +69,15 @@ end
 ---@param bike Bike
 ---@param dt number
 local function update(bike, dt)
-  local p, own = params(trigger), bike.state
+  local own, is_held = bike.state, bike:holds(trigger)
   local timer, heat = own.timer or 0, own.heat or 0
   if timer > 0 then
     timer = timer - dt
+  elseif heat == 0 and not is_held then
+    return
   end
-  if not bike:holds(trigger) or is_locked(bike) then
+  local p = params(trigger)
+  if not is_held or is_locked(bike) then
     heat = math.max(heat - p.cooling * dt, 0)
   elseif timer <= 0 and bike:stat(fire_rate) > 0 then
     local numbers = gun.of(bike)

@@ -14,7 +14,7 @@ local NEED, GREED = 2, 1
 ---@param bike Bike
 ---@return Vote? vote The first that this bike has still to answer.
 local function open_vote(bike)
-  for _, vote in ipairs(state.votes) do
+  for _, vote in ipairs(state.votes or {}) do
     if vote.pickup.valid and table.find(vote.party, bike) and not vote.choices[bike] then
       return vote
     end
@@ -67,14 +67,11 @@ local function settle(vote)
   end
 end
 
-on.start(function()
-  state.votes = {}
-end)
-
 on.pickup(function(step)
   if step.phase == "reserved" and not step.bike and step.pickup.valid and things.BY_ID[step.kind] then
     local party = world.bikes_near(step.pickup.position, params(need).range)
     local ends = world.time + params(need).seconds
+    state.votes = state.votes or {}
     table.insert(state.votes, { pickup = step.pickup, party = party, ends = ends, choices = {} })
   end
 end)
@@ -90,11 +87,12 @@ on.tick(function()
   end
   if not (vote.pickup.valid and waiting and world.time < vote.ends) then
     table.remove(state.votes, 1)
+    state.votes = state.votes[1] and state.votes
     if vote.pickup.valid then
       settle(vote)
     end
   end
-end)
+end, { state = "votes" })
 
 on.draw(function(bike)
   local vote = open_vote(bike)
@@ -108,4 +106,4 @@ on.draw(function(bike)
   hud.button({ anchor = "right", x = -156, y = 4, width = 106, height = 44, text = "Need", action = need })
   hud.button({ anchor = "right", x = -40, y = 4, width = 106, height = 44, text = "Greed", action = greed })
   hud.text({ anchor = "right", align = "center", x = -151, y = 42, size = 13, text = "Need beats Greed; ties roll" })
-end)
+end, { state = "votes" })

@@ -109,7 +109,7 @@ on.start(function()
 end)
 
 on.tick(function()
-  if race.mode ~= mode or race.phase ~= "running" then
+  if race.phase ~= "running" then
     return
   end
   for _, bike in ipairs(world.bikes) do
@@ -126,7 +126,7 @@ on.tick(function()
   if is_done or race.time > params(mode).time_limit then
     race.finish()
   end
-end)
+end, { mode = mode })
 
 ---Where a rider should go next, once few drops are left.
 ---@param bike Bike
@@ -142,10 +142,8 @@ local function pointer(bike)
 end
 
 on.draw(function(bike)
-  if race.mode == mode then
-    local left = state.treasure and #state.treasure
-    local text = left and left .. (left == 1 and " DROP LEFT" or " DROPS LEFT") .. pointer(bike) or "OPEN THE VAULT"
-    hud.panel({ anchor = "top", y = 22, width = 250, height = 42 })
-    hud.text({ anchor = "top", y = 31, size = 20, text = text, color = "#ffc420" })
-  end
-end)
+  local left = state.treasure and #state.treasure
+  local text = left and left .. (left == 1 and " DROP LEFT" or " DROPS LEFT") .. pointer(bike) or "OPEN THE VAULT"
+  hud.panel({ anchor = "top", y = 22, width = 250, height = 42 })
+  hud.text({ anchor = "top", y = 31, size = 20, text = text, color = "#ffc420" })
+end, { mode = mode })

@@ -95,10 +95,10 @@ on.draw(function(rider)
   if state.ball and state.ball.valid then
     match.point_at(rider, state.ball.position, COLOR)
   end
-  for team, look in ipairs(race.mode == mode and match.TEAMS or {}) do
+  for team, look in ipairs(match.TEAMS) do
     local base, size = match.base(team), math.clamp(params(mode).goal_radius * 2, 0, 100)
     local circle = { shape = "disc", size = size, color = look.color, opacity = 0.45, glow = 1 }
     draw.look({ look = circle, position = base + vec(0, 0, 0.05) })
     match.label(base + vec(0, 0, 6), team == rider.team and "DEFEND" or "SCORE HERE", look.color)
   end
-end)
+end, { mode = mode })

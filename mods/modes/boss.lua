@@ -80,7 +80,7 @@ end
 
 on.tick(function()
   local p, boss = params(mode), state.boss
-  if race.mode ~= mode or race.phase ~= "running" then
+  if race.phase ~= "running" then
     return
   elseif not boss and #world.bikes >= 64 then
     hud.banner("NO ROOM FOR THE BOSS: RACE WITH FEWER BIKES")
@@ -90,7 +90,7 @@ on.tick(function()
     state.mined_at = race.time
     world.spawn("base:mine", { position = boss.position - boss.forward * 6, owner = boss })
   end
-end)
+end, { mode = mode })
 
 on.hit(function(bike, hit)
   if bike == state.boss and hit.by and hit.by ~= bike then
@@ -124,9 +124,7 @@ end)
 
 on.draw(function()
   local boss, rows = state.boss, {}
-  if race.mode ~= mode then
-    return
-  elseif boss and boss.valid then
+  if boss and boss.valid then
     hud.panel({ anchor = "top", y = 22, width = 380, height = 56 })
     hud.text({ anchor = "top", y = 27, size = 16, text = "JUGGERNAUT", color = "#ff4854" })
     hud.bar({ anchor = "top", y = 52, width = 350, height = 14, value = boss.hull / boss.max_hull, color = "#ff4854" })
@@ -136,4 +134,4 @@ on.draw(function()
   end
   local title = boss and not boss.valid and "The Juggernaut is down" or "It got away"
   hud.results({ title = title, columns = { "To the boss", "Wrecked" }, rows = rows })
-end)
+end, { mode = mode })

@@ -34,7 +34,7 @@ on.start(function()
 end)
 
 on.tick(function()
-  if race.mode ~= mode or race.phase ~= "running" or countdown() > 0 then
+  if race.phase ~= "running" or countdown() > 0 then
     return
   end
   local bikes, left = standings()
@@ -48,12 +48,9 @@ on.tick(function()
   if left <= 2 then
     race.finish()
   end
-end)
+end, { mode = mode })
 
 on.draw(function(rider)
-  if race.mode ~= mode then
-    return
-  end
   local bikes, left = standings()
   local rows, is_last = {}, rider.place == left
   hud.hide("lap")
@@ -65,4 +62,4 @@ on.draw(function(rider)
     rows[place] = { bike = bike, cells = { lasted, math.round(math.max(bike.distance, 0)) .. " m" } }
   end
   hud.results({ title = rider.retired and "You are out" or nil, columns = { "Lasted", "Distance" }, rows = rows })
-end)
+end, { mode = mode })

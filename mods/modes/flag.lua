@@ -109,7 +109,7 @@ define.driver("raider", {
 })
 
 on.draw(function(rider)
-  for team, body in ipairs(race.mode == mode and state.flags or {}) do
+  for team, body in ipairs(state.flags or {}) do
     local color = match.TEAMS[team].color
     local pad = { shape = "disc", size = 9, color = color, opacity = 0.5, glow = 1 }
     draw.look({ look = pad, position = match.base(team) + RAISED / 30 })
@@ -123,4 +123,4 @@ on.draw(function(rider)
       end
     end
   end
-end)
+end, { mode = mode })

@@ -63,19 +63,16 @@ end
 ---@param column string
 function match.run(mode, column)
   on.tick(function(dt)
-    if race.mode == mode and race.phase ~= "over" then
+    if race.phase ~= "over" then
       local p = params(mode)
       state.played = (state.played or 0) + (race.phase == "running" and dt or 0)
       if state.played >= p.time_limit or math.max(match.points(1), match.points(2)) >= p.points_to_win then
         race.finish()
       end
     end
-  end)
+  end, { mode = mode })
 
   on.draw(function()
-    if race.mode ~= mode then
-      return
-    end
     local left = math.max(math.ceil(params(mode).time_limit - (state.played or 0)), 0)
     hud.hide("time")
     hud.panel({ anchor = "top", y = 22, width = 200, height = 68 })
@@ -86,7 +83,7 @@ function match.run(mode, column)
       hud.text({ anchor = "top", x = team * 80 - 120, y = 44, size = 34, text = text, color = look.color })
     end
     hud.results(results(column))
-  end)
+  end, { mode = mode })
 end
 
 ---Draws an arrow beside a rider towards something that is out of their view.

@@ -38,7 +38,7 @@ local function conclude(bike, has_passed)
 end
 
 on.tick(function()
-  local bike = race.mode == mode and race.phase == "running" and pupil()
+  local bike = race.phase == "running" and pupil()
   if not bike then
     return
   end
@@ -56,12 +56,9 @@ on.tick(function()
     storage.has_graduated = storage.has_graduated or not table.find(state.passed, false)
     race.finish()
   end
-end)
+end, { mode = mode })
 
 on.draw(function(bike)
-  if race.mode ~= mode then
-    return
-  end
   hud.hide("standings")
   hud.hide("time")
   if storage.has_graduated then
@@ -84,4 +81,4 @@ on.draw(function(bike)
     end
     hud.results({ title = bike.is_player and "Ready to race" or "School is out", columns = { "" }, rows = rows })
   end
-end)
+end, { mode = mode })

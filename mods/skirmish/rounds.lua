@@ -55,14 +55,14 @@ end)
 
 -- Checked once a tick, so that a blast which wrecks the last of both teams is a draw.
 on.tick(function()
-  if race.mode ~= mode or race.phase ~= "running" or #world.bikes == 0 then
+  if race.phase ~= "running" or #world.bikes == 0 then
     return
   end
   local hull = strength()
   if hull[1] == 0 or hull[2] == 0 or race.time >= params(mode).time_limit then
     race.end_round(hull[1] > hull[2] and 1 or hull[2] > hull[1] and 2 or nil)
   end
-end)
+end, { mode = mode })
 
 on.round_end(function(winner)
   if race.mode ~= mode then
@@ -98,9 +98,7 @@ local function results(rider)
 end
 
 on.draw(function(rider)
-  if race.mode ~= mode then
-    return
-  elseif race.phase == "over" then
+  if race.phase == "over" then
     results(rider)
   end
   hud.panel({ anchor = "top", y = 22, width = 200, height = 68 })
@@ -116,4 +114,4 @@ on.draw(function(rider)
       hud.bar({ over = bike.eye + bike.up, width = 46, height = 6, value = hull, color = bike.color })
     end
   end
-end)
+end, { mode = mode })

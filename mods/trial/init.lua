@@ -56,7 +56,7 @@ on.tick(function()
       end
     end
   end
-end)
+end, { mode = mode })
 
 on.lap(function(bike, number)
   local lap = is_on() and bike.state.lap
@@ -82,7 +82,7 @@ on.tick(function()
     end
     medals.work_out()
   end
-end)
+end, { mode = mode })
 
 on.draw(function(bike)
   if not is_on() then
@@ -98,4 +98,4 @@ on.draw(function(bike)
     ghosts.show(best, race.time - lap.began, bike, "#e8f4ff")
     ghosts.show(friend, race.time - lap.began, bike, "#ff6bd0")
   end
-end)
+end, { mode = mode })

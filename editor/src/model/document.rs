@@ -30,9 +30,9 @@ pub struct Document {
     undo: Vec<Step>,
     redo: Vec<Step>,
     gesture: Option<Gesture>,
-    /// The last state that made a course. During a gesture only its geometry is current.
+    /// The last state that made a course. During a gesture it is a draft, of which only the geometry is current.
     course: Arc<Course>,
-    /// The same, but replaced only when something that the renderer builds meshes of has changed, with the track that it
+    /// The same, perhaps as a draft, and replaced only when something that the renderer builds meshes of has changed, with the track that it
     /// was made from.
     scenery: (Arc<Course>, Arc<Track>),
     /// The pads and props that the scenery leaves out.
@@ -161,7 +161,8 @@ impl Document {
         self.set(Arc::new(track));
         if reshaped {
             let file = if self.track.road.is_empty() { self.file().clone() } else { bare(&self.track).into() };
-            self.rebuild(file, road.unwrap_or_else(|| self.track.build_road()));
+            let road = road.unwrap_or_else(|| self.track.build_road());
+            self.rebuild(road.map(|road| Course::draft("", file, road)));
         }
     }
 
@@ -249,12 +250,12 @@ impl Document {
     }
 
     fn build(&mut self) {
-        self.rebuild(self.file().clone(), self.file().build_road());
+        self.rebuild(self.file().build_road().map(|road| Course::with_road("", self.file().clone(), road)));
     }
 
-    fn rebuild(&mut self, file: TrackFile, road: Result<Option<Road>, String>) {
-        match road {
-            Ok(road) => (self.course, self.error) = (Arc::new(Course::with_road("", file, road)), None),
+    fn rebuild(&mut self, course: Result<Course, String>) {
+        match course {
+            Ok(course) => (self.course, self.error) = (Arc::new(course), None),
             Err(message) => return self.error = Some(message),
         }
         let ((old, of), new) = (&self.scenery, &self.course);

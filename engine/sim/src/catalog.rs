@@ -108,18 +108,29 @@ impl<T> serde::Serialize for Def<T> {
 #[derive(Debug)]
 pub struct Defs<T> {
     all: Vec<Def<T>>,
-    by_id: BTreeMap<String, usize>,
+    by_id: BTreeMap<Box<[u8]>, usize>,
 }
 
 impl<T> Defs<T> {
     pub fn with_extras(specs: impl Iterator<Item = (String, T, Extras)>) -> Self {
         let entries = specs.enumerate().map(|(index, (id, spec, extras))| Entry { id, index, spec, extras });
         let all: Vec<Def<T>> = entries.map(|entry| Def(Arc::new(entry))).collect();
-        Self { by_id: all.iter().map(|def| (def.id().to_owned(), def.index())).collect(), all }
+        Self { by_id: all.iter().map(|def| (def.id().as_bytes().into(), def.index())).collect(), all }
     }
 
     pub fn get(&self, id: &str) -> Option<&Def<T>> {
-        self.by_id.get(id).map(|index| &self.all[*index])
+        self.named(id.as_bytes())
+    }
+
+    /// The same for an id as a script has it, which need not be text.
+    #[inline]
+    pub fn named(&self, id: &[u8]) -> Option<&Def<T>> {
+        // Ids of other lengths are passed over without a look at their letters.
+        const FEW: usize = 32;
+        match self.all.len() {
+            ..=FEW => self.all.iter().find(|def| def.id().as_bytes() == id),
+            _ => self.by_id.get(id).map(|index| &self.all[*index]),
+        }
     }
 }
 

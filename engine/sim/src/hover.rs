@@ -130,7 +130,8 @@ fn handle(bike: &mut Bike, ground: Option<Contact>, gravity: f32, dt: f32) {
     };
     let normal = ground.normal;
     bike.up = bike.up.lerp(normal, 14.0 * dt).normalize();
-    let forward = bike.forward().reject_from_normalized(normal).normalize_or(bike.forward());
+    let nose = bike.forward();
+    let forward = nose.reject_from_normalized(normal).normalize_or(nose);
     let right = forward.cross(normal);
     let (mut along, mut across, mut rise) =
         (bike.velocity.dot(forward), bike.velocity.dot(right), bike.velocity.dot(normal));

@@ -148,10 +148,11 @@ impl World {
     fn round_rivals(&self, bike: &Bike, route: &Route, offset: f32) -> f32 {
         let is_near = |other: &Bike| route.main.byways().is_empty() || other.position.distance(bike.position) < 60.0;
         let rivals = self.bikes.iter().filter(|other| other.id != bike.id && other.is_active() && is_near(other));
+        let (forward, tempo) = (bike.forward(), bike.tempo());
         let in_the_way = rivals.filter_map(|other| {
             let (along, theirs) = route.place(other.position, (other.progress.along, other.progress.offset), 1.0)?;
             let ahead = route.road.ahead(route.along, along);
-            let closing = (bike.velocity - other.velocity / bike.tempo()).dot(bike.forward()).max(0.0);
+            let closing = (bike.velocity - other.velocity / tempo).dot(forward).max(0.0);
             let near = ahead > -2.0 && ahead < 5.0 + closing * 1.1;
             let (low, high) = (offset.min(route.offset), offset.max(route.offset));
             (near && (low - PASSING_ROOM..high + PASSING_ROOM).contains(&theirs)).then_some((ahead, theirs))

@@ -155,8 +155,8 @@ impl<'a> Sim<'a> {
         if frozen {
             input = self.while_frozen(input);
         } else if active && !finished && !matches!(control, Control::Manual(_)) {
-            self.world_mut().bike_mut(id).input = input.clone();
-            self.decide_firing(id, &mut input);
+            let before = std::mem::replace(&mut self.world_mut().bike_mut(id).input, input.clone());
+            self.decide_firing(id, &before, &mut input);
         }
         input
     }
@@ -174,15 +174,18 @@ impl<'a> Sim<'a> {
     }
 
     /// Asks the held items and the actions whether the AI would use them now.
-    fn decide_firing(self, id: BikeId, input: &mut Input) {
+    fn decide_firing(self, id: BikeId, before: &Input, input: &mut Input) {
         let (slots, catalog) = (self.world().bike(id).slots.clone(), self.world().catalog.clone());
         if let Some(stack) = slots.iter().flatten().find(|stack| self.hooks.wants_to_fire(&stack.item, id)) {
             (input.select, input.fire) = (Some(stack.item.slot), true);
         }
         let now = self.world().tick;
-        let asked = catalog.actions.iter().filter(|action| now.is_multiple_of(action.ai_interval));
-        for action in asked.filter(|action| self.hooks.wants_to_hold(action, id)) {
-            input.actions |= 1 << action.index();
+        for action in catalog.actions.iter() {
+            let is_down = match now.is_multiple_of(action.ai_interval) {
+                true => self.hooks.wants_to_hold(action, id),
+                false => action.extras().is_held_by_ai && before.holds(action.index()),
+            };
+            input.actions |= u64::from(is_down) << action.index();
         }
     }
 

@@ -41,11 +41,15 @@ impl Course {
 
     /// For a caller that has built the file's road already.
     pub fn with_road(source: &str, file: TrackFile, road: Option<Road>) -> Self {
+        let mut course = Self::draft(source, file, road);
+        course.walls.extend(course.road.iter().flat_map(Road::fences).map(|fence| fence.wall));
+        course
+    }
+
+    /// The same, only to be looked at while it is being changed: a road's `walls`, which take longest, are left out.
+    pub fn draft(source: &str, file: TrackFile, road: Option<Road>) -> Self {
         let arena = file.arena.map_or_else(|| fitting_arena(&file), |size| DVec2::from(size).as_vec2());
-        let walls = match &road {
-            Some(road) => road.fences().into_iter().map(|fence| fence.wall).collect(),
-            None => arena_walls(arena),
-        };
+        let walls = if road.is_some() { Vec::new() } else { arena_walls(arena) };
         let pads = file.pads.iter().map(|pad| {
             let position = pad.at.vec();
             let along = || road.as_ref().map_or(0.0, |road| yaw_of(road.section_at(road.find(position)).forward));

@@ -129,7 +129,8 @@ impl Road {
         fences
     }
 
-    fn fence(&self, way: usize, index: usize, side: f32) -> Option<Fence> {
+    /// The one on the left (-1) or right (+1) of a piece that has walls, unless it is left out.
+    pub fn fence(&self, way: usize, index: usize, side: f32) -> Option<Fence> {
         let road = self.way(way);
         let (a, b, stretch) =
             (road.section(index as isize), road.section(index as isize + 1), road.stretch(index as isize));

@@ -80,9 +80,7 @@ impl Scenery {
     pub fn themed_draft(course: &Course, theme: Arc<Theme>) -> Self {
         let mut road = Built::default();
         match &course.road {
-            Some(long) if work(long) > QUICK_SECTIONS => {
-                sketch::build(&mut road.chunks, long, &course.walls, &theme.trim)
-            }
+            Some(long) if work(long) > QUICK_SECTIONS => sketch::build(&mut road.chunks, long, &theme.trim),
             _ => roadway::build(&mut road.chunks, course, &theme, landscape::sea_level(course)),
         }
         let bores = Bores::default();

@@ -12,7 +12,7 @@ const LIFT: f32 = 0.015;
 
 /// `strips` lie side by side. `bend` gives the curvature at a distance, which decides the kerbs.
 pub(super) fn surface(mesh: &mut Mesh, span: &Span, strips: usize, bend: impl Fn(f32) -> f32) {
-    let bends = [0, 1].map(|end| bend(span.road.distance_of(span.index + end)));
+    let bends = [0, 1].map(|end| bend(span.road.distance_of(span.index_of(end))));
     pave(mesh, span, strips, 0.0, bends);
 }
 
@@ -34,7 +34,7 @@ fn pave(mesh: &mut Mesh, span: &Span, strips: usize, lift: f32, own: [f32; 2]) {
     };
     let lift = if span.way > 0 { lift - SUNK } else { lift };
     let [near, far] = [0, 1].map(|end| {
-        let (section, along) = (span.ends[end], road.distance_of(span.index + end) - origin);
+        let (section, along) = (span.ends[end], road.distance_of(span.index_of(end)) - origin);
         let (left, right) = (section.edge(-1.0), section.edge(1.0));
         let beyond = |edge: f32| {
             let (point, outwards) = (section.point(edge), section.right * edge);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use pitlane_sim::theme::Trim;
-use pitlane_track::{Road, Wall};
+use pitlane_track::{Fence, Road};
 
 use super::bores::outline;
 use super::chunks::{Chunks, Layer};
@@ -11,35 +11,56 @@ use super::span::Span;
 use crate::mesh::{CYAN, Paint};
 
 const BARRIER: f32 = 1.0;
+/// The most pieces that are drawn as one, and how far its edges may then turn or rise, in radians.
+const MOST_PIECES: usize = 6;
+const MOST_TURN: f32 = 0.1;
 
 /// One mesh a layer, since sorting them into chunks would cost more than drawing them all.
-pub(super) fn build(chunks: &mut Chunks, road: &Road, walls: &[Wall], trim: &Trim) {
+pub(super) fn build(chunks: &mut Chunks, road: &Road, trim: &Trim) {
     let [mut surface, mut solid] =
         [Layer::Road, Layer::Solid].map(|layer| std::mem::take(chunks.at(layer, Vec3::ZERO)));
-    surface.0.reserve(6 * road.ways().map(|way| way.sections().len()).sum::<usize>());
-    solid.0.reserve(6 * walls.len());
-    let mut walls = walls.iter().peekable();
-    let strip = |wall: &Wall, [near, far]: [Vec3; 2]| {
-        [wall.from, wall.to, wall.to + far * BARRIER, wall.from + near * BARRIER].map(|at| CYAN.at(at, wall.inward))
-    };
-    for span in Span::all(road) {
-        if !span.ends[0].gap {
+    let spans = joined(road);
+    surface.0.reserve(6 * spans.len());
+    solid.0.reserve(12 * spans.len());
+    for span in spans {
+        let [near, far] = span.ends;
+        if !near.gap {
             paving::surface(&mut surface, &span, 1, |_| 0.0);
             if let Some(index) = span.stretch.surface {
                 paving::coat(chunks.at(Layer::Coat(index), Vec3::ZERO), &span, 1);
             }
         }
-        // The walls come in the order of the pieces that they stand on.
-        let (section, distance) = (span.ends[0], span.road.distance_of(span.index));
-        let is_own = |wall: &&Wall| wall.distance == distance && wall.from.distance(section.position) < section.width;
-        while let Some(wall) = walls.next_if(is_own) {
-            solid.patch(strip(wall, if span.stretch.is_magnetic { span.ends.map(|end| end.up) } else { [Vec3::Z; 2] }));
+        for side in [-1.0, 1.0].into_iter().filter(|_| near.walls) {
+            let Some(Fence { wall, ups, .. }) = road.fence(span.way, span.index + span.pieces / 2, side) else { continue };
+            let [from, to] = [near, far].map(|end| end.point(end.edge(side)));
+            solid.patch([from, to, to + ups[1] * BARRIER, from + ups[0] * BARRIER].map(|at| CYAN.at(at, wall.inward)));
         }
         if span.stretch.is_tunnel && span.index.is_multiple_of(8) {
             solid.sheet(&span.ends.map(|end| outline(end, 0.0)), Paint::of(trim.frame));
         }
     }
-    walls.for_each(|wall| solid.patch(strip(wall, [Vec3::Z; 2])));
     *chunks.at(Layer::Road, Vec3::ZERO) = surface;
     *chunks.at(Layer::Solid, Vec3::ZERO) = solid;
+}
+
+/// The pieces of every way, with those that are alike and about in line as one.
+fn joined(road: &Road) -> Vec<Span<'_>> {
+    let mut spans: Vec<Span> = Vec::new();
+    let goes_on = |span: &Span, next: &Span| {
+        let (start, [middle, end]) = (span.ends[0], next.ends);
+        let is_in_line = |a: Vec3, b: Vec3| a.distance_squared(b) < MOST_TURN * MOST_TURN;
+        (span.way, span.index_of(1), span.stretch) == (next.way, next.index, next.stretch)
+            && (start.gap, start.walls) == (middle.gap, middle.walls)
+            && span.pieces < MOST_PIECES
+            && !span.stretch.is_tunnel
+            && is_in_line(start.forward, end.forward)
+            && is_in_line(start.up, end.up)
+    };
+    for next in Span::all(road) {
+        match spans.last_mut().filter(|span| goes_on(span, &next)) {
+            Some(span) => (span.pieces, span.ends[1]) = (span.pieces + 1, next.ends[1]),
+            None => spans.push(next),
+        }
+    }
+    spans
 }

@@ -13,6 +13,8 @@ pub(super) struct Span<'a> {
     /// That way.
     pub(super) road: &'a Road,
     pub(super) index: usize,
+    /// How many pieces long it is. Only a sketch has any of more than one.
+    pub(super) pieces: usize,
     pub(super) ends: [&'a Section; 2],
     pub(super) stretch: Stretch,
     pub(super) neighbours: Vec<Neighbour<'a>>,
@@ -25,19 +27,24 @@ impl<'a> Span<'a> {
             road.pieces().map(move |index| {
                 let (ends, stretch) =
                     ([0, 1].map(|step| road.section((index + step) as isize)), road.stretch(index as isize));
-                Self { way, road, index, ends, stretch, neighbours: Vec::new() }
+                Self { way, road, index, pieces: 1, ends, stretch, neighbours: Vec::new() }
             })
         })
     }
 
-    /// What the road is like this many pieces on.
+    /// The index of the section at its near end, 0, or its far one.
+    pub(super) fn index_of(&self, end: usize) -> usize {
+        self.index + end * self.pieces
+    }
+
+    /// What the road is like this many pieces on, or back.
     pub(super) fn stretch_after(&self, steps: isize) -> Stretch {
-        self.road.stretch(self.index as isize + steps)
+        self.road.stretch(self.index as isize + steps + if steps > 0 { self.pieces as isize - 1 } else { 0 })
     }
 
     /// At one of its ends.
     pub(super) fn shelter(&self, end: usize) -> f32 {
-        if self.stretch.is_tunnel { shelter(self.road, (self.index + end) as isize) } else { 0.0 }
+        if self.stretch.is_tunnel { shelter(self.road, self.index_of(end) as isize) } else { 0.0 }
     }
 
     /// The ways that have the surface where they overlap it.

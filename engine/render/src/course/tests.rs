@@ -188,12 +188,16 @@ fn the_sketch_of_a_long_road_has_every_way_surface_and_wall() {
     }));
     let (road, sketch) = (road(&course), Scenery::draft(&course).road);
     let count = |wanted: Layer| triangles(&sketch, |layer| layer == wanted).len();
-    assert_eq!(count(Layer::Road), 2 * road.ways().map(|way| way.pieces().count()).sum::<usize>());
+    let pieces: usize = road.ways().map(|way| way.pieces().count()).sum();
+    assert!((pieces / 4..pieces).contains(&count(Layer::Road)), "{} triangles for {pieces}", count(Layer::Road));
     assert!(count(Layer::Coat(0)) > 0);
     let walls = triangles(&sketch, |layer| layer == Layer::Solid);
-    assert_eq!(walls.len(), 2 * course.walls.len());
-    for (fence, pair) in road.fences().iter().zip(walls.chunks(2)) {
-        assert!(pair[1][2].position.abs_diff_eq(fence.wall.from + fence.ups[0], 1e-3));
+    let length: f32 = walls.chunks(2).map(|pair| pair[0][0].position.distance(pair[0][1].position)).sum();
+    let real: f32 = course.walls.iter().map(|wall| wall.from.distance(wall.to)).sum();
+    assert!((length / real - 1.0).abs() < 0.01, "{length} m of wall for {real} m");
+    for pair in walls.chunks(2) {
+        let foot = pair[0][0].position.midpoint(pair[0][1].position);
+        assert!(course.walls.iter().any(|wall| wall.from.distance(foot) < 2.0), "no wall stands at {foot}");
     }
 }
 

@@ -91,6 +91,7 @@ fn readings(api: &mut Topic) {
         bike.branch().map(|way| way as u32)
     });
     read(api, "throttle", "This tick's throttle, 0 to 1.", |bike| bike.input.throttle.get());
+    read(api, "brake", "This tick's brake, 0 to 1.", |bike| bike.input.brake.get());
     read(api, "revs", "The throttle that its rider asks for, even in a freeze. A bot's is 0 there.", Bike::revs);
     read(api, "steer", "This tick's steering, -1 (left) to 1 (right).", |bike| bike.input.steer.get());
     api.field("input", "A copy of this tick's whole input.", |cx: Cx, id: BikeId| {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use pitlane_sim::{BikeId, Def, Departure, Item, PickupKind, PickupPhase, Refusal};
 
+use super::definitions::Reference;
 use super::records::Hit;
 use crate::bind::handle::AnyPickup;
 use crate::bind::hook::{Editable, declare as hook};
 use crate::bind::record::declare as record;
 use crate::bind::{Access, Holder, Num, Topic};
-use crate::lua::Cx;
+use crate::lua::{Checked, Condition, Cx, Hook, Location};
 
 record! {
     /// A draw from a pool that is about to be made.
@@ -39,6 +40,26 @@ record! {
     }
 }
 
+record! {
+    /// When a listener runs. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
+    Only {
+        /// In races of the mode with this id.
+        mode: Option<String>,
+        /// While this key of the mod's `state` is neither nil nor false.
+        state: Option<String>,
+    }
+}
+
+impl Only {
+    pub(super) fn restrict(self, cx: Cx, hook: &Hook) -> Checked<()> {
+        let mention = self.mode.clone().map(|mode| (Reference::Mode(mode), Location::running(cx.lua())));
+        cx.rules().registry.borrow_mut().unchecked.extend(mention);
+        let key = self.state.map(|key| cx.lua().create_string(key)).transpose()?;
+        hook.condition.get_or_init(|| Condition { mode: self.mode, key });
+        Ok(())
+    }
+}
+
 macro_rules! events {
     ($($(#[doc = $doc:literal])+ $name:ident: $hook:ident($($param:ident: $type:ty),*);)*) => {
         $(hook!($hook($($param: $type),*));)*
@@ -56,7 +77,8 @@ macro_rules! events {
                 "Adds listeners, while the mod loads. Events queue, and are heard in order once the hook or the stage of \
                  the tick that caused them is over.",
             );
-            $(on.function(Access::Load, concat!(stringify!($name), "(listener)"), concat!($($doc),+), move |cx: Cx, hook: $hook| {
+            $(on.function(Access::Load, concat!(stringify!($name), "(listener, only)"), concat!($($doc),+), move |cx: Cx, hook: $hook, only: Option<Only>| {
+                only.into_iter().try_for_each(|only| only.restrict(cx, &hook.0))?;
                 with_listeners(cx, &|listeners| listeners.$name.push(hook.clone()));
                 Ok(())
             });)*

@@ -12,7 +12,7 @@ use super::definitions::*;
 use super::events::Listeners;
 use super::unknown::unknown_id;
 use crate::bind::{Arg, Ret, Ty, Typed};
-use crate::lua::{Checked, Cx, Fault, Host, Location};
+use crate::lua::{Checked, Cx, Fault, Host, Location, Slot, Stack};
 
 /// Where one kind of definition is kept.
 pub(crate) trait Kind: Definition {
@@ -102,11 +102,16 @@ macro_rules! kinds {
             fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
                 look_up(&cx.host.catalog()?.$field, $name, value)
             }
+
+            fn peek(cx: Cx, slot: Slot) -> Option<Self> {
+                cx.host.catalog.get()?.$field.named(slot.text()?).cloned()
+            }
         }
 
         impl Ret for Def<sim::$spec> {
-            fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-                cx.lua().create_string(self.id()).map(Value::String)
+            fn push(&self, _: Cx, stack: Stack) -> mlua::Result<()> {
+                stack.text(self.id().as_bytes());
+                Ok(())
             }
         })*
     };
@@ -202,6 +207,7 @@ impl Registry {
                     )
                 }
                 Reference::Driver(id) => ("driver", id, ids(&self.drivers)),
+                Reference::Mode(id) => ("mode", id, ids(&self.modes)),
                 Reference::Event(id) => ("event", id, self.events.iter().map(String::as_str).collect()),
             };
             let user = origin.as_ref().and_then(|origin| host.vm_named(&origin.mod_id));

@@ -9,7 +9,7 @@ use pitlane_sim::{
 };
 
 use super::types::Ty;
-use crate::lua::{CallError, Checked, Cx, from_data, handle, sorted_entries};
+use crate::lua::{CallError, Checked, Cx, Slot, Stack, from_data, handle, push_data, sorted_entries};
 
 /// Bounds that keep sums and squares finite in the simulation's 32-bit numbers.
 const MAX_NUMBER: i64 = 1_000_000_000;
@@ -25,15 +25,27 @@ pub(crate) trait Typed {
 pub(crate) trait Arg: Typed + Sized {
     fn from_lua(cx: Cx, value: &Value) -> Checked<Self>;
 
+    /// The same result more quickly, for a value that is usual and right. Otherwise it does nothing.
+    #[inline]
+    fn peek(_cx: Cx, _slot: Slot) -> Option<Self> {
+        None
+    }
+
     /// Reads a value that a patch puts in the place of `self`.
     fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
         Self::from_lua(cx, value)
     }
 }
 
-/// A type that scripts are given.
+/// A type that scripts are given. It needs `to_lua` or `push`, and is quickest with both.
 pub(crate) trait Ret: Typed {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value>;
+    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+        Stack::protected(cx.lua(), (), &mut |stack| self.push(cx, stack))
+    }
+
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        stack.value(self.to_lua(cx)?)
+    }
 
     /// Takes in the changes that a hook made to what it was given.
     fn read_back(&self, _cx: Cx, _value: &Value) -> Checked<()> {
@@ -65,7 +77,10 @@ pub(crate) fn start_of(text: &mlua::LuaString, chars: usize) -> String {
 
 /// Implements `Typed`, and `Arg` and `Ret` where their conversions are given.
 macro_rules! convert {
-    ($type:ty as $name:literal $(, in |$cx:pat_param, $value:ident| $from:expr)? $(, out |$to_cx:pat_param, $this:pat_param| $to:expr)?) => {
+    ($type:ty as $name:literal
+        $(, in |$cx:pat_param, $value:ident| $from:expr $(, peek |$peek_cx:pat_param, $slot:ident| $peek:expr)?)?
+        $(; out |$to_cx:pat_param, $this:pat_param| $to:expr $(, push |$stack:ident, $pushed:ident| $push:expr)?)?
+    ) => {
         impl Typed for $type {
             fn ty() -> Ty {
                 Ty::Named($name)
@@ -75,55 +90,92 @@ macro_rules! convert {
             fn from_lua($cx: Cx, $value: &Value) -> Checked<Self> {
                 $from
             }
+
+            $(#[inline]
+            fn peek($peek_cx: Cx, $slot: Slot) -> Option<Self> {
+                $peek
+            })?
         })?
         $(impl Ret for $type {
             fn to_lua(&self, $to_cx: Cx) -> mlua::Result<Value> {
                 let $this = self;
                 $to
             }
+
+            $(#[inline]
+            fn push(&self, _: Cx, $stack: Stack) -> mlua::Result<()> {
+                let $pushed = self;
+                Pushed::outcome($push)
+            })?
         })?
     };
 }
 
+/// What putting something on the stack gives.
+trait Pushed {
+    fn outcome(self) -> mlua::Result<()>;
+}
+
+impl Pushed for () {
+    fn outcome(self) -> mlua::Result<()> {
+        Ok(())
+    }
+}
+
+impl Pushed for mlua::Result<()> {
+    fn outcome(self) -> Self {
+        self
+    }
+}
+
+type AnyNumber = Num<{ -MAX_NUMBER }, MAX_NUMBER>;
+
+fn is_near(vector: &Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(MAX_COMPONENT)).all()
+}
+
 convert!(bool as "boolean",
-    in |_, value| value.as_boolean().ok_or_else(|| expected("true or false", value)),
-    out |_, this| Ok(Value::Boolean(*this)));
+    in |_, value| value.as_boolean().ok_or_else(|| expected("true or false", value)), peek |_, slot| slot.boolean();
+    out |_, this| Ok(Value::Boolean(*this)), push |stack, this| stack.boolean(*this));
 convert!(f64 as "number",
-    in |cx, value| Ok(Num::<{ -MAX_NUMBER }, MAX_NUMBER>::from_lua(cx, value)?.0),
+    in |cx, value| Ok(AnyNumber::from_lua(cx, value)?.0), peek |cx, slot| Some(AnyNumber::peek(cx, slot)?.0);
     // Adding zero makes every zero positive: CPUs disagree on the sign that `min` and `max` give one.
-    out |_, this| Ok(Value::Number(*this + 0.0)));
+    out |_, this| Ok(Value::Number(*this + 0.0)), push |stack, this| stack.number(*this + 0.0));
 convert!(f32 as "number",
-    in |cx, value| Ok(f64::from_lua(cx, value)? as f32),
-    out |_, this| Ok(Value::Number(f64::from(*this) + 0.0)));
+    in |cx, value| Ok(f64::from_lua(cx, value)? as f32), peek |cx, slot| Some(f64::peek(cx, slot)? as f32);
+    out |_, this| Ok(Value::Number(f64::from(*this) + 0.0)), push |stack, this| stack.number(f64::from(*this) + 0.0));
 convert!(u32 as "integer",
-    in |cx, value| Ok(Int::<0, { u32::MAX as i64 }>::from_lua(cx, value)?.0),
-    out |_, this| Ok(Value::Number(f64::from(*this))));
-convert!(u64 as "integer", out |_, this| Ok(Value::Number(*this as f64)));
+    in |cx, value| Ok(Int::<0, { u32::MAX as i64 }>::from_lua(cx, value)?.0);
+    out |_, this| Ok(Value::Number(f64::from(*this))), push |stack, this| stack.number(f64::from(*this)));
+convert!(u64 as "integer"; out |_, this| Ok(Value::Number(*this as f64)), push |stack, this| stack.number(*this as f64));
 convert!(String as "string",
     in |cx, value| match value.as_string() {
         Some(text) if text.as_bytes().len() > MAX_TEXT => Err(format!("the text is over the limit of {MAX_TEXT} bytes").into()),
         Some(text) => cx.copy_out(text.as_bytes().len()).map(|()| text.to_string_lossy()),
         None => Err(expected("a string", value)),
-    },
-    out |cx, this| cx.lua().create_string(this).map(Value::String));
+    };
+    out |cx, this| cx.lua().create_string(this).map(Value::String), push |stack, this| stack.text(this.as_bytes()));
 convert!(Vec3 as "Vector",
     in |_, value| match value {
-        Value::Vector(v) if [v.x(), v.y(), v.z()].iter().all(|x| x.abs() <= MAX_COMPONENT) => Ok(Vec3::new(v.x(), v.y(), v.z())),
-        Value::Vector(_) => Err(expected(format_args!("a finite vector within {MAX_COMPONENT} of the origin"), value)),
+        Value::Vector(v) => Some(Vec3::new(v.x(), v.y(), v.z()))
+            .filter(is_near)
+            .ok_or_else(|| expected(format_args!("a finite vector within {MAX_COMPONENT} of the origin"), value)),
         _ => Err(expected("a vector, as from vec(x, y, z)", value)),
-    },
-    out |_, this| Ok(Value::Vector(mlua::Vector::new(this.x + 0.0, this.y + 0.0, this.z + 0.0))));
+    }, peek |_, slot| slot.vector().filter(is_near);
+    out |_, this| Ok(Value::Vector(mlua::Vector::new(this.x + 0.0, this.y + 0.0, this.z + 0.0))),
+    push |stack, this| stack.vector(*this + 0.0));
 convert!(Color as "string",
     in |cx, value| {
         let color = String::from_lua(cx, value).ok().and_then(|text| parse_color(&text));
         color.ok_or_else(|| expected("a colour such as \"#ff8800\"", value))
-    },
+    };
     out |cx, Color([r, g, b])| format!("#{r:02x}{g:02x}{b:02x}").to_lua(cx));
-convert!(Data as "any", in |cx, value| cx.to_data("the value", value), out |cx, this| from_data(cx.lua(), this));
-convert!(Value as "any", in |_, value| Ok(value.clone()), out |_, this| Ok(this.clone()));
+convert!(Data as "any", in |cx, value| cx.to_data("the value", value);
+    out |cx, this| from_data(cx.lua(), this), push |stack, this| push_data(stack, this));
+convert!(Value as "any", in |_, value| Ok(value.clone()); out |_, this| Ok(this.clone()));
 convert!(Table as "table<any, any>",
-    in |_, value| value.as_table().cloned().ok_or_else(|| expected("a table", value)),
-    out |_, this| Ok(Value::Table(this.clone())));
+    in |_, value| value.as_table().cloned().ok_or_else(|| expected("a table", value));
+    out |_, this| Ok(Value::Table(this.clone())), push |stack, this| stack.value(this));
 convert!(Function as "function", in |_, value| value.as_function().cloned().ok_or_else(|| expected("a function", value)));
 
 fn parse_color(text: &str) -> Option<Color> {
@@ -150,8 +202,25 @@ convert!(Tags as "Tags",
             }
         }
         Ok(Tags(tags))
-    },
-    out |cx, this| cx.lua().create_table_from(this.0.iter().map(|tag| (tag.as_str(), true))).map(Value::Table));
+    });
+
+impl Ret for Tags {
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        push_map(cx, stack, self.0.iter().map(|tag| (tag, &true)))
+    }
+}
+
+fn push_map<'a, T: Ret + 'a>(
+    cx: Cx,
+    stack: Stack,
+    mut entries: impl ExactSizeIterator<Item = (&'a String, &'a T)>,
+) -> mlua::Result<()> {
+    stack.table(0, entries.len());
+    entries.try_for_each(|(key, value)| {
+        stack.text(key.as_bytes());
+        value.push(cx, stack).map(|()| stack.set())
+    })
+}
 
 /// A number within bounds.
 #[derive(Clone, Copy)]
@@ -185,11 +254,16 @@ impl<const LOW: i64, const HIGH: i64> Arg for Num<LOW, HIGH> {
             None => Err(expected("a number", value)),
         }
     }
+
+    #[inline]
+    fn peek(_: Cx, slot: Slot) -> Option<Self> {
+        slot.number().filter(|x| (LOW as f64..=HIGH as f64).contains(x)).map(Self)
+    }
 }
 
 impl<const LOW: i64, const HIGH: i64> Ret for Num<LOW, HIGH> {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-        self.0.to_lua(cx)
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        self.0.push(cx, stack)
     }
 }
 
@@ -213,8 +287,8 @@ impl<const LOW: i64, const HIGH: i64> Arg for Int<LOW, HIGH> {
 }
 
 impl<const LOW: i64, const HIGH: i64> Ret for Int<LOW, HIGH> {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-        self.0.to_lua(cx)
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        self.0.push(cx, stack)
     }
 }
 
@@ -238,6 +312,11 @@ impl Ret for () {
     fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
         Ok(Value::Nil)
     }
+
+    #[inline]
+    fn push(&self, _: Cx, stack: Stack) -> mlua::Result<()> {
+        stack.nil().outcome()
+    }
 }
 
 impl<T: Typed> Typed for Option<T> {
@@ -251,6 +330,11 @@ impl<T: Arg> Arg for Option<T> {
         (!value.is_nil()).then(|| T::from_lua(cx, value)).transpose()
     }
 
+    #[inline]
+    fn peek(cx: Cx, slot: Slot) -> Option<Self> {
+        if slot.is_nil() { Some(None) } else { T::peek(cx, slot).map(Some) }
+    }
+
     fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
         self.as_ref().map_or_else(|| T::from_lua(cx, value), |old| old.patched(cx, value)).map(Some)
     }
@@ -259,6 +343,11 @@ impl<T: Arg> Arg for Option<T> {
 impl<T: Ret> Ret for Option<T> {
     fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
         self.as_ref().map_or(Ok(Value::Nil), |value| value.to_lua(cx))
+    }
+
+    #[inline]
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        self.as_ref().map_or_else(|| ().push(cx, stack), |value| value.push(cx, stack))
     }
 }
 
@@ -277,11 +366,10 @@ impl<T: Arg> Arg for Vec<T> {
 }
 
 impl<T: Ret> Ret for Vec<T> {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
         cx.charge(self.len());
-        let mut values = Vec::with_capacity(self.len());
-        self.iter().try_for_each(|item| item.to_lua(cx).map(|value| values.push(value)))?;
-        cx.vm.tables.list(cx.lua(), values)
+        stack.table(self.len(), 0);
+        self.iter().zip(1..).try_for_each(|(item, place)| item.push(cx, stack).map(|()| stack.set_at(place)))
     }
 }
 
@@ -299,16 +387,27 @@ impl<T: Arg> Arg for BTreeMap<String, T> {
             let value = T::from_lua(cx, &value).map_err(|error| error.within(format_args!("`{key}`")))?;
             Ok((key, value))
         };
-        let table = Table::from_lua(cx, value)?;
-        if table.is_empty() { Ok(Self::new()) } else { sorted_entries(cx, &table)?.map(entry).collect() }
+        match Slot::with(cx.lua(), value, |slot| Self::peek(cx, slot)) {
+            Some(Some(map)) => Ok(map),
+            _ => sorted_entries(cx, &Table::from_lua(cx, value)?)?.map(entry).collect(),
+        }
+    }
+
+    fn peek(cx: Cx, slot: Slot) -> Option<Self> {
+        const FEW: usize = 64;
+        let mut map = Self::new();
+        let is_usual = slot.walk(0, |key, value, _| {
+            let key = key.text().filter(|key| key.len() <= FEW).and_then(|key| str::from_utf8(key).ok());
+            let entry = key.zip(T::peek(cx, value)).filter(|_| map.len() < FEW && cx.host.is_racing());
+            entry.map(|(key, value)| map.insert(key.to_owned(), value)).is_some()
+        });
+        is_usual.then(|| cx.charge(map.len())).map(|()| map)
     }
 }
 
 impl<T: Ret> Ret for BTreeMap<String, T> {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-        let table = cx.lua().create_table()?;
-        self.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), value.to_lua(cx)?))?;
-        Ok(Value::Table(table))
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        push_map(cx, stack, self.iter())
     }
 }
 
@@ -333,8 +432,9 @@ macro_rules! choice {
         }
 
         impl $crate::bind::Ret for $type {
-            fn to_lua(&self, cx: $crate::lua::Cx) -> mlua::Result<mlua::Value> {
-                cx.lua().create_string(<&str>::from(self)).map(mlua::Value::String)
+            fn push(&self, _: $crate::lua::Cx, stack: $crate::lua::Stack) -> mlua::Result<()> {
+                stack.text(<&str>::from(self).as_bytes());
+                Ok(())
             }
         }
     )*};

@@ -5,8 +5,8 @@ use pitlane_sim::{BikeId, Entity};
 
 use super::convert::{Arg, Ret, Typed, expected};
 use super::types::Ty;
-use crate::lua::handle::{describe, entity_of};
-use crate::lua::{Checked, Cx, HandleKind};
+use crate::lua::handle::{describe, entity, entity_of};
+use crate::lua::{Checked, Cx, HandleKind, Slot, Stack};
 
 /// A body that still exists.
 #[derive(Clone, Copy)]
@@ -33,11 +33,23 @@ macro_rules! handle_type {
                 }
                 Ok(Self(id))
             }
+
+            #[inline]
+            fn peek(cx: Cx, slot: Slot) -> Option<Self> {
+                let (kind, id) = slot.handle()?;
+                (kind == HandleKind::$class && cx.world().exists($entity(id))).then_some(Self(id))
+            }
         }
 
         impl Ret for $type {
             fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
                 Ok(HandleKind::$class.handle(self.0))
+            }
+
+            #[inline]
+            fn push(&self, _: Cx, stack: Stack) -> mlua::Result<()> {
+                stack.handle(HandleKind::$class, self.0);
+                Ok(())
             }
         }
     };
@@ -57,6 +69,11 @@ impl Typed for Entity {
 impl Arg for Entity {
     fn from_lua(_: Cx, value: &Value) -> Checked<Self> {
         entity_of(value).ok_or_else(|| expected("a handle", value))
+    }
+
+    #[inline]
+    fn peek(_: Cx, slot: Slot) -> Option<Self> {
+        slot.handle().and_then(entity)
     }
 }
 

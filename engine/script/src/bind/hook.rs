@@ -7,7 +7,7 @@ use mlua::{Function, Value};
 
 use super::convert::{Arg, Ret, Typed, expected};
 use super::types::Ty;
-use crate::lua::{Checked, Cx, Hook};
+use crate::lua::{Checked, Cx, Hook, Stack};
 
 /// Declares a hook's type, with a `call` that takes exactly the parameters that the documentation shows.
 macro_rules! hook {
@@ -66,6 +66,7 @@ pub(crate) fn new(cx: Cx, value: &Value, replaces: Option<Rc<Hook>>) -> Checked<
         function,
         label,
         replaces,
+        condition: Default::default(),
         off: Cell::new(false),
         has_run: Cell::new(false),
         spent: Default::default(),
@@ -132,7 +133,6 @@ impl Arg for Room {
 pub(crate) struct Editable<T>(pub(crate) RefCell<T>);
 
 impl<T> Editable<T> {
-    /// Makes a hook of a script's function. It is named after the definition and key that are being read.
     pub(crate) fn new(value: T) -> Self {
         Self(RefCell::new(value))
     }
@@ -145,8 +145,8 @@ impl<T: Typed> Typed for Editable<T> {
 }
 
 impl<T: Arg + Ret> Ret for Editable<T> {
-    fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-        self.0.borrow().to_lua(cx)
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        self.0.borrow().push(cx, stack)
     }
 
     fn read_back(&self, cx: Cx, value: &Value) -> Checked<()> {

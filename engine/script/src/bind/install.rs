@@ -5,7 +5,7 @@ use pitlane_files::did_you_mean;
 
 use super::convert::start_of;
 use super::quick;
-use super::topic::{Call, Holder, Member, Topic, invoke};
+use super::topic::{Call, Holder, Member, Topic};
 use crate::lua::{Access, CallError, Checked, Cx, HandleKind, YIELDING, handle, host_function};
 
 /// Whether its table does not exist until the race does.
@@ -33,7 +33,9 @@ pub(crate) fn start_racing(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()>
     for topic in topics.iter().filter(|topic| topic.holder == Holder::Table) {
         if is_for_racing(topic) {
             if globals.raw_get::<Value>(topic.name)?.is_nil() {
-                globals.raw_set(topic.name, table(cx, topic)?)?;
+                let table = table(cx, topic)?;
+                cx.vm.vouch_for(&table)?;
+                globals.raw_set(topic.name, table)?;
             }
         } else if topic.members.iter().all(|member| member.access == Access::Load) {
             globals.raw_remove(topic.name)?;
@@ -76,7 +78,7 @@ fn members(cx: Cx, topic: &'static Topic) -> mlua::Result<Table> {
 }
 
 fn read(cx: Cx, topic: &'static Topic, key: &Value, this: &[Value]) -> Checked<Value> {
-    invoke(cx, find(topic, key).ok_or_else(|| unknown(topic, key))?, this)
+    find(topic, key).ok_or_else(|| unknown(topic, key))?.invoke(cx, this)
 }
 
 /// All handles share one metatable.
@@ -106,7 +108,7 @@ fn install_handles(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
 fn function(cx: Cx, topic: &'static Topic, member: &'static Member) -> mlua::Result<Option<Function>> {
     let checked = move |cx: Cx, args: (Value, Value, Value, Value, Value)| {
         let args = <[Value; 5]>::from(args);
-        match invoke(cx, member, &args) {
+        match member.invoke(cx, &args) {
             Err(CallError::Mistake { .. }) if let Some(advice) = punctuation(cx, topic, member, &args[0]) => {
                 Err(advice.into())
             }

@@ -1,6 +1,5 @@
-//! A short cut past mlua's callbacks for what scripts do most: reading a field, and calling a function on numbers,
-//! vectors and handles. It runs the same declarations with the same checks. Whatever is unusual or fails goes to the
-//! ordinary binding, so no error is raised here.
+//! A short cut past mlua's callbacks, by which scripts read fields and call functions. It runs the same declarations with the
+//! same checks. Whatever is unusual goes to the ordinary binding, which also raises the errors.
 
 #![expect(unsafe_code, reason = "mlua's callback takes longer than the work in it")]
 
@@ -8,51 +7,30 @@ use std::ffi::c_int;
 
 use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, ffi};
 
-use super::topic::{CALL_COST, Call, Member, invoke};
-use super::types::Ty;
-use crate::lua::{Cx, HandleKind, Vm};
+use super::topic::{CALL_COST, Member};
+use crate::lua::{CallError, Cx, HandleKind, Stack, Vm};
 
-const MOST_ARGUMENTS: usize = 4;
-
-// The upvalues of each C function. After them come a function's member, or the tables to look keys up in.
+// The upvalues of each C function. From the second on they are a function's member, or the tables to look keys up in.
 const ORDINARY: c_int = ffi::lua_upvalueindex(1);
-const VM: c_int = ffi::lua_upvalueindex(2);
-const OWN: c_int = ffi::lua_upvalueindex(3);
+const OWN: c_int = ffi::lua_upvalueindex(2);
 
 /// An `__index` that finds a key in `members`: one table, or one for each kind of handle. Each holds functions, which are
 /// given as they are, and `field`s.
 pub(super) fn index(cx: Cx, ordinary: Function, members: Vec<Table>) -> mlua::Result<Function> {
-    close(cx, read, (ordinary, address(cx.vm), mlua::Variadic::from(members)))
+    close(cx, read, (ordinary, mlua::Variadic::from(members)))
 }
 
 pub(super) fn field(member: &'static Member) -> Value {
-    address(member)
+    Value::LightUserData(LightUserData(std::ptr::from_ref(member).cast_mut().cast()))
 }
 
 pub(super) fn function(cx: Cx, ordinary: Function, member: &'static Member) -> mlua::Result<Function> {
-    // A call that fails is made again, so it must not fail after it has acted, as making a table or a string could.
-    let suits = matches!(member.call, Call::Function(_))
-        && member.params.len() <= MOST_ARGUMENTS
-        && member.params.iter().map(|(_, ty)| ty).chain([&member.result]).all(is_immediate);
-    if suits { close(cx, call, (ordinary, address(cx.vm), address(member))) } else { Ok(ordinary) }
+    close(cx, call, (ordinary, field(member)))
 }
 
 /// A function of one argument that is only called for those which `known` has no table for.
 pub(super) fn remembering(cx: Cx, ordinary: Function, known: Table) -> mlua::Result<Function> {
-    close(cx, recall, (ordinary, address(cx.vm), known))
-}
-
-fn is_immediate(ty: &Ty) -> bool {
-    matches!(
-        ty.required(),
-        Ty::Nothing
-            | Ty::Bounded(..)
-            | Ty::Named("number" | "integer" | "boolean" | "Vector" | "Bike" | "Body" | "Pickup")
-    )
-}
-
-fn address<T>(of: &T) -> Value {
-    Value::LightUserData(LightUserData(std::ptr::from_ref(of).cast_mut().cast()))
+    close(cx, recall, (ordinary, known))
 }
 
 fn close(cx: Cx, function: ffi::lua_CFunction, upvalues: impl IntoLuaMulti) -> mlua::Result<Function> {
@@ -65,15 +43,11 @@ fn close(cx: Cx, function: ffi::lua_CFunction, upvalues: impl IntoLuaMulti) -> m
 unsafe extern "C-unwind" fn read(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         // The subject is a handle or a topic's table, which has no address of this kind and so takes the first.
-        let subject = ffi::lua_tolightuserdata(state, 1);
+        let (kind, _) = HandleKind::in_bits(ffi::lua_tolightuserdata(state, 1).addr());
         ffi::lua_pushvalue(state, 2);
-        match ffi::lua_rawget(state, OWN - HandleKind::of_bits(subject.addr()) as c_int) {
+        match ffi::lua_rawget(state, OWN - kind as c_int) {
             ffi::LUA_TFUNCTION => 1,
-            ffi::LUA_TLIGHTUSERDATA => {
-                let member = &*ffi::lua_tolightuserdata(state, -1).cast::<Member>();
-                let handle = std::mem::ManuallyDrop::new([Value::LightUserData(LightUserData(subject))]);
-                if answer(state, member, &handle[..member.params.len()]) { 1 } else { hand_over(state, 2) }
-            }
+            ffi::LUA_TLIGHTUSERDATA => answer(state, &*ffi::lua_tolightuserdata(state, 3).cast::<Member>(), 2),
             _ => hand_over(state, 2),
         }
     }
@@ -84,26 +58,7 @@ unsafe extern "C-unwind" fn read(state: *mut ffi::lua_State) -> c_int {
 unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         let (member, given) = (&*ffi::lua_tolightuserdata(state, OWN).cast::<Member>(), ffi::lua_gettop(state));
-        // Immediate values need no dropping, and Lua may leave this frame by an error in `hand_over`.
-        let mut args = std::mem::ManuallyDrop::new([const { Value::Nil }; MOST_ARGUMENTS]);
-        let mut is_plain = given as usize <= member.params.len();
-        for (index, arg) in (1..=given).zip(args.iter_mut()) {
-            *arg = match ffi::lua_type(state, index) {
-                ffi::LUA_TNIL => continue,
-                ffi::LUA_TBOOLEAN => Value::Boolean(ffi::lua_toboolean(state, index) != 0),
-                ffi::LUA_TNUMBER => Value::Number(ffi::lua_tonumber(state, index)),
-                ffi::LUA_TLIGHTUSERDATA => Value::LightUserData(LightUserData(ffi::lua_tolightuserdata(state, index))),
-                ffi::LUA_TVECTOR => {
-                    let [x, y, z] = *ffi::lua_tovector(state, index).cast::<[f32; 3]>();
-                    Value::Vector(mlua::Vector::new(x, y, z))
-                }
-                _ => {
-                    is_plain = false;
-                    break;
-                }
-            };
-        }
-        if is_plain && answer(state, member, &args[..member.params.len()]) { 1 } else { hand_over(state, given) }
+        if given as usize <= member.params.len() { answer(state, member, given) } else { hand_over(state, given) }
     }
 }
 
@@ -112,11 +67,11 @@ unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
 unsafe extern "C-unwind" fn recall(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         let given = ffi::lua_gettop(state);
-        if given == 1 {
+        if let Some(vm) = Vm::of_main_thread(state).filter(|_| given == 1) {
             ffi::lua_pushvalue(state, 1);
             if ffi::lua_rawget(state, OWN) == ffi::LUA_TTABLE {
                 // It costs the same steps either way, or fresh VMs would count differently.
-                running(state).host.upgrade().inspect(|host| host.calls.meter.charge(CALL_COST));
+                vm.meter.charge(CALL_COST);
                 return 1;
             }
         }
@@ -124,31 +79,44 @@ unsafe extern "C-unwind" fn recall(state: *mut ffi::lua_State) -> c_int {
     }
 }
 
-/// # Safety
-/// One of the C functions is running. Its VM owns the Lua state, and is held by whoever called into that.
-unsafe fn running<'a>(state: *mut ffi::lua_State) -> &'a Vm {
-    unsafe { &*ffi::lua_tolightuserdata(state, VM).cast::<Vm>() }
-}
-
-/// Pushes the member's result, or returns false.
+/// Runs the member on the first `given` values.
 ///
 /// # Safety
-/// One of the C functions is running.
-#[inline]
-unsafe fn answer(state: *mut ffi::lua_State, member: &Member, args: &[Value]) -> bool {
-    let vm = unsafe { running(state) };
-    let Some(host) = vm.host.upgrade() else { return false };
-    // mlua works on the thread that it last saw, which in a test's coroutine is another.
-    vm.lua.exec_raw_lua(|raw| {
-        raw.state() == state
-            && invoke(Cx::new(&host, vm), member, args).is_ok_and(|value| unsafe { raw.push_value(&value) }.is_ok())
-    })
+/// One of the C functions is running, with that many arguments.
+#[inline(always)]
+unsafe fn answer(state: *mut ffi::lua_State, member: &Member, given: c_int) -> c_int {
+    unsafe {
+        let running = Vm::of_main_thread(state).and_then(|vm| Some((vm, vm.host.upgrade()?)));
+        let Some((vm, host)) = running else { return hand_over(state, given) };
+        match member.run(Cx::new(&host, vm), Stack::of_call(&vm.lua, state)) {
+            Ok(()) => 1,
+            Err(error) => raise(state, vm, error, given),
+        }
+    }
+}
+
+/// Has the ordinary binding raise an error, without running the member again.
+///
+/// # Safety
+/// As for `answer`.
+#[cold]
+unsafe fn raise(state: *mut ffi::lua_State, vm: &Vm, error: CallError, given: c_int) -> c_int {
+    /// The call may itself fail, and the error must not then wait for the next.
+    struct Forget<'a>(&'a Vm);
+    impl Drop for Forget<'_> {
+        fn drop(&mut self) {
+            self.0.refusal.take();
+        }
+    }
+    let _forget = Forget(vm);
+    vm.refusal.set(Some(error));
+    unsafe { hand_over(state, given) }
 }
 
 /// Calls the ordinary binding with the first `count` values on the stack.
 ///
 /// # Safety
-/// One of the C functions is running, with at least that many arguments.
+/// As for `answer`.
 unsafe fn hand_over(state: *mut ffi::lua_State, count: c_int) -> c_int {
     unsafe {
         ffi::lua_settop(state, count);

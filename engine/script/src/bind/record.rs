@@ -58,9 +58,11 @@ macro_rules! record {
             }
 
             impl Ret for $name where $(for<'a> $type: Ret,)* {
-                fn to_lua(&self, cx: Cx) -> mlua::Result<Value> {
-                    let values = mlua::MultiValue::from_vec(vec![$(self.$key.to_lua(cx)?),*]);
-                    support::record_of(cx, stringify!($name), KEYS)?.make(values)
+                fn push(&self, cx: Cx, stack: $crate::lua::Stack) -> mlua::Result<()> {
+                    support::record_of(cx, stringify!($name), KEYS)?.make(stack, KEYS.len(), || {
+                        $(self.$key.push(cx, stack)?;)*
+                        Ok(())
+                    })
                 }
             }
         };

@@ -6,15 +6,15 @@ use mlua::{MultiValue, Table, Value};
 
 use super::convert::{Arg, Ret};
 use super::types::Ty;
-use crate::lua::{Access, Checked, Cx, HandleKind, Vm};
+use crate::lua::{Access, CallError, Checked, Cx, HandleKind, Slot, Stack, Vm};
 
 /// What any API call costs beside its interrupt.
 pub(super) const CALL_COST: usize = 2;
 /// Wording an error and looking for a near name takes far longer than a call.
 const REFUSAL_COST: usize = 100;
 
-/// A Rust closure behind the code that checks and converts its arguments.
-type Checking = Box<dyn Fn(Cx, &Member, &[Value]) -> Checked<Value> + Send + Sync>;
+/// A Rust closure behind the code that takes its arguments from the stack, checks them, and leaves its result there.
+type Checking = Box<dyn Fn(Cx, &Member, Stack) -> Checked<()> + Send + Sync>;
 
 /// How a member is run.
 pub(crate) enum Call {
@@ -138,7 +138,12 @@ macro_rules! binding {
             }
 
             fn erase(self) -> Checking {
-                Box::new(move |cx, _member, _args| Ok(self(cx, $(argument::<$arg>(cx, _member, _args, $index)?),*)?.to_lua(cx)?))
+                Box::new(move |cx, _member, stack| {
+                    let call = || self(cx, $(argument::<$arg>(cx, _member, stack, $index)?),*);
+                    // A panic must not unwind through Luau. It is a bug in the engine, and stops only this hook.
+                    let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(engine_failure()))?;
+                    Ok(result.push(cx, stack)?)
+                })
             }
         }
     };
@@ -150,38 +155,65 @@ binding!(A 0, B 1);
 binding!(A 0, B 1, C 2);
 binding!(A 0, B 1, C 2, D 3);
 
-fn argument<T: Arg>(cx: Cx, member: &Member, args: &[Value], index: usize) -> Checked<T> {
+#[cold]
+fn engine_failure() -> CallError {
+    "the engine failed here; this is a bug in Pitlane".into()
+}
+
+#[inline]
+fn argument<T: Arg>(cx: Cx, member: &Member, stack: Stack, index: usize) -> Checked<T> {
+    let slot = stack.argument(index as i32 + 1);
+    T::peek(cx, slot).map_or_else(|| checked_argument(cx, member, slot, index), Ok)
+}
+
+#[inline(never)]
+fn checked_argument<T: Arg>(cx: Cx, member: &Member, slot: Slot, index: usize) -> Checked<T> {
     let cx = Cx { reading: (&member.path, ""), ..cx };
-    T::from_lua(cx, &args[index]).map_err(|error| match member.params[index].0 {
+    T::from_lua(cx, &slot.value()).map_err(|error| match member.params[index].0 {
         "self" => error,
         name => error.within(format_args!("argument `{name}`")),
     })
 }
 
-/// Runs a member, if it may be used now. An error names the member.
-#[inline]
-pub(super) fn invoke(cx: Cx, member: &Member, args: &[Value]) -> Checked<Value> {
-    let run = || {
-        cx.charge(CALL_COST);
-        cx.host.allow(member.access)?;
-        if member.access == Access::Write {
-            cx.check_carried()?;
-        }
-        if args.iter().skip(member.params.len()).any(|extra| !extra.is_nil()) {
-            let names: Vec<&str> = member.params.iter().map(|(name, _)| *name).filter(|name| *name != "self").collect();
-            return Err(format!("too many arguments; it takes ({})", names.join(", ")).into());
-        }
-        match &member.call {
+impl Member {
+    /// Runs it on the arguments on the stack, if it may be used now, and leaves its result there. An error names it.
+    #[inline]
+    pub(super) fn run(&self, cx: Cx, stack: Stack) -> Checked<()> {
+        let run = || match &self.call {
             Call::Field(call) | Call::Function(call) | Call::Remembered(call, _) | Call::Yielding(call) => {
-                call(cx, member, args)
+                self.admit(cx)?;
+                call(cx, self, stack)
             }
-            Call::Variadic(_) | Call::Builtin(_) => Ok(Value::Nil),
+            Call::Variadic(_) | Call::Builtin(_) => self.admit(cx).map(|()| stack.nil()),
+        };
+        run().map_err(|error| self.refuse(cx, error))
+    }
+
+    #[inline]
+    fn admit(&self, cx: Cx) -> Checked<()> {
+        cx.vm.meter.charge(CALL_COST);
+        match (self.access, cx.host.is_racing()) {
+            (Access::Read, true) => Ok(()),
+            (Access::Write, _) => cx.host.allow(self.access).and_then(|()| cx.check_carried()),
+            _ => cx.host.allow(self.access),
         }
-    };
-    // A panic must not unwind through Luau, which may be the caller. It is a bug in the engine, and stops only this hook.
-    let result = catch_unwind(AssertUnwindSafe(run));
-    result.unwrap_or_else(|_| Err("the engine failed here; this is a bug in Pitlane".into())).map_err(|error| {
+    }
+
+    #[cold]
+    fn refuse(&self, cx: Cx, error: CallError) -> CallError {
         cx.charge(REFUSAL_COST);
-        error.within(&member.path)
-    })
+        error.within(&self.path)
+    }
+
+    /// The same as `run`, for one of mlua's callbacks. If it has been run already and has failed, this gives that error.
+    pub(super) fn invoke(&self, cx: Cx, args: &[Value]) -> Checked<Value> {
+        if let Some(error) = cx.vm.refusal.take() {
+            return Err(error);
+        } else if args.iter().skip(self.params.len()).any(|extra| !extra.is_nil()) {
+            let names: Vec<&str> = self.params.iter().map(|(name, _)| *name).filter(|name| *name != "self").collect();
+            let error = format!("too many arguments; it takes ({})", names.join(", ")).into();
+            return Err(self.refuse(cx, self.admit(cx).err().unwrap_or(error)));
+        }
+        Stack::protected(cx.lua(), args.iter().cloned().collect::<MultiValue>(), &mut |stack| self.run(cx, stack))
+    }
 }

@@ -8,9 +8,10 @@ use pitlane_sim::Account;
 use super::budget::{ENTRY_COST, HOOK_BUDGET, LOAD_BUDGET, MEMORY_LIMIT, TICK_BUDGET};
 use super::context::Cx;
 use super::fault::{Checked, Fault, FaultKind, Location};
-use super::hook::Hook;
+use super::hook::{Condition, Hook};
 use super::host::{Host, Stage};
 use super::pressure::Pressure;
+use super::stack::Slot;
 use super::vm::Vm;
 
 const MAX_NESTING: usize = 8;
@@ -61,7 +62,8 @@ impl Host {
 
     /// Runs `call` as the hook, and contains whatever goes wrong. `None` when the hook failed or is off.
     pub(crate) fn run_hook<T>(&self, hook: &Rc<Hook>, call: impl FnOnce(Cx) -> Checked<T>) -> Option<T> {
-        let vm = self.vm(hook.vm).filter(|vm| !vm.off.get() && !hook.off.get())?;
+        let is_due = |vm: &Vm| hook.condition.get().is_none_or(|condition| self.is_met(condition, vm));
+        let vm = self.vm(hook.vm).filter(|vm| !vm.off.get() && !hook.off.get() && is_due(vm))?;
         if self.calls.stack.borrow().len() >= MAX_NESTING {
             self.report_nesting(hook);
             return None;
@@ -74,6 +76,11 @@ impl Host {
         let result = if may_run { self.run_counted(hook, &vm, pressure, call) } else { None };
         self.world().borrow_mut().resume_account(cause);
         result
+    }
+
+    fn is_met(&self, Condition { mode, key }: &Condition, vm: &Vm) -> bool {
+        let is_set = |key| Slot::with(&vm.lua, &vm.state.root, |state| state.is_set(key)) == Some(true);
+        mode.as_ref().is_none_or(|mode| self.world().borrow().race.mode.id() == mode) && key.as_ref().is_none_or(is_set)
     }
 
     fn run_counted<T>(

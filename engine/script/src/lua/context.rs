@@ -40,7 +40,7 @@ impl<'a> Cx<'a> {
     /// Copies a value that must be plain data. `name` is what messages call the value.
     pub(crate) fn to_data(self, name: &str, value: &Value) -> Checked<Data> {
         let mut reader = Reader::new(MAX_VALUES);
-        let data = reader.read(name, value);
+        let data = reader.read(self.lua(), name, value);
         self.charge(reader.values);
         if self.host.stage.get() == Stage::Loading {
             self.keep(data.weight())?;

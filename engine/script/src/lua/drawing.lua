@@ -286,6 +286,12 @@ function guard.own(globals)
   forget_frame()
 end
 
+---The same for a table that the host adds later.
+---@param t table
+function guard.vouch_for(t)
+  ours[t] = "host"
+end
+
 ---@param bike integer
 function guard.begin(bike)
   for _, view in next, views do
@@ -315,8 +321,15 @@ end
 function guard.undo()
   kept = {}
   views[viewer] = kept
+  local changed, has_changes = {}, false
   for index = 1, #saved do
-    kept[saved[index]] = changes_between(contents[index], contents_of(saved[index]))
+    local object = saved[index]
+    if host.holds(object, contents[index]) then
+      kept[object] = nil
+    else
+      changed[index], has_changes = true, true
+      kept[object] = changes_between(contents[index], contents_of(object))
+    end
   end
   -- Functions may share an upvalue, so the earliest copy must be put back last.
   for index = #saved, 1, -1 do
@@ -330,8 +343,10 @@ function guard.undo()
       end
     end
     -- Equal values can still be told apart, as 0 and -0 can.
-    for key, value in next, contents[index] do
-      set(object, key, value)
+    if changed[index] or (has_changes and type(object) == "function") then
+      for key, value in next, contents[index] do
+        set(object, key, value)
+      end
     end
   end
   for index = 1, #locked do

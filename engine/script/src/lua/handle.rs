@@ -18,16 +18,20 @@ impl HandleKind {
     pub(crate) const ALL: [Self; 4] = [Self::Bike, Self::Body, Self::Pickup, Self::Test];
 
     pub(crate) fn handle(self, id: u32) -> Value {
-        Value::LightUserData(LightUserData(std::ptr::without_provenance_mut((id as usize) << 2 | self as usize)))
+        Value::LightUserData(LightUserData(self.bits(id)))
+    }
+
+    pub(super) fn bits(self, id: u32) -> *mut std::ffi::c_void {
+        std::ptr::without_provenance_mut((id as usize) << 2 | self as usize)
     }
 
     pub(crate) fn of(value: &Value) -> Option<(Self, u32)> {
         let Value::LightUserData(LightUserData(bits)) = value else { return None };
-        Some((Self::of_bits(bits.addr()), (bits.addr() >> 2) as u32))
+        Some(Self::in_bits(bits.addr()))
     }
 
-    pub(crate) fn of_bits(bits: usize) -> Self {
-        Self::ALL[bits & 3]
+    pub(crate) fn in_bits(bits: usize) -> (Self, u32) {
+        (Self::ALL[bits & 3], (bits >> 2) as u32)
     }
 
     pub(crate) fn id_in(self, value: &Value) -> Option<u32> {
@@ -36,7 +40,11 @@ impl HandleKind {
 }
 
 pub(crate) fn entity_of(value: &Value) -> Option<Entity> {
-    match HandleKind::of(value)? {
+    HandleKind::of(value).and_then(entity)
+}
+
+pub(crate) fn entity(handle: (HandleKind, u32)) -> Option<Entity> {
+    match handle {
         (HandleKind::Bike, id) => Some(Entity::Bike(BikeId(id))),
         (HandleKind::Body, id) => Some(Entity::Body(id)),
         (HandleKind::Pickup, id) => Some(Entity::Pickup(id)),
@@ -53,10 +61,14 @@ pub(crate) fn describe(entity: Entity) -> String {
     }
 }
 
-pub(crate) fn handle(entity: Entity) -> Value {
+pub(crate) fn kind_of(entity: Entity) -> HandleKind {
     match entity {
-        Entity::Bike(BikeId(id)) => HandleKind::Bike.handle(id),
-        Entity::Body(id) => HandleKind::Body.handle(id),
-        Entity::Pickup(id) => HandleKind::Pickup.handle(id),
+        Entity::Bike(_) => HandleKind::Bike,
+        Entity::Body(_) => HandleKind::Body,
+        Entity::Pickup(_) => HandleKind::Pickup,
     }
+}
+
+pub(crate) fn handle(entity: Entity) -> Value {
+    kind_of(entity).handle(entity.id())
 }

@@ -1,10 +1,10 @@
 //! A mod's functions that the engine calls, and the record of those that are running.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::Function;
+use mlua::{Function, LuaString};
 
 use super::budget::{Meter, Spending};
 
@@ -18,6 +18,8 @@ pub(crate) struct Hook {
     pub(crate) label: String,
     /// The hook that this one was patched over.
     pub(crate) replaces: Option<Rc<Hook>>,
+    /// Without this it runs whenever it is called.
+    pub(crate) condition: OnceCell<Condition>,
     /// It has run away, and is not called again until the next reload.
     pub(crate) off: Cell<bool>,
     /// Whether it has ever been called, which `check` wants to know.
@@ -26,6 +28,14 @@ pub(crate) struct Hook {
     /// How often in this tick another mod has pressed it to run.
     pub(crate) pressed_calls: Spending,
     pub(crate) profile: RefCell<HookProfile>,
+}
+
+/// When a listener has something to do. At any other time Lua is not entered.
+pub(crate) struct Condition {
+    /// The id of the mode that is being raced.
+    pub(crate) mode: Option<String>,
+    /// A key of its mod's `state`, whose value is neither nil nor false.
+    pub(crate) key: Option<LuaString>,
 }
 
 /// What is running now, across all VMs.

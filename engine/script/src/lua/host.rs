@@ -130,6 +130,12 @@ impl Host {
         self.catalog.get().ok_or_else(|| "this needs a running race; use it inside a hook".into())
     }
 
+    /// Whether a hook other than `on.draw` is what runs.
+    #[inline]
+    pub(crate) fn is_racing(&self) -> bool {
+        self.stage.get() == Stage::Racing
+    }
+
     /// Refuses what may not be done in the present stage.
     pub(crate) fn allow(&self, access: Access) -> Checked<()> {
         Err(match (access, self.stage.get()) {

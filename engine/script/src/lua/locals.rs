@@ -23,7 +23,7 @@ impl Vm {
             hooks.iter().filter(|it| it.vm == self.index).map(|it| Value::Function(it.function.clone())).collect();
         let (mut found, mut seen, prefix) = (BTreeMap::new(), BTreeSet::new(), format!("{}/", self.source.id()));
         let mut note = |file: &str, name: String, value: Value, waiting: &mut Vec<Value>| {
-            found.insert((file.to_owned(), name), Reader::new(MAX_VALUES).read("", &value));
+            found.insert((file.to_owned(), name), Reader::new(MAX_VALUES).read(&self.lua, "", &value));
             waiting.push(value);
         };
         for (name, value) in self.lua.globals().pairs::<String, Value>().flatten() {

@@ -8,7 +8,8 @@ use super::budget::HOOK_BUDGET;
 use super::context::{Cx, host_function};
 use super::fault::{CallError, Checked, Fault, FaultKind};
 use super::host::Stage;
-use super::plain::{MAX_DEPTH, fill, from_data};
+use super::plain::MAX_DEPTH;
+use super::rebuilding::{fill, from_data};
 use super::vm::Vm;
 
 /// What a call between mods costs, beside its data.

@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use mlua::{Table, Value};
 use pitlane_sim::Data;
 
-use super::budget::BYTES_A_STEP;
 use super::context::Cx;
 use super::fault::Checked;
-use super::plain::{compare, from_data, leaf};
+use super::plain::{compare, leaf, long_text};
+use super::rebuilding::{from_data, push_data};
+use super::stack::{Slot, Stack};
 
 fn unorderable(type_name: &str) -> String {
     format!("cannot loop over a table that has a {type_name} as a key: its order would differ in each run")
@@ -19,32 +20,33 @@ fn unorderable(type_name: &str) -> String {
 fn keys_of(cx: Cx, table: &Table, steps: usize) -> Checked<Vec<Data>> {
     let (mut keys, mut odd, mut cost) = (Vec::new(), BTreeSet::new(), 0);
     let affordable = cx.host.calls.meter.left().max(0) as usize;
-    table.for_each(|key: Value, _: Value| {
-        cost += steps + key.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_A_STEP);
-        match (cost <= affordable).then(|| leaf(&key)) {
+    let note = |key: Slot, _: Slot, _| {
+        cost += steps + long_text(key);
+        match (cost <= affordable).then(|| leaf(key)) {
             Some(Some(key)) => keys.push(key),
-            Some(None) => _ = odd.insert(key.type_name()),
+            Some(None) => _ = odd.insert(key.value().type_name()),
             None => {}
         }
-        Ok(())
-    })?;
+        true
+    };
+    if Slot::with(cx.lua(), table, |table| table.walk(0, note)) != Some(true) {
+        return Err(mlua::Error::StackError.into());
+    }
     cx.spend(cost)?;
     odd.first().map_or(Ok(keys), |type_name| Err(unorderable(type_name).into()))
 }
 
-pub(super) fn sorted_keys(cx: Cx, table: Table) -> Checked<Table> {
+pub(super) fn sorted_keys(cx: Cx, table: Table) -> Checked<Value> {
     let mut keys = keys_of(cx, &table, 2)?;
     keys.sort_by(compare);
-    Ok(cx.lua().create_sequence_from(keys.iter().map(Key))?)
-}
-
-/// Lets a long list of keys be made one value at a time.
-struct Key<'a>(&'a Data);
-
-impl mlua::IntoLua for Key<'_> {
-    fn into_lua(self, lua: &mlua::Lua) -> mlua::Result<Value> {
-        from_data(lua, self.0)
-    }
+    Stack::protected(cx.lua(), (), &mut |stack| {
+        stack.table(keys.len(), 0);
+        for (key, place) in keys.iter().zip(1..) {
+            push_data(stack, key);
+            stack.set_at(place);
+        }
+        Ok(())
+    })
 }
 
 /// Each key of a table that a script has passed in, with its value.
@@ -61,7 +63,8 @@ pub(crate) fn sorted_entries<'a>(
 
 /// The smallest key that is greater than `after`.
 pub(super) fn key_after(cx: Cx, (table, after): (Table, Value)) -> Checked<Value> {
-    let after = (!after.is_nil()).then(|| leaf(&after).ok_or_else(|| unorderable(after.type_name()))).transpose()?;
+    let read = || Slot::with(cx.lua(), &after, leaf).flatten().ok_or_else(|| unorderable(after.type_name()));
+    let after = (!after.is_nil()).then(read).transpose()?;
     let later = keys_of(cx, &table, 1)?
         .into_iter()
         .filter(|key| after.as_ref().is_none_or(|after| compare(key, after).is_gt()));

@@ -1,15 +1,15 @@
-//! Copies between Lua values and plain `Data`, which is what snapshots hold and what passes between mods.
+//! Copies Lua values into plain `Data`, which is what snapshots hold and what passes between mods.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 
-use glam::Vec3;
-use mlua::{Lua, Table, Value};
+use mlua::{IntoLua, Lua, Table, Value};
 use pitlane_sim::Data;
 
 use super::budget::BYTES_A_STEP;
 use super::handle;
+use super::stack::Slot;
 
 /// The globals whose contents outlast a race.
 pub(crate) const LASTING: [&str; 2] = ["storage", "series"];
@@ -19,23 +19,27 @@ pub(super) const MAX_DEPTH: usize = 32;
 const IS_A_FUNCTION: &str = "is a function";
 
 /// A long string counts as several values, so that sharing one cannot blow a copy up.
-fn long_text(value: &Value) -> usize {
-    value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_A_STEP)
+pub(super) fn long_text(slot: Slot) -> usize {
+    slot.text().map_or(0, |text| text.len() / BYTES_A_STEP)
 }
 
 /// Any plain value but a table.
-pub(super) fn leaf(value: &Value) -> Option<Data> {
-    Some(match value {
-        Value::Nil => Data::Nil,
-        Value::Boolean(value) => Data::Bool(*value),
-        Value::Integer(value) => Data::Number(*value as f64),
-        // CPUs disagree on the bits of a NaN.
-        Value::Number(value) => Data::Number(if value.is_nan() { f64::NAN } else { *value }),
-        Value::String(text) => Data::Text((*text.as_bytes()).into()),
-        Value::Vector(v) => Data::Vector(Vec3::new(v.x(), v.y(), v.z()).map(|x| if x.is_nan() { f32::NAN } else { x })),
-        Value::LightUserData(_) => Data::Handle(handle::entity_of(value)?),
-        _ => return None,
-    })
+#[inline]
+pub(super) fn leaf(slot: Slot) -> Option<Data> {
+    // CPUs disagree on the bits of a NaN.
+    let number = || slot.number().map(|x| Data::Number(if x.is_nan() { f64::NAN } else { x }));
+    let vector = || slot.vector().map(|v| Data::Vector(v.map(|x| if x.is_nan() { f32::NAN } else { x })));
+    let rare = || match slot.value() {
+        Value::Nil => Some(Data::Nil),
+        Value::Integer(value) => Some(Data::Number(value as f64)),
+        _ => None,
+    };
+    number()
+        .or_else(|| slot.text().map(|text| Data::Text(text.into())))
+        .or_else(|| slot.boolean().map(Data::Bool))
+        .or_else(vector)
+        .or_else(|| slot.handle().and_then(handle::entity).map(Data::Handle))
+        .or_else(|| if slot.is_table() { None } else { rare() })
 }
 
 /// The order of table keys: numbers, strings, booleans, vectors, then handles by id.
@@ -61,8 +65,8 @@ pub(super) fn compare(a: &Data, b: &Data) -> Ordering {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Identities {
     /// Those that are an earlier table again, with its number. What is inside them is not numbered a second time.
-    repeats: BTreeMap<usize, usize>,
-    frozen: Vec<usize>,
+    pub(super) repeats: BTreeMap<usize, usize>,
+    pub(super) frozen: Vec<usize>,
 }
 
 /// Reads trees of plain data, in the order of their keys. It leaves out what is not plain, and keeps the first such complaint.
@@ -85,10 +89,19 @@ impl Reader {
         Self { limit, ..Self::default() }
     }
 
-    pub(super) fn read(&mut self, root: &str, value: &Value) -> Data {
+    pub(super) fn read(&mut self, lua: &Lua, root: &str, value: impl IntoLua) -> Data {
         root.clone_into(&mut self.root);
-        self.values += 1 + long_text(value);
-        self.value(value, true)
+        let read = |slot: Slot| {
+            self.values += 1 + long_text(slot);
+            self.value(slot, true)
+        };
+        Slot::with(lua, value, read).unwrap_or_else(|| self.give_up())
+    }
+
+    /// However far it had got, it costs the same.
+    fn give_up(&mut self) -> Data {
+        self.values = self.limit + 1;
+        Data::Nil
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -100,66 +113,74 @@ impl Reader {
         self.numbers.0.get(&table.to_pointer()).copied()
     }
 
-    fn value(&mut self, value: &Value, is_numbered: bool) -> Data {
-        match value {
-            _ if self.is_full() => Data::Nil,
-            Value::Table(table) => self.table(table, is_numbered),
-            Value::Function(_) => self.complain(IS_A_FUNCTION),
-            _ => leaf(value).unwrap_or_else(|| self.complain(&format!("is a {}", value.type_name()))),
+    fn value(&mut self, slot: Slot, is_numbered: bool) -> Data {
+        if self.is_full() {
+            return Data::Nil;
+        } else if slot.is_table() {
+            return self.table(slot, is_numbered);
         }
+        leaf(slot).unwrap_or_else(|| match slot.value() {
+            Value::Function(_) => self.complain(IS_A_FUNCTION),
+            other => self.complain(&format!("is a {}", other.type_name())),
+        })
     }
 
-    fn table(&mut self, table: &Table, is_numbered: bool) -> Data {
-        if self.open.contains(&table.to_pointer()) {
+    fn table(&mut self, table: Slot, is_numbered: bool) -> Data {
+        let is_record = |meta: Table| meta.raw_get::<Value>("__record").is_ok_and(|mark| !mark.is_nil());
+        if self.open.contains(&table.address()) {
             return self.complain("is a cycle: it is a table that contains itself");
         } else if self.open.len() >= MAX_DEPTH {
             return self.complain(&format!("is nested over the limit of {MAX_DEPTH} tables"));
-        } else if table
-            .metatable()
-            .is_some_and(|meta| meta.raw_get::<Value>("__record").is_ok_and(|mark| mark.is_nil()))
-        {
+        } else if table.has_metatable() && !table.value().as_table().and_then(Table::metatable).is_some_and(is_record) {
             self.complain("has a metatable, which a copy would lose");
         }
         let is_new = is_numbered && self.number(table);
-        self.open.push(table.to_pointer());
-        let mut entries = Vec::new();
-        for (key, value) in self.sorted_entries(table) {
-            self.path.push(key);
-            let value = self.value(&value, is_new);
-            entries.extend(self.path.pop().filter(|_| value != Data::Nil).map(|key| (key, value)));
-        }
+        self.open.push(table.address());
+        let sorted = self.sorted_entries(table);
+        let finish = |(key, value): (Data, Result<Data, c_int>)| match value {
+            Ok(value) => Some((key, value)),
+            Err(bookmark) => {
+                let mut value = Data::Nil;
+                self.path.push(key);
+                table.walk(bookmark, |_, slot, _| {
+                    value = self.value(slot, is_new);
+                    false
+                });
+                self.path.pop().zip((!matches!(value, Data::Nil)).then_some(value))
+            }
+        };
+        let entries = sorted.into_iter().filter_map(finish).collect();
         self.open.pop();
         Data::Table(entries)
     }
 
     /// Gives a table the next number, and returns whether it is its first.
-    fn number(&mut self, table: &Table) -> bool {
+    fn number(&mut self, table: Slot) -> bool {
         let number = self.numbers.1;
         self.numbers.1 += 1;
-        let first = *self.numbers.0.entry(table.to_pointer()).or_insert(number);
+        let first = *self.numbers.0.entry(table.address()).or_insert(number);
         self.identities.repeats.extend((first != number).then_some((number, first)));
-        self.identities.frozen.extend(table.is_readonly().then_some(number));
+        self.identities.frozen.extend(table.is_frozen().then_some(number));
         first == number
     }
 
-    fn sorted_entries(&mut self, table: &Table) -> Vec<(Data, Value)> {
+    /// Each key with its value, or with the bookmark of one that is no leaf.
+    fn sorted_entries(&mut self, table: Slot) -> Vec<(Data, Result<Data, c_int>)> {
         let (mut entries, mut odd_keys) = (Vec::new(), BTreeSet::new());
-        // The only error is the one that stops a walk which has passed the limit.
-        let _ = table.for_each(|key: Value, value: Value| {
-            self.values += 1 + long_text(&key) + long_text(&value);
-            if self.is_full() {
-                // However far the walk had got, it costs the same.
-                self.values = self.limit + 1;
-                return Err(mlua::Error::StackError);
+        let is_whole = table.walk(0, |key, value, bookmark| {
+            self.values += 1 + long_text(key) + long_text(value);
+            match (!self.is_full()).then(|| leaf(key)) {
+                Some(Some(key)) => entries.push((key, leaf(value).ok_or(bookmark))),
+                Some(None) => _ = odd_keys.insert(key.value().type_name()),
+                None => return false,
             }
-            match leaf(&key) {
-                Some(key) => entries.push((key, value)),
-                None => _ = odd_keys.insert(key.type_name()),
-            }
-            Ok(())
+            true
         });
+        if !is_whole {
+            self.give_up();
+        }
         odd_keys.first().inspect(|kind| _ = self.complain(&format!("has a {kind} as a key")));
-        entries.sort_by(|a, b| compare(&a.0, &b.0));
+        entries.sort_unstable_by(|a, b| compare(&a.0, &b.0));
         entries
     }
 
@@ -181,62 +202,6 @@ impl Reader {
             self.complaint = Some(format!("{path} {what}; only {allowed} can be kept or passed on{advice}"));
         }
         Data::Nil
-    }
-}
-
-pub(crate) fn from_data(lua: &Lua, data: &Data) -> mlua::Result<Value> {
-    Ok(match data {
-        Data::Nil => Value::Nil,
-        Data::Bool(value) => Value::Boolean(*value),
-        Data::Number(value) => Value::Number(*value),
-        Data::Text(text) => Value::String(lua.create_string(text)?),
-        Data::Vector(v) => Value::Vector(mlua::Vector::new(v.x, v.y, v.z)),
-        Data::Handle(entity) => handle::handle(*entity),
-        Data::Table(_) => {
-            let table = lua.create_table()?;
-            fill(lua, &table, data)?;
-            Value::Table(table)
-        }
-    })
-}
-
-/// Makes `table` a copy of `data`, in place.
-pub(super) fn fill(lua: &Lua, table: &Table, data: &Data) -> mlua::Result<()> {
-    table.clear()?;
-    let Data::Table(entries) = data else { return Ok(()) };
-    entries.iter().try_for_each(|(key, value)| table.raw_set(from_data(lua, key)?, from_data(lua, value)?))
-}
-
-/// Makes tables of what a `Reader` has read, in the same order, so that they are shared and frozen as the originals were.
-pub(super) struct Rebuilder<'a> {
-    lua: &'a Lua,
-    identities: &'a Identities,
-    /// By number.
-    pub(super) tables: Vec<Table>,
-}
-
-impl<'a> Rebuilder<'a> {
-    pub(super) fn new(lua: &'a Lua, identities: &'a Identities) -> Self {
-        Self { lua, identities, tables: Vec::new() }
-    }
-
-    /// The table for `data`: one that has been made already, or else `empty`, filled.
-    pub(super) fn table(&mut self, data: &Data, empty: Table) -> mlua::Result<Table> {
-        let number = self.tables.len();
-        let earlier = self.identities.repeats.get(&number).map(|first| self.tables[*first].clone());
-        self.tables.push(earlier.clone().unwrap_or(empty));
-        let table = self.tables[number].clone();
-        if let (None, Data::Table(entries)) = (earlier, data) {
-            for (key, value) in entries {
-                let value = match value {
-                    Data::Table(_) => Value::Table(self.table(value, self.lua.create_table()?)?),
-                    _ => from_data(self.lua, value)?,
-                };
-                table.raw_set(from_data(self.lua, key)?, value)?;
-            }
-            table.set_readonly(self.identities.frozen.binary_search(&number).is_ok());
-        }
-        Ok(table)
     }
 }
 

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Lua, LuaOptions, StdLib, Table, Value, VmState};
+use mlua::{Lua, LuaOptions, StdLib, Table, Value};
 
 use super::budget::MEMORY_LIMIT;
 use super::context::{Cx, host_function};
-use super::fault::{Checked, Fault, Location};
+use super::fault::{Checked, Location};
 use super::host::{Host, Stage};
 use super::missing::{REMOVED, YIELDING};
 use super::plain::LASTING;
@@ -23,6 +23,7 @@ const OWN_CODE: [&str; 2] = [include_str!("drawing.lua"), include_str!("prelude.
 pub(crate) fn open_vm(host: &Host, index: usize, add_api: impl FnOnce(Cx) -> mlua::Result<()>) -> mlua::Result<Rc<Vm>> {
     let libs = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::BIT | StdLib::VECTOR;
     let vm = Rc::new(Vm::new(host, index, Lua::new_with(libs | StdLib::COROUTINE, LuaOptions::new())?)?);
+    vm.settle_in();
     let cx = Cx::new(host, &vm);
     let guard = install(cx)?;
     add_api(cx)?;
@@ -55,10 +56,14 @@ fn install(cx: Cx) -> mlua::Result<Table> {
     static BYTECODE: OnceLock<[Vec<u8>; 2]> = OnceLock::new();
     let compile = |source| Compiler::new().set_disabled_builtins(builtins::replaced()).compile(source);
     let bytecode = BYTECODE.get_or_init(|| OWN_CODE.map(|source| compile(source).expect("the host's Lua compiles")));
-    // In this order, so that drawing.lua gets Luau's own `next`.
-    let [guard, helpers] = bytecode
-        .each_ref()
-        .map(|code| lua.load(code).set_name("=prelude").set_mode(ChunkMode::Binary).call::<Table>(&host));
+    let load = |code| lua.load(code).set_name("=prelude").set_mode(ChunkMode::Binary);
+    // drawing.lua keeps Luau's own `next`, and since its globals never change, Luau takes its short cuts.
+    let kept = ["_G", "error", "next", "rawequal", "rawget", "rawset", "table", "type"];
+    let unchanging = lua.create_table()?;
+    kept.into_iter().try_for_each(|name| unchanging.raw_set(name, lua.globals().raw_get::<Value>(name)?))?;
+    unchanging.set_safeenv(true);
+    let guard = load(&bytecode[0]).set_environment(unchanging).call::<Table>(&host);
+    let helpers = load(&bytecode[1]).call::<Table>(&host);
     cx.vm.cache.borrow_mut().insert("prelude".into(), helpers?);
     REMOVED.iter().try_for_each(|name| lua.globals().raw_remove(*name))?;
     guard
@@ -89,15 +94,7 @@ fn seal(cx: Cx, guard: Table) -> mlua::Result<()> {
 
     cx.vm.heap.collect(lua);
     cx.vm.heap.set_limit(lua, MEMORY_LIMIT);
-    let (meter, heap) = (cx.host.calls.meter.clone(), cx.vm.heap.clone());
-    lua.set_interrupt(move |lua| {
-        meter.charge(1 + heap.on_interrupt(lua));
-        // Once it is spent every interrupt fails, so a `pcall` cannot hold on.
-        if meter.is_spent() {
-            return Err(mlua::Error::external(Fault::new(Location::running(lua), "out of budget")));
-        }
-        Ok(VmState::Continue)
-    });
+    cx.vm.start_counting();
     Ok(())
 }
 

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use mlua::{Lua, Table, Value};
+use mlua::{Lua, Table};
 use pitlane_sim::{Data, Entity, World};
 
 use super::handle::describe;
-use super::plain::{Identities, LASTING, Reader, Rebuilder, fill};
+use super::plain::{Identities, LASTING, Reader};
+use super::rebuilding::{fill, rebuild};
 
 /// One mod's state as plain data. Empty tables are left out, since merely reading `bike.state` makes one.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -83,11 +84,11 @@ impl State {
 
     /// Copies the state out, forgetting that of things which are gone. What is not plain data is left out, with a complaint.
     /// `None` when it has more than `limit` values.
-    pub(super) fn capture(&self, world: &World, limit: usize) -> Option<(ModState, Option<String>)> {
+    pub(super) fn capture(&self, lua: &Lua, world: &World, limit: usize) -> Option<(ModState, Option<String>)> {
         self.entities.borrow_mut().retain(|entity, _| world.exists(*entity));
         let mut reader = Reader::new(limit);
-        let lasting = [0, 1].map(|index| reader.read(LASTING[index], &Value::Table(self.lasting[index].clone())));
-        let own = reader.read("state", &Value::Table(self.root.clone()));
+        let lasting = [0, 1].map(|index| reader.read(lua, LASTING[index], &self.lasting[index]));
+        let own = reader.read(lua, "state", &self.root);
         let mut entities = BTreeMap::new();
         for (entity, table) in self.entities.borrow().iter().filter(|(_, table)| !table.is_empty()) {
             let name = match entity {
@@ -95,7 +96,7 @@ impl State {
                 Entity::Body(_) => "self.state",
                 Entity::Pickup(_) => "pickup.state",
             };
-            entities.insert(*entity, reader.read(name, &Value::Table(table.clone())));
+            entities.insert(*entity, reader.read(lua, name, table));
         }
         let tables = self.entities.borrow();
         let empty = tables.iter().filter(|(_, table)| table.is_empty());
@@ -115,16 +116,16 @@ impl State {
             table.set_metatable(None)?;
             table.clear()?;
         }
-        let mut rebuilder = Rebuilder::new(lua, &state.identities);
-        for (data, table) in state.lasting.iter().zip(&self.lasting) {
-            rebuilder.table(data, table.clone())?;
-        }
-        rebuilder.table(&state.own, self.root.clone())?;
+        let own = self.lasting.iter().chain([&self.root]).cloned();
+        let mut roots: Vec<(&Data, Table)> = state.lasting.iter().chain([&state.own]).zip(own).collect();
         for (entity, data) in &state.entities {
-            let empty = entities.remove(entity).map_or_else(|| lua.create_table(), Ok)?;
-            entities.insert(*entity, rebuilder.table(data, empty)?);
+            roots.push((data, entities.remove(entity).map_or_else(|| lua.create_table(), Ok)?));
         }
-        entities.extend(state.shared_empty.iter().map(|(entity, number)| (*entity, rebuilder.tables[*number].clone())));
+        let (numbered, numbers) = rebuild(lua, &state.identities, &roots)?;
+        let of_entities = state.entities.keys().zip(numbers.into_iter().skip(LASTING.len() + 1));
+        for (entity, number) in of_entities.chain(state.shared_empty.iter().map(|(entity, at)| (entity, at + 1))) {
+            entities.insert(*entity, numbered.raw_get(number)?);
+        }
         self.entities.replace(entities);
         Ok(())
     }

@@ -1,5 +1,4 @@
-//! Makes and reads whole tables in one call into Lua. With a memory limit on, mlua guards each single write with a
-//! protected call, which would be most of a tick's time.
+//! Makes and reads a whole record in one call into Lua, which has its keys at hand.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,17 +6,14 @@ use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use mlua::{Function, Lua, MultiValue, Table};
 
 use super::budget::Meter;
-
-/// More values than this might not fit on Lua's stack.
-const LONGEST_CALL: usize = 200;
+use super::stack::Stack;
 
 pub(crate) struct Tables {
     /// The builtins as they were before any mod could replace them.
     env: Table,
-    list: Function,
     records: RefCell<Vec<(&'static str, Rc<Record>)>>,
 }
 
@@ -28,9 +24,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// A table with a value for each key, in which any other key is an error.
-    pub(crate) fn make(&self, values: impl IntoLuaMulti) -> mlua::Result<Value> {
-        self.make.call(values)
+    /// Makes a table of the `count` values that `push` gives, one for each key, in which any other key is an error.
+    #[inline]
+    pub(crate) fn make(&self, stack: Stack, count: usize, push: impl FnOnce() -> mlua::Result<()>) -> mlua::Result<()> {
+        stack.value(&self.make)?;
+        push().map(|()| stack.call(count))
     }
 
     /// The value of each key. `None` when the table has any other key.
@@ -49,7 +47,7 @@ impl Tables {
             env.raw_set(name, lua.globals().raw_get::<Function>(name)?)?;
         }
         env.set_safeenv(true);
-        Ok(Self { list: compile(lua, &env, "return { ... }")?, env, records: RefCell::default() })
+        Ok(Self { env, records: RefCell::default() })
     }
 }
 
@@ -68,13 +66,6 @@ fn compile(lua: &Lua, env: &Table, source: &str) -> mlua::Result<Function> {
 }
 
 impl Tables {
-    pub(crate) fn list(&self, lua: &Lua, values: Vec<Value>) -> mlua::Result<Value> {
-        match values.len() {
-            ..=LONGEST_CALL => self.list.call(MultiValue::from_vec(values)),
-            _ => lua.create_sequence_from(values).map(Value::Table),
-        }
-    }
-
     /// The functions for one kind of record, made at their first use. `strict` gives the metatable of such records.
     pub(crate) fn record(
         &self,

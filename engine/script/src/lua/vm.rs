@@ -9,9 +9,10 @@ use mlua::{IntoLua, Lua, Table};
 use pitlane_mods::Mod;
 use pitlane_sim::Owner;
 
-use super::budget::{LOG_BURST, MEMORY_LIMIT, Spending};
+use super::budget::{LOG_BURST, MEMORY_LIMIT, Meter, Spending};
+use super::counting::Counter;
 use super::drawing::Guard;
-use super::fault::{Checked, Fault, FaultKind, Location};
+use super::fault::{CallError, Checked, Fault, FaultKind, Location};
 use super::heap::Heap;
 use super::host::{Host, Stage};
 use super::keeping::complaint;
@@ -42,6 +43,11 @@ pub(crate) struct Vm {
     pub(crate) cache: RefCell<BTreeMap<String, Table>>,
     pub(crate) state: State,
     pub(super) heap: Rc<Heap>,
+    /// The host's.
+    pub(crate) meter: Rc<Meter>,
+    pub(super) counter: Counter,
+    /// What a member of the API has just failed with, on its way to be raised.
+    pub(crate) refusal: Cell<Option<CallError>>,
     pub(super) guard: Guard,
     /// The last global that was read and does not exist, which often explains the error that follows.
     pub(super) missing: RefCell<Option<(String, Location)>>,
@@ -79,6 +85,9 @@ impl Vm {
             cache: RefCell::default(),
             state: State::new(&lua)?,
             heap: Rc::new(Heap::new()),
+            meter: host.calls.meter.clone(),
+            counter: Counter::default(),
+            refusal: Cell::new(None),
             guard: Guard::default(),
             missing: RefCell::default(),
             undefined: RefCell::default(),
@@ -96,10 +105,18 @@ impl Vm {
 
     /// Before a script gets hold of a value that the VM already had, such as the hook that is about to run. While drawing,
     /// this is what makes sure that any change to it is undone.
+    #[inline]
     pub(super) fn hand_over(&self, host: &Host, value: impl IntoLua, is_state: bool) -> Checked<()> {
-        if host.stage.get() != Stage::Drawing {
-            return Ok(());
-        }
+        if host.stage.get() == Stage::Drawing { self.protect(host, value, is_state) } else { Ok(()) }
+    }
+
+    /// Tells the guard of drawing that no script can change a table, or anything in it.
+    pub(crate) fn vouch_for(&self, table: &Table) -> Checked<()> {
+        self.guard.protect(&self.meter, "vouch_for", table)
+    }
+
+    #[cold]
+    fn protect(&self, host: &Host, value: impl IntoLua, is_state: bool) -> Checked<()> {
         let meter = &host.calls.meter;
         if self.guard.begin(&self.lua, &self.heap) {
             self.guard.protect(meter, "begin", host.viewer.get())?;
@@ -152,7 +169,7 @@ impl Vm {
     }
 
     fn capture_within(&self, host: &Host, limit: usize) -> Option<ModState> {
-        let (state, complaint) = self.state.capture(&host.world().borrow(), limit)?;
+        let (state, complaint) = self.state.capture(&self.lua, &host.world().borrow(), limit)?;
         complaint.into_iter().for_each(|message| host.report(self.index, Fault::new(None, message), None));
         Some(state)
     }

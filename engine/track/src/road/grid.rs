@@ -13,7 +13,9 @@ pub(super) struct Grid {
 }
 
 fn cell(position: Vec3) -> IVec2 {
-    (position.truncate() / CELL).floor().as_ivec2()
+    // Without SSE 4.1, `floor` is a call into the C library.
+    let (place, whole) = (position.truncate() / CELL, (position.truncate() / CELL).as_ivec2());
+    whole.saturating_sub(place.cmplt(whole.as_vec2()).into())
 }
 
 impl Grid {
@@ -22,7 +24,7 @@ impl Grid {
             .map(|(index, position)| (cell(position), index as u32))
             .map(|(at, index)| ([at.y, at.x], index))
             .collect();
-        entries.sort_by_key(|(square, _)| *square);
+        entries.sort_by_key(|([row, column], _)| (i64::from(*row) << 32) + i64::from(*column));
         let [first, last] = [entries.first(), entries.last()].map(|entry| entry.map_or(0, |(square, _)| square[0]));
         let starts =
             (first..=last + 1).map(|row| entries.partition_point(|(square, _)| square[0] < row) as u32).collect();

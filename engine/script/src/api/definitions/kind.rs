@@ -38,6 +38,7 @@ pub(crate) enum Reference {
     Stat(String),
     Pool(String),
     Driver(String),
+    Mode(String),
     Track(String),
     Event(String),
 }

@@ -107,8 +107,8 @@ impl Definition for BikeDef {
 }
 
 definition! {
-    /// A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that ask
-    /// `race.mode`.
+    /// A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that run
+    /// only in it: `on.tick(listener, { mode = id })`.
     ModeDef {
         /// Shown on the HUD.
         name: Option<String>,
@@ -257,13 +257,21 @@ definition! {
         on_press: Option<PressHook>,
         /// Asked each tick for each AI bike: hold it down now?
         ai: Option<BikeQuestion>,
-        /// Seconds from one asking of `ai` to the next, for a button that is only ever tapped.
+        /// Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`.
         ai_interval: Seconds = 0,
+        /// Whether the button stays as `ai` has last said until it is asked again.
+        ai_holds: bool = false,
     }
 }
 
 impl Definition for ActionDef {
     type Spec = sim::Action;
+
+    fn extras(&self, _: &str, _: &Meshes) -> Extras {
+        let mut extras = Extras::default();
+        extras.is_held_by_ai = self.ai_holds;
+        extras
+    }
 
     fn spec(&self, name: &str) -> sim::Action {
         sim::Action {
