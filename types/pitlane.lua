@@ -210,6 +210,7 @@ math.tau = 0.0
 ---@field on_gain? (fun(bike: Bike)) # Runs when a bike that had none gets one.
 ---@field on_lose? (fun(bike: Bike)) # Runs when a bike's last one is used, taken or replaced.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick while the AI holds it: fire now?
+---@field ai_interval? number # Seconds from one asking of `ai` to the next. Default: 0.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---How something is drawn, in the world and as an icon on the HUD.
@@ -351,7 +352,7 @@ math.tau = 0.0
 ---@field stats? table<string, number> # Its values for stats that mods define, by id.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
----A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that ask `race.mode`.
+---A game mode, chosen with `--mode`. The first one defined is the default. Its rules are listeners that run only in it: `on.tick(listener, { mode = id })`.
 ---@class ModeDef
 ---@field name? string # Shown on the HUD.
 ---@field description? string # Its goal, in a sentence, shown where a mode is chosen and before the start.
@@ -383,7 +384,8 @@ math.tau = 0.0
 ---@field while_frozen? boolean # Whether it also works during the freeze. Default: false.
 ---@field on_press? (fun(bike: Bike, value: string?)) # Runs when it goes down, or when a `hud.button` for it is clicked, with that button's value.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick for each AI bike: hold it down now?
----@field ai_interval? number # Seconds from one asking of `ai` to the next, for a button that is only ever tapped. Default: 0.
+---@field ai_interval? number # Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`. Default: 0.
+---@field ai_holds? boolean # Whether the button stays as `ai` has last said until it is asked again. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---Something to do later, started with `world.after`. It has a name so that it survives reloads and snapshots.
@@ -560,6 +562,12 @@ math.tau = 0.0
 ---@field chords? integer[] # A step of the scale for each bar, from 1 to 7, round and round. By default `{ 1, 6, 3, 7 }`.
 ---@field energy? number # How busy the drums and the bass are. Default: 0.7.
 ---@field seed? integer # Another number gives another melody. Default: 1.
+
+---When a listener runs. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
+---@class Only
+---@field mode? string # In races of the mode with this id.
+---@field effect? string # While any bike has the effect with this id.
+---@field state? string # While this key of the mod's `state` is neither nil nor false.
 
 ---A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
 ---@class PickupStep
@@ -1009,104 +1017,129 @@ on = {}
 
 ---Once when the race is set up, or when this mod is added to a running one. Set up `state` here.
 ---@param listener fun()
-function on.start(listener) end
+---@param only? Only
+function on.start(listener, only) end
 
 ---For each bike as it enters, after `on.start`. Set up `bike.state` here.
 ---@param listener fun(bike: Bike)
-function on.join(listener) end
+---@param only? Only
+function on.join(listener, only) end
 
 ---When a person takes or leaves a bike; `bike.player_id` says which. For those who start the race, after `on.join`.
 ---@param listener fun(bike: Bike)
-function on.seat(listener) end
+---@param only? Only
+function on.seat(listener, only) end
 
 ---After each reload of scripts, with the state carried over.
 ---@param listener fun()
-function on.reload(listener) end
+---@param only? Only
+function on.reload(listener, only) end
 
 ---When a saved track has taken the place of the one that was being raced. Put anew what goes by its shape.
 ---@param listener fun()
-function on.track_reload(listener) end
+---@param only? Only
+function on.track_reload(listener, only) end
 
 ---Near the end of every tick, the freeze included.
 ---@param listener fun(dt: number)
-function on.tick(listener) end
+---@param only? Only
+function on.tick(listener, only) end
 
 ---When a round's freeze begins.
 ---@param listener fun(round: integer)
-function on.round_start(listener) end
+---@param only? Only
+function on.round_start(listener, only) end
 
 ---When the freeze ends.
 ---@param listener fun()
-function on.go(listener) end
+---@param only? Only
+function on.go(listener, only) end
 
 ---When `race.end_round` has ended a round, with the team that it named.
 ---@param listener fun(winner: integer?)
-function on.round_end(listener) end
+---@param only? Only
+function on.round_end(listener, only) end
 
 ---When a bike has taken a pickup of that kind, and the item in it if any.
 ---@param listener fun(bike: Bike, kind: string, item: string?)
-function on.collect(listener) end
+---@param only? Only
+function on.collect(listener, only) end
 
 ---At each step in the life of any pickup.
 ---@param listener fun(step: PickupStep)
-function on.pickup(listener) end
+---@param only? Only
+function on.pickup(listener, only) end
 
 ---When a bike has reached or claimed a pickup, and may not have it. Lasting contact is heard twice a second.
 ---@param listener fun(bike: Bike, pickup: Pickup, code: RefusalCode)
-function on.refuse(listener) end
+---@param only? Only
+function on.refuse(listener, only) end
 
 ---When a hit has landed. A refused hit is not heard.
 ---@param listener fun(bike: Bike, hit: Hit)
-function on.hit(listener) end
+---@param only? Only
+function on.hit(listener, only) end
 
 ---When `by` has driven into `bike`, closing at `speed` m/s.
 ---@param listener fun(bike: Bike, by: Bike, speed: number)
-function on.ram(listener) end
+---@param only? Only
+function on.ram(listener, only) end
 
 ---In each tick in which a wall, a prop or a solid body turns a bike aside, by `speed` m/s.
 ---@param listener fun(bike: Bike, speed: number)
-function on.scrape(listener) end
+---@param only? Only
+function on.scrape(listener, only) end
 
 ---When a bike's hull has reached zero.
 ---@param listener fun(bike: Bike, by: Bike?)
-function on.wreck(listener) end
+---@param only? Only
+function on.wreck(listener, only) end
 
 ---When a wreck has come back.
 ---@param listener fun(bike: Bike)
-function on.revive(listener) end
+---@param only? Only
+function on.revive(listener, only) end
 
 ---When a bike has been put back on the road.
 ---@param listener fun(bike: Bike)
-function on.rescue(listener) end
+---@param only? Only
+function on.rescue(listener, only) end
 
 ---When a bike has completed that lap.
 ---@param listener fun(bike: Bike, lap: integer)
-function on.lap(listener) end
+---@param only? Only
+function on.lap(listener, only) end
 
 ---When a bike has finished.
 ---@param listener fun(bike: Bike)
-function on.finish(listener) end
+---@param only? Only
+function on.finish(listener, only) end
 
 ---Once when the whole race is over, after the last `on.finish`. The places are final.
 ---@param listener fun()
-function on.race_end(listener) end
+---@param only? Only
+function on.race_end(listener, only) end
 
 ---Before a draw from a pool, to change its odds. A box gives the item that it shows, unless the odds for its collector differ from those for nobody; then it draws again.
 ---@param listener fun(roll: Roll)
-function on.roll(listener) end
+---@param only? Only
+function on.roll(listener, only) end
 
 ---Each frame and for each view, to add to the HUD of the rider of `bike`. It may read anything and change nothing.
 ---@param listener fun(bike: Bike)
-function on.draw(listener) end
+---@param only? Only
+function on.draw(listener, only) end
 
 ---When a bike has used an item.
 ---@param listener fun(bike: Bike, item: string)
-function on.use(listener) end
+---@param only? Only
+function on.use(listener, only) end
 
 ---When any mod has emitted that event, with this listener's own copy of the data. Another mod's event needs that mod in `depends` or `optional`.
 ---@param id string
 ---@param listener fun(data: any)
-function on.event(id, listener) end
+---@param only? Only
+function on.event(id, listener, only) end
 
 ---This mod's lasting data: a tree of plain values and handles, which survives reloads and is part of snapshots. It does not exist while the mod loads.
 ---@type table<any, any>
@@ -1167,6 +1200,7 @@ function test(name, body) end
 ---@field surface string? # The id of the surface that it rides on; nil on plain road, and in the air.
 ---@field branch integer? # Which of the track's branches it is on, from 1; nil on the main road.
 ---@field throttle number # This tick's throttle, 0 to 1.
+---@field brake number # This tick's brake, 0 to 1.
 ---@field revs number # The throttle that its rider asks for, even in a freeze. A bot's is 0 there.
 ---@field steer number # This tick's steering, -1 (left) to 1 (right).
 ---@field input Input # A copy of this tick's whole input.
@@ -1511,6 +1545,12 @@ track = {}
 ---@return RoadPoint
 function track.at(distance, branch) end
 
+---The same as `track.at(distance, branch).curvature`, and far quicker.
+---@param distance number
+---@param branch? integer
+---@return number
+function track.curvature(distance, branch) end
+
 ---A position in the coordinates of the road or of a branch. With `near`, a distance within about 10 m of the answer, it keeps to that stretch where the road crosses itself.
 ---@param position Vector
 ---@param near? number
@@ -1749,7 +1789,7 @@ function t:press(bike, action, value) end
 ---@param value any
 function t:set(setting, value) end
 
----Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)". After those come "line", "look", "tint", "camera", "hide map", and for a mode's own results "results TITLE" and "row NAME CELLS".
+---Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For example "gauge SHIELD 6.5 s", "banner Go" or "button Buy (disabled)". After those come "prompt TEXT", "summary TEXT", "line", "look", "tint", "camera", "hide map", and for a mode's own results "results TITLE" and "row NAME CELLS".
 ---@param bike Bike
 ---@return string[]
 function t:hud(bike) end

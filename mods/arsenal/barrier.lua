@@ -70,6 +70,7 @@ define.item("barrier", {
     return true
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
     local p = params(barrier)
     return field.is_chased(bike, p.ai_near, p.ai_far)

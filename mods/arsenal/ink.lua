@@ -9,7 +9,7 @@ local inked = define.effect("inked", {
   name = "Inked",
   look = { shape = "gem", color = "#6a35c8" },
   duration = 3.5,
-  params = { bot_throttle = 0.6, bot_wobble = 0.25 },
+  params = { bot_throttle = 0.5, bot_wobble = 0.25 },
 
   on_input = function(bike, input)
     if not bike.is_player then
@@ -33,14 +33,14 @@ on.draw(function(bike)
       hud.icon({ shape = "icons/blot.png", anchor = "center", x = x, y = y, size = size })
     end
   end
-end)
+end, { effect = inked })
 
 define.item("ink", {
   name = "Ink",
   description = "Blots out the view of the two rivals ahead.",
   look = { model = "models/ink.glb", icon = "icons/blot.png", color = "#9a6bff" },
   pools = { ["base:box"] = 0.5 },
-  params = { victims = 2 },
+  params = { victims = 2, ai_range = 50 },
 
   on_use = function(bike)
     for index, rival in ipairs(field.ahead(bike)) do
@@ -52,7 +52,9 @@ define.item("ink", {
     end
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
-    return bike.place > 1
+    local rival = field.ahead(bike)[1]
+    return rival ~= nil and rival.distance - bike.distance < params("arsenal:ink").ai_range
   end,
 })

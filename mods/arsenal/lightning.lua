@@ -32,6 +32,7 @@ define.item("lightning", {
     fx.sound("blast", { pitch = 1.7, volume = 0.6 })
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
     return bike.place > 1
   end,

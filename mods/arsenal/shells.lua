@@ -69,6 +69,24 @@ local function muster(bike)
   end
 end
 
+---@param bike Bike
+---@return Bike?
+local function target(bike)
+  return aim.rival_ahead(bike, params(ITEM).assist_range, params(ITEM).assist_dot)
+end
+
+---Towards where a rival will be, or else straight ahead.
+---@param bike Bike
+---@return Vector
+local function course(bike)
+  local rival = target(bike)
+  if not rival then
+    return bike.forward
+  end
+  local gap = rival.position - bike.position
+  return aim.direction(gap + (rival.velocity - bike.velocity) * vector.magnitude(gap) / params(ITEM).speed, bike.forward)
+end
+
 on.collect(muster)
 on.revive(muster)
 on.round_start(function()
@@ -83,7 +101,14 @@ define.item("shells", {
   look = { model = "models/shells.glb", color = LOOK.color },
   stack = 3,
   pools = { ["base:box"] = 0.6 },
-  params = { orbit = 2.2, orbit_rate = 4, speed = 30, damage = 12, ai_range = 25, ai_dot = 0.99 },
+  params = {
+    orbit = 2.2,
+    orbit_rate = 4,
+    speed = 30, -- on top of the bike's own velocity
+    damage = 12,
+    assist_range = 25, -- a shell is aimed at a rival this near...
+    assist_dot = 0.95, -- ...and this squarely ahead
+  },
 
   on_gain = function(bike)
     bike:give(ITEM, 2)
@@ -91,14 +116,14 @@ define.item("shells", {
   end,
 
   on_use = function(bike)
-    local velocity = bike.velocity + bike.forward * params(ITEM).speed
+    local velocity = bike.velocity + course(bike) * params(ITEM).speed
     world.spawn(shell, { position = bike.position + bike.forward * 2, velocity = velocity, owner = bike })
     fx.sound("shot", { position = bike.position, pitch = 0.6 })
   end,
 
   -- One a second, so that it does not spend all three on a bike that is spinning already.
+  ai_interval = 1,
   ai = function(bike)
-    local p = params(ITEM)
-    return world.tick % 60 == 0 and aim.rival_ahead(bike, p.ai_range, p.ai_dot) ~= nil
+    return target(bike) ~= nil
   end,
 })

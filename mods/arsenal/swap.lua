@@ -9,7 +9,7 @@ local SIGN = { shape = "cog", model = "models/swap.glb", color = COLOR, size = 1
 local marked = define.effect("marked", { name = "Swapping", look = SIGN })
 
 local exchange = define.timer("swap", {
-  params = { warning = 1.2, range = 60, ai_gap = 10 },
+  params = { warning = 1.2, range = 30, ai_gap = 6 },
 
   on_fire = function(pair)
     local a, b = pair.user, pair.rival
@@ -56,6 +56,7 @@ define.item("swap", {
     return rival ~= nil
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
     local rival, gap = partner(bike)
     return rival ~= nil and gap > params(exchange).ai_gap

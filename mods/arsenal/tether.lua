@@ -44,7 +44,7 @@ on.draw(function()
       draw.line({ from = bike.position, to = bike.state.tied_to.position, width = 0.15, color = COLOR })
     end
   end
-end)
+end, { effect = reeling })
 
 define.item("tether", {
   name = "Tether",
@@ -63,6 +63,7 @@ define.item("tether", {
     return rival ~= nil
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
     local rival = catch(bike)
     return rival ~= nil and vector.magnitude(rival.position - bike.position) > params(reeling).ai_range

@@ -31,9 +31,9 @@ local turret = define.body("turret", {
     turn_rate = 5, -- rad/s
     interval = 0.6, -- seconds between shots
     damage = 4,
-    slow = 0.6, -- the share of its velocity that a struck bike keeps
-    ai_near = 8,
-    ai_far = 60,
+    slow = 0.45, -- the share of its velocity that a struck bike keeps
+    ai_near = 5,
+    ai_far = 25,
   },
 
   on_tick = function(self, dt)
@@ -78,6 +78,7 @@ define.item("turret", {
     fx.sound("beep", { position = bike.position, pitch = 1.5 })
   end,
 
+  ai_interval = 0.25,
   ai = function(bike)
     return field.is_chased(bike, params(turret).ai_near, params(turret).ai_far)
   end,

@@ -13,7 +13,7 @@ local skill = define.setting("bots", {
     ["base:ace"] = { corners = 1, level = 3 },
     bend = 0.007, -- the gentlest corner that is worth it
     steer = 0.2, -- what it must be steering already
-    length = 4, -- metres that the corner must go on for
+    length = 4, -- metres ahead at which the corner must still be that
   },
 })
 
@@ -37,7 +37,6 @@ local function starts(bike, own)
   -- The same for all of a stretch, and another on the next lap.
   local luck = (math.floor(bike.distance / 90) * 0.618 + bike.id * 0.37) % 1
   return luck < own.corners
-    and sliding.bend(bike, 4) * side > p.bend
     and sliding.bend(bike, p.length) * side > p.bend
     and not is_tricky(bike)
 end

@@ -58,11 +58,13 @@ sliding.turbos = {
   turbo(3, "#c860ff", 2.4, 1.45, 1.7),
 }
 
+local TURBOS = { params(sliding.turbos[1]), params(sliding.turbos[2]), params(sliding.turbos[3]) }
+
 ---@param charge number
 ---@return integer level 0 before the first.
 function sliding.level(charge)
   local level = 0
-  while sliding.turbos[level + 1] and charge >= params(sliding.turbos[level + 1]).charge do
+  while TURBOS[level + 1] and charge >= TURBOS[level + 1].charge do
     level = level + 1
   end
   return level
@@ -93,7 +95,7 @@ end
 ---@param ahead number
 ---@return number
 function sliding.bend(bike, ahead)
-  return -track.at(bike.distance + ahead, bike.branch).curvature
+  return -track.curvature(bike.distance + ahead, bike.branch)
 end
 
 ---@param bike Bike
@@ -102,7 +104,7 @@ end
 local function charge(bike, slide, dt)
   local p = params(sliding.action)
   local before, least = sliding.level(slide.charge), p.min_bend
-  if track.length == 0 or math.max(sliding.bend(bike, 0) * slide.side, sliding.bend(bike, 12) * slide.side) > least then
+  if track.length == 0 or sliding.bend(bike, 0) * slide.side > least or sliding.bend(bike, 12) * slide.side > least then
     slide.charge = slide.charge + dt * (1 + (math.abs(bike.steer) - p.neutral) * p.tightness)
   end
   local level = sliding.level(slide.charge)
@@ -111,15 +113,17 @@ local function charge(bike, slide, dt)
   end
   if world.tick % 3 == 0 then
     local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
-    local color = level > 0 and params(sliding.turbos[level]).color or "#8890a0"
+    local color = level > 0 and TURBOS[level].color or "#8890a0"
     fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
   end
 end
 
 ---@param bike Bike
+---@param slide table?
+---@param is_held boolean
 ---@param dt number By the bike's own clock.
-local function update(bike, dt)
-  local p, slide, is_held = params(sliding.action), bike.state.slide, bike:holds(sliding.action)
+local function update(bike, slide, is_held, dt)
+  local p = params(sliding.action)
   local may_slide = bike.speed > p.min_speed and bike.brake == 0
   if not slide then
     if may_slide and bike.grounded and math.abs(bike.steer) > p.min_steer and bike:apply(sliding.effect) then
@@ -144,8 +148,9 @@ end
 
 on.tick(function(dt)
   for _, bike in ipairs(world.bikes) do
-    if bike.state.slide or bike:holds(sliding.action) then
-      update(bike, dt * bike:stat("tempo"))
+    local slide, is_held = bike.state.slide, bike:holds(sliding.action)
+    if slide or is_held then
+      update(bike, slide, is_held, dt * bike:stat("tempo"))
     end
   end
 end)
@@ -157,10 +162,10 @@ on.draw(function(bike)
   local slide = bike.state.slide
   if slide then
     local level = sliding.level(slide.charge)
-    local color = level > 0 and params(sliding.turbos[level]).color or "#aabcd6"
-    local full = params(sliding.turbos[#sliding.turbos]).charge
+    local color = level > 0 and TURBOS[level].color or "#aabcd6"
+    local full = TURBOS[#TURBOS].charge
     hud.gauge({ label = "DRIFT", value = slide.charge / full, text = ("★"):rep(level), color = color })
   end
-end)
+end, { effect = sliding.effect })
 
 return sliding

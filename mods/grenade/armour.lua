@@ -34,4 +34,4 @@ on.draw(function(bike)
   if bike:has(worn) then
     hud.icon({ shape = LOOK.shape, color = LOOK.color, size = 40, anchor = "bottom_left", x = 286, y = -33 })
   end
-end)
+end, { effect = worn })

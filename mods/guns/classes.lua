@@ -70,11 +70,17 @@ on.hit(function(bike)
   bike.state.hit_at = world.time
 end)
 
+local REPAIR_INTERVAL = 6 -- ticks
+
 on.tick(function(dt)
+  if world.tick % REPAIR_INTERVAL ~= 0 then
+    return
+  end
   local p = params(drone)
   for _, bike in ipairs(world.bikes) do
-    if bike.class == drone and world.time - (bike.state.hit_at or 0) > p.repair_delay then
-      bike:heal(p.repair_rate * dt)
+    local mending = bike.class == drone and world.time - (bike.state.hit_at or 0) - p.repair_delay or 0
+    if mending > 0 then
+      bike:heal(p.repair_rate * math.min(mending, dt * REPAIR_INTERVAL))
     end
   end
 end)

@@ -15,7 +15,7 @@ define.action("vacuum", {
   -- Bots keep it for what no magnet takes.
   ai_interval = 0.5,
   ai = function(bike)
-    return #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
+    return state.has_loot and #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
   end,
 })
 
@@ -36,12 +36,18 @@ define.pickup("magnet", {
   end,
 })
 
-on.draw(function(bike)
-  for id, label in pairs({ [spent] = "VACUUM BACK IN", [magnet] = "MAGNET" }) do
-    local left = bike:remaining(id)
+---@param effect string
+---@param label string
+---@param color string
+---@param full number Seconds.
+local function gauge(effect, label, color, full)
+  on.draw(function(bike)
+    local left = bike:remaining(effect)
     if left > 0 then
-      local color, full = id == magnet and "#ff5a78" or "#aabcd6", id == magnet and 12 or 5
       hud.gauge({ label = label, text = ("%.1f s"):format(left), value = left / full, icon = "ring", color = color })
     end
-  end
-end)
+  end, { effect = effect })
+end
+
+gauge(magnet, "MAGNET", "#ff5a78", 12)
+gauge(spent, "VACUUM BACK IN", "#aabcd6", 5)

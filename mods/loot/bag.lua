@@ -50,7 +50,7 @@ end
 function bag.add(bike, id, count)
   local counts, thing = bag.contents(bike), things.BY_ID[id]
   counts[id] = (counts[id] or 0) + count
-  bike.state.bag = counts
+  bike.state.bag, state.has_loot = counts, true
   bike.state.worth = (bike.state.worth or 0) + thing.value * count
   if race.mode ~= "loot:vault" then
     bike:report("loot", bike.state.worth)

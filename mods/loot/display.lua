@@ -33,4 +33,4 @@ on.draw(function(bike)
       y = y + PITCH
     end
   end
-end)
+end, { state = "has_loot" })

@@ -68,7 +68,12 @@ local function settle(vote)
 end
 
 on.pickup(function(step)
-  if step.phase == "reserved" and not step.bike and step.pickup.valid and things.BY_ID[step.kind] then
+  if not things.BY_ID[step.kind] then
+    return
+  end
+  -- Until now the mod has had nothing to draw or to look for.
+  state.has_loot = true
+  if step.phase == "reserved" and not step.bike and step.pickup.valid then
     local party = world.bikes_near(step.pickup.position, params(need).range)
     local ends = world.time + params(need).seconds
     state.votes = state.votes or {}

@@ -45,9 +45,9 @@ define.driver("hunter", {
   params = { burst = 1, pause = 3 },
 
   drive = function(bike, input)
-    local p = params("modes:hunter")
+    local p, sights = params("modes:hunter"), params("guns:bolt")
     local is_due = (world.time + bike.id) % (p.burst + p.pause) < p.burst
-    if state.boss and is_due and aim.rival_ahead(bike, 50, 0.985) == state.boss then
+    if state.boss and is_due and aim.rival_ahead(bike, sights.assist_range, sights.assist_dot) == state.boss then
       input.actions = { ["guns:fire"] = true }
     end
   end,

@@ -27,7 +27,7 @@ function gauges.add(effect, name, look)
     if ending then
       hud.banner(("%s ENDS IN %d"):format(name:upper(), math.ceil(left)), { color = AMBER })
     end
-  end)
+  end, { effect = effect })
 end
 
 return gauges

@@ -29,7 +29,7 @@ impl Editor {
         scene
     }
 
-    /// The course whose placed bodies the program may set moving, by running a race without bikes on it. It is another
+    /// The course whose placed bodies the program may set moving, by running a race on it. It is another
     /// `Arc` after each change, and `None` during a drag or when there is nothing to move. While that race is on this very
     /// course, draw `scene_without_bodies` and add its world's bodies; at any other time draw `scene`.
     pub fn live_course(&self) -> Option<&Arc<Course>> {

@@ -12,5 +12,5 @@ pub use json::parse_json;
 pub use problem::Problem;
 pub use stored::Stored;
 pub use text::{decode, describe_size, read_limited};
-pub use wording::{did_you_mean, escape_markup, nearest, printable};
+pub use wording::{did_you_mean, escape_markup, nearest, printable, too_new};
 pub use write::{FileKind, Occupant, lock, write_atomically};

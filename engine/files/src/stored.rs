@@ -29,6 +29,9 @@ pub struct Stored<T> {
     /// `None` when there is nowhere to keep it, or the file there must not be overwritten.
     #[serde(skip)]
     path: Option<PathBuf>,
+    /// The bytes that the file may have, if not the usual.
+    #[serde(skip)]
+    limit: Option<usize>,
     /// The value as it was last read or written.
     #[serde(skip)]
     saved: Value,
@@ -46,7 +49,7 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
     /// The same for a file of up to `limit` bytes.
     pub fn open_within(path: Option<PathBuf>, limit: usize) -> Self {
         let stored = Self::read(path, limit);
-        Self { saved: to_json(&stored.value), ..stored }
+        Self { saved: to_json(&stored.value), limit: Some(limit), ..stored }
     }
 
     fn read(path: Option<PathBuf>, limit: usize) -> Self {
@@ -81,7 +84,7 @@ impl<T: Default + DeserializeOwned + Serialize> Stored<T> {
     /// another process has made to other keys stay.
     pub fn save(&mut self) -> Result<(), Problem> {
         let (Some(path), after) = (&self.path, to_json(&self.value)) else { return Ok(()) };
-        Self::change(path, |value| {
+        Self::change_within(path, self.limit.unwrap_or(LIMIT), |value| {
             let mut merged = to_json(value);
             apply_changes(&self.saved, &after, &mut merged);
             *value = serde_json::from_value(merged).unwrap_or_default();

@@ -20,9 +20,12 @@ pub fn decode(bytes: &[u8]) -> String {
     text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// A limit in bytes, as messages name it.
+/// A size or a limit in bytes, as messages name it.
 pub fn describe_size(bytes: usize) -> String {
-    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes.div_ceil(1 << 10)) }
+    match bytes {
+        ..0x10_0000 => format!("{} KiB", bytes.div_ceil(1 << 10)),
+        _ => format!("{} MiB", (bytes as f64 / f64::from(1 << 20) * 10.0).round() / 10.0),
+    }
 }
 
 /// Reads a file of at most `limit` bytes.

@@ -41,3 +41,8 @@ pub fn escape_markup(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
+
+/// Why a file of a later release is refused.
+pub fn too_new(version: impl std::fmt::Display, newest: impl std::fmt::Display) -> String {
+    format!("version {version} is newer than this Pitlane, which reads up to version {newest}; update the game")
+}

@@ -54,3 +54,9 @@ fn two_programs_that_save_one_file_keep_both_changes() {
     [first, second].iter_mut().for_each(|stored| stored.save().unwrap());
     assert_eq!((open().volume, open().muted), (0.7, true));
 }
+
+#[test]
+fn a_size_between_whole_mebibytes_has_a_decimal() {
+    let sizes = [1, 1 << 20, 1_990_000, 64 << 20].map(pitlane_files::describe_size);
+    assert_eq!(sizes, ["1 KiB", "1 MiB", "1.9 MiB", "64 MiB"]);
+}

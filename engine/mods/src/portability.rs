@@ -6,7 +6,7 @@ use crate::report::Report;
 use crate::source::Mod;
 
 /// Windows keeps these for devices, with any ending.
-fn is_device(name: &str) -> bool {
+pub(crate) fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let number = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
     ["con", "prn", "aux", "nul"].contains(&&*stem) || number.is_some_and(|it| matches!(it.as_bytes(), [b'0'..=b'9']))

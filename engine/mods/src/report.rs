@@ -32,6 +32,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// The name of the hook that draws, which is no part of the race.
+    pub const DRAWING: &str = "on.draw";
+
+    pub fn is_of_drawing(&self) -> bool {
+        self.hook.as_deref() == Some(Self::DRAWING)
+    }
+
     /// For a mod whose manifest could not be read, which goes by the name of its folder.
     pub(crate) fn unowned(root: &Path, problem: Problem) -> Self {
         let named = Path::new(&problem.file);

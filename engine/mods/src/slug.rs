@@ -1,5 +1,7 @@
 //! Plain names for files and ids, made of whatever people call things.
 
+use crate::portability::is_device;
+
 const LONGEST: usize = 40;
 
 /// Lower-case letters and digits, with `_` between words, that any system takes for a file's name. `fallback` serves for a
@@ -8,11 +10,9 @@ pub(crate) fn slug(text: &str, fallback: &str) -> String {
     let lower = text.to_lowercase();
     let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let joined: String = words.join("_").chars().take(LONGEST).collect();
-    let is_port = |name: &str| name.len() == 4 && matches!(name.trim_end_matches(char::is_numeric), "com" | "lpt");
     match joined.trim_end_matches('_') {
         "" => fallback.to_owned(),
-        // Windows keeps these for its devices.
-        name if is_port(name) || ["con", "prn", "aux", "nul"].contains(&name) => format!("{name}_{fallback}"),
+        name if is_device(name) => format!("{name}_{fallback}"),
         name => name.to_owned(),
     }
 }

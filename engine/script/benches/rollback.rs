@@ -1,4 +1,4 @@
-//! What a snapshot and a restore in place cost beside a plain tick, all through a race with every bundled mod.
+//! What a snapshot and a restore in place cost beside a plain tick, all through a race with every bundled mod, and with much state.
 
 mod common;
 
@@ -7,13 +7,32 @@ use std::time::Duration;
 use pitlane_script::{Game, ModSet, Options, Scripts};
 use pitlane_sim::Seat;
 
-use self::common::{bundled, lagoon, options, timed};
+use self::common::{bundled, lagoon, options, script, start, timed, with_base};
 
 /// How many ticks are run, taken back and run again.
 const AHEAD: u32 = 12;
 const ROUNDS: u32 = 600;
 
+/// 10,000 values of state in all, as `fill` puts them, of which each tick changes one.
+fn with_large_state(what: &str, fill: &str) {
+    let init = format!("on.start(function() {fill} end) on.tick(function() state.now = world.tick end)");
+    let mut game = start(&with_base([script("hoard", &init)]), &lagoon());
+    let round = |_| {
+        let (snapshot, taking) = timed(|| game.snapshot());
+        (0..AHEAD).for_each(|_| _ = game.tick(&[]));
+        taking + timed(|| game.roll_back(&snapshot)).1 + timed(|| drop(snapshot)).1
+    };
+    let total: Duration = (0..ROUNDS).map(round).sum();
+    assert!(game.all_errors().is_empty(), "{:?}", game.all_errors());
+    println!("10,000 values in {what}: a snapshot and a restore take {:.2?}", total / ROUNDS);
+}
+
 fn main() {
+    with_large_state("one list", "state.all = {} for i = 1, 10000 do state.all[i] = i / 2 end");
+    with_large_state(
+        "2,000 records",
+        "state.all = {} for i = 1, 2000 do state.all[i] = { x = i, y = 2, z = 3, on = true } end",
+    );
     for bikes in [5, 8, 16] {
         let (scripts, options) =
             (Scripts::load(&ModSet::new(bundled().collect())), Options { bikes: Some(bikes), ..options() });

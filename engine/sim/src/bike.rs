@@ -165,7 +165,8 @@ impl Bike {
     pub fn stat(&self, id: &str, default: f64) -> f64 {
         let base = self.class.stats.get(id).unwrap_or(default);
         let multipliers = self.multipliers().filter_map(|stats| stats.get(id));
-        multipliers.fold(base, |value, multiplier| (value * multiplier).min(1e9))
+        let value = multipliers.fold(base, |value, multiplier| (value * multiplier).min(1e9));
+        if id == crate::TEMPO { bounded_tempo(value) } else { value }
     }
 
     pub(crate) fn engine_stat(&self, stat: EngineStat) -> f32 {
@@ -174,7 +175,7 @@ impl Bike {
 
     /// Its speeds are this many times what its other stats say, and it takes the same path in that much less time.
     pub fn tempo(&self) -> f32 {
-        self.multipliers().fold(self.class.stats.tempo, |value, stats| value * stats.tempo).clamp(0.25, 3.0) as f32
+        bounded_tempo(self.multipliers().fold(self.class.stats.tempo, |value, stats| value * stats.tempo)) as f32
     }
 
     /// The throttle that its rider asks for, even in a freeze.
@@ -238,4 +239,8 @@ impl Bike {
         (self.velocity, self.up, self.spin, self.lean) = (Vec3::ZERO, Vec3::Z, 0.0, 0.0);
         (self.cling, self.surface) = (None, None);
     }
+}
+
+fn bounded_tempo(tempo: f64) -> f64 {
+    tempo.clamp(0.25, 3.0)
 }

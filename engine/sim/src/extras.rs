@@ -34,6 +34,8 @@ pub struct Extras {
     pub fields: Option<BTreeMap<String, Field>>,
     /// For such a kind: what the editor calls it.
     pub name: String,
+    /// For an item: the ticks from one asking of its AI to the next, if more than one.
+    pub ai_interval: u64,
     /// For an action that stays as the AI has last said until it is asked again.
     pub is_held_by_ai: bool,
     /// For a kind of body.

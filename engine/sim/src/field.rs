@@ -1,11 +1,8 @@
 //! Bikes that come and go in the course of a race.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
-use crate::restyle::Restyle;
-use crate::{Bike, BikeId, Dress, Entrant, Look, MAX_BIKES, Noise, Phase, World};
+use crate::{Bike, BikeId, Entrant, MAX_BIKES, Phase, World};
 
 /// How a bike differs from one that has started on the grid and is still there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -39,26 +36,6 @@ impl Bike {
     /// Of the ball that it is to the track and to solids.
     pub fn radius(&self) -> f32 {
         crate::physics::radius(self)
-    }
-
-    /// `None` goes back to its class's look.
-    pub fn restyle(&mut self, changes: Option<Restyle>) {
-        self.restyle = changes.map(|changes| Arc::new(changes.after(self.restyle.as_deref())));
-    }
-
-    /// In its colour.
-    pub fn look(&self) -> Look {
-        let plain = Look { color: self.color(), glow: 0.05, ..self.class.look };
-        self.restyle.as_ref().map_or(plain, |style| style.apply(plain))
-    }
-
-    pub fn dress(&self) -> Dress {
-        let plain = self.class.extras().dress;
-        self.restyle.as_ref().map_or(plain, |style| style.dress(plain))
-    }
-
-    pub fn sound(&self) -> Option<Noise> {
-        self.restyle.as_ref().and_then(|style| Some(style.sound.as_ref()?.0)).or(self.class.extras().sound)
     }
 }
 

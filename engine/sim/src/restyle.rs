@@ -80,3 +80,25 @@ impl Restyle {
         }
     }
 }
+
+impl crate::Bike {
+    /// `None` goes back to its class's look.
+    pub fn restyle(&mut self, changes: Option<Restyle>) {
+        self.restyle = changes.map(|changes| Arc::new(changes.after(self.restyle.as_deref())));
+    }
+
+    /// In its colour.
+    pub fn look(&self) -> Look {
+        let plain = Look { color: self.color(), glow: 0.05, ..self.class.look };
+        self.restyle.as_ref().map_or(plain, |style| style.apply(plain))
+    }
+
+    pub fn dress(&self) -> Dress {
+        let plain = self.class.extras().dress;
+        self.restyle.as_ref().map_or(plain, |style| style.dress(plain))
+    }
+
+    pub fn sound(&self) -> Option<Noise> {
+        self.restyle.as_ref().and_then(|style| Some(style.sound.as_ref()?.0)).or(self.class.extras().sound)
+    }
+}

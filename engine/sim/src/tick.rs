@@ -176,10 +176,11 @@ impl<'a> Sim<'a> {
     /// Asks the held items and the actions whether the AI would use them now.
     fn decide_firing(self, id: BikeId, before: &Input, input: &mut Input) {
         let (slots, catalog) = (self.world().bike(id).slots.clone(), self.world().catalog.clone());
-        if let Some(stack) = slots.iter().flatten().find(|stack| self.hooks.wants_to_fire(&stack.item, id)) {
+        let now = self.world().tick;
+        let mut asked = slots.iter().flatten().filter(|it| now.is_multiple_of(it.item.extras().ai_interval.max(1)));
+        if let Some(stack) = asked.find(|stack| self.hooks.wants_to_fire(&stack.item, id)) {
             (input.select, input.fire) = (Some(stack.item.slot), true);
         }
-        let now = self.world().tick;
         for action in catalog.actions.iter() {
             let is_down = match now.is_multiple_of(action.ai_interval) {
                 true => self.hooks.wants_to_hold(action, id),

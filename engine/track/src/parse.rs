@@ -57,9 +57,7 @@ impl TrackFile {
             match version_of(value) {
                 Some(0) => return Err(format!("version: expected 1 or {NEWEST}, found 0")),
                 Some(version) if version > NEWEST.into() => {
-                    return Err(format!(
-                        "version {version} is newer than this Pitlane, which reads up to version {NEWEST}; update the game"
-                    ));
+                    return Err(pitlane_files::too_new(version, NEWEST));
                 }
                 _ => {}
             }

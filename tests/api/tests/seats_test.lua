@@ -68,3 +68,13 @@ test("a rider behind a delay reaches the race later, and loses a drop to one who
   t:run(1 / 60)
   t:equal(far.steer, 1)
 end)
+
+on.draw(function()
+  hud.banner("Yours", { to = state.told })
+end, { state = "told" })
+
+test("a banner that is drawn for one rider is in no other view", function(t)
+  local one, two = t:bike(), t:bike({ position = vec(9, 0, 1.2) })
+  state.told = two
+  t:equal({ t:hud(one)[1] ~= "banner Yours", table.find(t:hud(two), "banner Yours") ~= nil }, { true, true })
+end)

@@ -182,3 +182,11 @@ test("a removed bike carries nothing", function(t)
   mine:attach(bike, vector.zero)
   t:equal(mine.attached, nil)
 end)
+
+local rushed = define.effect("rushed", { stats = { tempo = 10 } })
+
+test("scripts are told the tempo that a bike really has", function(t)
+  local bike = t:bike()
+  bike:apply(rushed)
+  t:equal(bike:stat("tempo"), 3)
+end)

@@ -3,13 +3,9 @@
 mod args;
 mod commands;
 mod language_server;
-mod mods_args;
-mod online_args;
 mod outputs;
-mod race_options;
 mod results;
 mod templates;
-mod values;
 
 use clap::Parser;
 

@@ -1,4 +1,4 @@
-//! What a player sees, hears and touches. It reads the race and sends it input, and changes it in no other way.
+//! What a player sees, hears and touches. `play` starts and ends races; all else only reads one and sends it input.
 
 pub(crate) mod hud;
 pub(crate) mod input;

@@ -20,3 +20,13 @@ pub(crate) mod wording;
 
 /// The version, and a hash of the sources that decide a race.
 pub(crate) const BUILD: &str = env!("PITLANE_BUILD");
+
+/// In bytes, for a thread that runs scripts: they may use as much stack there as on the main one.
+pub(crate) const SCRIPT_STACK: usize = 8 << 20;
+
+/// Starts such a thread.
+pub(crate) fn spawn_for_scripts<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::thread::JoinHandle<T> {
+    std::thread::Builder::new().stack_size(SCRIPT_STACK).spawn(work).expect("a thread can be started")
+}

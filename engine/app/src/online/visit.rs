@@ -91,8 +91,7 @@ impl Visit {
             }
             hosting.close();
         };
-        // Scripts may use as much stack as they do on the main thread.
-        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(serve).map_err(|error| error.to_string())?;
+        let thread = crate::common::spawn_for_scripts(serve);
         let (postbox, invitation) = opening.recv().unwrap_or(Err(Failure::Reported))?;
         let key = invitation.as_ref().and_then(|invitation| invitation.key);
         let mut visitor = Visitor::new(name, key.map_or(Digest::of(&[]), |key| keys::secret().token_for(key, name)));

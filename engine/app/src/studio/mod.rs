@@ -1,5 +1,5 @@
 //! The tools of modders and level designers, laid over the client: reloading, the console and profiler, rewinding, and
-//! the track editor's host.
+//! the track editor's host. `desk` decides which of them has the window, and `online` is here since a host has those tools too.
 
 mod desk;
 mod devtools;

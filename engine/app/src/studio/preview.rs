@@ -46,7 +46,7 @@ pub(super) struct Preview {
 impl Preview {
     pub(super) fn new(mods: ModSet) -> Self {
         let ((orders, inbox), (outbox, moments)) = (channel::<Order>(), channel());
-        std::thread::spawn(move || {
+        crate::common::spawn_for_scripts(move || {
             let mut stage = Stage::default();
             inbox.iter().try_for_each(|order| outbox.send(stage.obey(order)).map_err(drop))
         });

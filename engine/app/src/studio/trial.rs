@@ -33,7 +33,7 @@ impl Trial {
     pub(super) fn start(launch: Launch, course: Arc<Course>) -> Self {
         let gauge = Arc::new(Gauge::default());
         let theirs = gauge.clone();
-        Self { thread: Some(std::thread::spawn(move || run(&launch, &course, &theirs))), gauge }
+        Self { thread: Some(crate::common::spawn_for_scripts(move || run(&launch, &course, &theirs))), gauge }
     }
 
     /// From 0 to 1.

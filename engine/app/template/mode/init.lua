@@ -19,19 +19,17 @@ local function furthest()
   return leader
 end
 
--- Listeners run in every mode, so each asks which one this is.
+-- A listener runs in every mode, unless it is told which.
 on.tick(function()
-  if race.mode == mode and race.phase == "running" and world.tick % 60 == 0 then
+  if race.phase == "running" and world.tick % 60 == 0 then
     local leader = furthest()
     leader:set_score(leader.score + 1)
     if leader.score >= params(mode).goal then
       race.finish()
     end
   end
-end)
+end, { mode = mode })
 
 on.draw(function(bike)
-  if race.mode == mode then
-    hud.gauge({ label = "LEAD", value = bike.score / params(mode).goal, text = bike.score .. " s", color = "#ffbe32" })
-  end
-end)
+  hud.gauge({ label = "LEAD", value = bike.score / params(mode).goal, text = bike.score .. " s", color = "#ffbe32" })
+end, { mode = mode })

@@ -98,11 +98,14 @@ pub(crate) fn parse_versioned<T: serde::de::DeserializeOwned>(
     }
     parse_json(file, bytes, |json| match json["version"].as_u64() {
         Some(VERSION) if json["mods"].is_object() => Ok(()),
-        Some(version) if version > VERSION => Err(format!(
-            "version {version} is newer than this Pitlane, which reads up to version {VERSION}; update the game"
-        )),
+        Some(version) if version > VERSION => Err(pitlane_files::too_new(version, VERSION)),
         _ => Err(format!("this is not {what}, which has \"version\": {VERSION} and \"mods\"")),
     })
+}
+
+/// Whether it is the JSON of a later release.
+pub(crate) fn is_newer(bytes: &[u8]) -> bool {
+    parse_json::<Value>("", bytes, |_| Ok(())).is_ok_and(|json| json["version"].as_u64() > Some(VERSION))
 }
 
 impl Default for Index {

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::home::{Home, Origin};
 use super::stock::{Owned, Stock, release_in};
-use crate::format::{MAX_INDEX, check_zip, parse_versioned};
+use crate::format::{MAX_INDEX, check_zip, is_newer, parse_versioned};
 use crate::web::Source;
 
 const WHAT: &str = "a set of mods";
 const FILE: FileKind = FileKind::new(WHAT, |old| match Set::parse("", old) {
     Ok(_) => Occupant::Ours,
-    Err(problem) if problem.message.contains("is newer") => Occupant::Newer,
+    Err(_) if is_newer(old) => Occupant::Newer,
     Err(_) => Occupant::Foreign,
 });
 

@@ -12,6 +12,9 @@ use crate::format::Release;
 use crate::market::{Market, Offer, Origin, Owned, Stock};
 use crate::web::Source;
 
+/// One reason why a version is barred.
+pub(super) const YANKED: &str = "has been yanked";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Bond {
     Needs,
@@ -205,7 +208,7 @@ impl<'a> Gathering<'a> {
                     let is_news = release.yanked && package.is_wanted;
                     self.notes.extend(is_news.then(|| format!("`{id}` {version} has been yanked by its author")));
                 }
-                () if release.yanked => package.barred.push((version, "has been yanked")),
+                () if release.yanked => package.barred.push((version, YANKED)),
                 () if release.api > API => package.barred.push((version, "needs a newer Pitlane")),
                 () if !is_free => package.barred.push((version, "is kept out by the pin")),
                 () if is_older && (is_update || !may_fall) => package.barred.push((version, "would be a step back")),

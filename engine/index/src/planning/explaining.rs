@@ -82,7 +82,7 @@ pub(super) fn held_back(
     let newest = &best.release.version;
     if newest <= version {
         let is_news = |(other, why): &&(semver::Version, &str)| {
-            other > version && other.pre.is_empty() && !why.contains("yanked")
+            other > version && other.pre.is_empty() && *why != super::choices::YANKED
         };
         return package.barred.iter().find(is_news).map(|(other, why)| format!("`{id}` {other} {why}"));
     }

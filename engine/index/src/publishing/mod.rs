@@ -101,6 +101,15 @@ pub fn yank(folder: &Path, id: &str, version: &str, is_yanked: bool) -> Result<(
     let all = Vec::from_iter(versions.iter().map(|it| it.version.to_string())).join(", ");
     let found = versions.iter_mut().find(|it| version.parse::<Version>().is_ok_and(|version| version == it.version));
     found.ok_or_else(|| format!("`{id}` has no version {version}; it has {all}"))?.yanked = is_yanked;
+    // The picture and the patches take a run of the mod, and stay as they are.
+    if let Some(listing) = index.mods.get_mut(id)
+        && let Some(zip) = shown(listing).map(|release| folder.join(zip_of(id, &release.version)))
+    {
+        let bytes = read_limited(&zip, MAX_PACKED).map_err(|problem| problem.to_string())?;
+        let source = Mod::from_zip(&zip, &bytes).map_err(|report| report.to_string())?;
+        listing.describe(source.manifest());
+        listing.tracks = source.tracks().map(str::to_owned).collect();
+    }
     save(folder, &index, id).map(drop)
 }
 

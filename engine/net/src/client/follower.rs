@@ -11,7 +11,7 @@ use super::fetcher::Fetcher;
 use super::prediction::Prediction;
 use super::rider::Rider;
 use super::tape::Tape;
-use crate::protocol::{Beat, Change, Deed, Frame, MAX_CHANGES, MAX_DATAGRAM, Page, Start, Steering, ToServer, begin};
+use crate::protocol::{Beat, Change, Deed, Frame, MAX_CHANGES, MAX_PAGE, Page, Start, Steering, ToServer, begin};
 
 /// The confirmed game runs at most this many ticks in one go, so that a window stays alive while it catches up.
 const LONGEST_RUN: u64 = 900;
@@ -191,7 +191,7 @@ impl Follower {
         let mut frames: Vec<Frame> =
             in_a_row.take(REPEATED.max(self.prediction.as_ref().map_or(0, Prediction::stride))).map(frame).collect();
         frames.reverse();
-        let page = Page::of(latest + 1 - frames.len() as u64, &frames, MAX_DATAGRAM - 50).0;
+        let page = Page::of(latest + 1 - frames.len() as u64, &frames, MAX_PAGE).0;
         (self.start.race, self.confirmed().map_or(0, Session::now), page)
     }
 

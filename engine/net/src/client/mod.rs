@@ -156,8 +156,10 @@ impl Client {
                 .zip(pings)
                 .for_each(|(person, ping)| person.ping = ping),
             (ToClient::Chat(Remark { from, text }), _) => {
-                self.chat
-                    .push_back(Remark { from: from.map(|name| one_line(&name, 24)), text: one_line(&text, MAX_CHAT) });
+                self.chat.push_back(Remark {
+                    from: from.map(|name| one_line(&name, pitlane_sim::MAX_NAME)),
+                    text: one_line(&text, MAX_CHAT),
+                });
                 self.chat.drain(..self.chat.len().saturating_sub(MAX_UNREAD));
             }
             (ToClient::Chunk { digest, offset, bytes }, _) => self.fetcher.take_chunk(digest, offset, &bytes)?,

@@ -96,7 +96,7 @@ impl Prediction {
     }
 
     pub(super) fn drawing_errors(&self) -> Vec<Report> {
-        self.game.scripts().errors().into_iter().filter(|report| report.hook.as_deref() == Some("on.draw")).collect()
+        self.game.scripts().errors().into_iter().filter(Report::is_of_drawing).collect()
     }
 
     pub(super) fn stride(&self) -> usize {

@@ -22,6 +22,8 @@ pub(crate) const VERSION: u32 = 1;
 /// In bytes.
 pub(crate) const MAX_MESSAGE: usize = 64 << 10;
 pub(crate) const MAX_DATAGRAM: usize = 1100;
+/// What is left of that for a page of the tape.
+pub(crate) const MAX_PAGE: usize = MAX_DATAGRAM - 50;
 /// Of a file that is being sent.
 pub(crate) const CHUNK: usize = 48 << 10;
 /// What all mods together bring from earlier races.

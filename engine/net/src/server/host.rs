@@ -1,5 +1,6 @@
 //! What only the one who runs the server can do. No message leads here.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use pitlane_files::Problem;
@@ -33,7 +34,10 @@ impl Server {
             self.plan.mods = mods.clone();
             match self.open_race() {
                 Some(_) => self.put_on_tape(Change::Mods(self.parcel.mods.clone()), Deed::Mods(mods.clone())),
-                None => _ = self.set_plan(self.plan.clone()),
+                None => {
+                    let refusal = self.set_plan(self.plan.clone()).err();
+                    refusal.into_iter().for_each(|why| self.tell(format!("The next race cannot start: {why}")));
+                }
             }
         }
         outcome
@@ -55,7 +59,8 @@ impl Server {
         if self.plan.terrain.course.source == terrain.course.source {
             (self.plan.terrain, self.parcel.track) = (terrain.clone(), track.clone());
         }
-        self.put_on_tape(Change::Track(track), Deed::Track(terrain));
+        let Course { source, file, .. } = &*terrain.course;
+        self.put_on_tape(Change::Track(track), Deed::TrackFile(source.clone(), Arc::new(file.clone())));
         true
     }
 

@@ -6,7 +6,7 @@ use pitlane_sim::{Bike, BikeId, Phase, Seat};
 
 use super::member::Riding;
 use super::{Happening, PeerId, Server};
-use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_DATAGRAM, Packet, Page, Standing, ToClient, encode};
+use crate::protocol::{Beat, CHUNK, Change, Deed, MAX_PAGE, Packet, Page, Standing, ToClient, encode};
 
 /// Between two beats while the race moves, which is a little under two ticks, and otherwise.
 const BEAT_INTERVALS: [Duration; 2] = [Duration::from_millis(28), Duration::from_millis(100)];
@@ -140,7 +140,7 @@ impl Server {
             member.beats = (member.beats.0.wrapping_add(1), now + BEAT_INTERVALS[usize::from(standing.is_some())]);
             let frames = race.map_or_else(Page::default, |race| {
                 let skipped = race.tick().saturating_sub(REPEATED[usize::from(member.is_lossy)]);
-                Page::of(skipped + 1, &race.frames[skipped as usize..], MAX_DATAGRAM - 50).0
+                Page::of(skipped + 1, &race.frames[skipped as usize..], MAX_PAGE).0
             });
             let echo = member.echo.take().map(|(sent, came)| {
                 let held = now.saturating_sub(came).as_millis().min(u16::MAX.into()) as u16;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use pitlane_script::Keepings;
 use pitlane_sim::{Phase, Terrain};
 
+use super::depot::Depot;
 use super::race::Origins;
 use super::{Plan, Server};
 
@@ -45,8 +46,11 @@ impl Server {
             None => race.session.world().terrain.clone(),
         };
         let plan = Plan { mods, terrain, options: next.options, seconds: self.plan.seconds };
-        let (mode, parcel) =
-            (plan.stage()?.world().race.mode.clone(), self.depot.stock(&plan.mods, &plan.terrain.course)?);
+        // Nobody needs the files of the earlier races any more.
+        let (mode, mut depot) = (plan.stage()?.world().race.mode.clone(), Depot::default());
+        depot.stock(&self.plan.mods, &self.plan.terrain.course)?;
+        let parcel = depot.stock(&plan.mods, &plan.terrain.course)?;
+        self.depot = depot;
         self.begin(Origins { plan, baggage: next.baggage, chosen }, &mode, parcel, now)
     }
 }

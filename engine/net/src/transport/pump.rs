@@ -11,6 +11,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::settings::SILENCE;
 use crate::protocol::{MAX_MESSAGE, Packet};
 
+/// In bytes: what a message counts as in the queue, beside its own length.
+const OVERHEAD: usize = 64;
 /// A connection for which more bytes than this are waiting is not reading them, and is closed.
 const MAX_QUEUED: usize = 8 << 20;
 /// How long the last words get to arrive.
@@ -36,7 +38,7 @@ pub(super) fn queue() -> (Outlet, Intake) {
 impl Outlet {
     /// Returns false when too much is waiting already. Dropping it then closes the connection.
     pub(super) fn send(&self, packet: Packet) -> bool {
-        let size = if let Packet::Reliable(bytes) = &packet { bytes.len() + 64 } else { 0 };
+        let size = if let Packet::Reliable(bytes) = &packet { bytes.len() + OVERHEAD } else { 0 };
         self.queued.fetch_add(size, Ordering::Relaxed) <= MAX_QUEUED && self.packets.send(packet).is_ok()
     }
 }
@@ -86,7 +88,7 @@ pub(super) async fn pump(
     let write = async {
         while let Some(bytes) = to_write.recv().await {
             writer.write_all(&[&(bytes.len() as u32).to_le_bytes(), &bytes[..]].concat()).await.ok()?;
-            queued.fetch_sub(bytes.len() + 64, Ordering::Relaxed);
+            queued.fetch_sub(bytes.len() + OVERHEAD, Ordering::Relaxed);
         }
         writer.finish().ok()?;
         timeout(LINGER, writer.stopped()).await.ok().map(drop)

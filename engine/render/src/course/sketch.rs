@@ -31,7 +31,9 @@ pub(super) fn build(chunks: &mut Chunks, road: &Road, trim: &Trim) {
             }
         }
         for side in [-1.0, 1.0].into_iter().filter(|_| near.walls) {
-            let Some(Fence { wall, ups, .. }) = road.fence(span.way, span.index + span.pieces / 2, side) else { continue };
+            let Some(Fence { wall, ups, .. }) = road.fence(span.way, span.index + span.pieces / 2, side) else {
+                continue;
+            };
             let [from, to] = [near, far].map(|end| end.point(end.edge(side)));
             solid.patch([from, to, to + ups[1] * BARRIER, from + ups[0] * BARRIER].map(|at| CYAN.at(at, wall.inward)));
         }

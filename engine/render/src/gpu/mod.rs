@@ -1,4 +1,4 @@
-//! All that talks to the graphics adapter.
+//! The adapter, and what `Renderer` keeps on it: pipelines, buffers and textures.
 
 mod area;
 mod coats;

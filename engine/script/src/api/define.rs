@@ -1,4 +1,4 @@
-//! `define` and `patch`.
+//! `define` and `patch`, and the events of the mods' own.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -97,19 +97,24 @@ fn event(cx: Cx, name: String) -> Checked<String> {
 pub(super) fn with_own_events(mut on: Topic) -> Topic {
     let doc = "When any mod has emitted that event, with this listener's own copy of the data. Another mod's event needs that \
                mod in `depends` or `optional`.";
-    on.function(Access::Load, "event(id, listener, only)", doc, |cx: Cx, id: String, listener: EventHook, only: Option<super::events::Only>| {
-        only.into_iter().try_for_each(|only| only.restrict(cx, &listener.0))?;
-        let (rules, source) = (cx.rules(), &cx.vm.source);
-        if let Some((owner, _)) =
-            id.split_once(':').filter(|(it, _)| *it != source.id() && !source.manifest().may_use(it))
-        {
-            return Err(format!("to listen to `{id}`, add `{owner}` to `depends` or `optional` in mod.json").into());
-        }
-        let mut registry = rules.registry.borrow_mut();
-        registry.unchecked.push((Reference::Event(id.clone()), Location::running(cx.lua())));
-        registry.event_listeners.entry(id).or_default().push(listener);
-        Ok(())
-    });
+    on.function(
+        Access::Load,
+        "event(id, listener, only)",
+        doc,
+        |cx: Cx, id: String, listener: EventHook, only: Option<super::events::Only>| {
+            only.into_iter().try_for_each(|only| only.restrict(cx, &listener.0))?;
+            let (rules, source) = (cx.rules(), &cx.vm.source);
+            if let Some((owner, _)) =
+                id.split_once(':').filter(|(it, _)| *it != source.id() && !source.manifest().may_use(it))
+            {
+                return Err(format!("to listen to `{id}`, add `{owner}` to `depends` or `optional` in mod.json").into());
+            }
+            let mut registry = rules.registry.borrow_mut();
+            registry.unchecked.push((Reference::Event(id.clone()), Location::running(cx.lua())));
+            registry.event_listeners.entry(id).or_default().push(listener);
+            Ok(())
+        },
+    );
     on
 }
 

@@ -45,6 +45,8 @@ record! {
     Only {
         /// In races of the mode with this id.
         mode: Option<String>,
+        /// While any bike has the effect with this id.
+        effect: Option<String>,
         /// While this key of the mod's `state` is neither nil nor false.
         state: Option<String>,
     }
@@ -52,10 +54,10 @@ record! {
 
 impl Only {
     pub(super) fn restrict(self, cx: Cx, hook: &Hook) -> Checked<()> {
-        let mention = self.mode.clone().map(|mode| (Reference::Mode(mode), Location::running(cx.lua())));
-        cx.rules().registry.borrow_mut().unchecked.extend(mention);
+        let ids = self.mode.clone().map(Reference::Mode).into_iter().chain(self.effect.clone().map(Reference::Effect));
+        cx.rules().registry.borrow_mut().unchecked.extend(ids.map(|id| (id, Location::running(cx.lua()))));
         let key = self.state.map(|key| cx.lua().create_string(key)).transpose()?;
-        hook.condition.get_or_init(|| Condition { mode: self.mode, key });
+        hook.condition.get_or_init(|| Condition { mode: self.mode, effect: self.effect, key });
         Ok(())
     }
 }

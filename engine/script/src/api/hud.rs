@@ -207,6 +207,7 @@ pub(super) fn topic() -> Topic {
         move |cx: Cx, text: String, options: Option<MessageOptions>| {
             let MessageOptions { to, color, seconds } = options.unwrap_or_else(plain);
             match cx.host.stage.get() {
+                Stage::Drawing if to.is_some_and(|to| to.0 != cx.host.viewer.get()) => Ok(()),
                 Stage::Drawing => draw(cx, Widget::Banner { text, color }),
                 _ => cue(cx, Cue::Banner { text, color, to, seconds: seconds.f32() }),
             }

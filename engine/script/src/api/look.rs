@@ -6,8 +6,9 @@ use pitlane_assets::Name;
 use pitlane_sim::{self as sim, AssetId, Color, Dress, Fit, Icon, Noise, Restyle, Shape};
 
 use crate::bind::record::declare as record;
+use crate::bind::record::refuse;
 use crate::bind::{Arg, ModelFile, Num, PictureFile, Ty, Typed, check_clip, expected};
-use crate::lua::{CallError, Checked, Cx};
+use crate::lua::{Checked, Cx};
 
 record! {
     /// How something is drawn, in the world and as an icon on the HUD.
@@ -111,7 +112,7 @@ impl Look {
         check_clip(cx, self.model.and_then(|file| file.0), self.animation.as_ref());
         let needs_model = [("scale", self.scale.is_some()), ("animation", self.animation.is_some())];
         match needs_model.into_iter().find(|(_, is_given)| *is_given && self.model.is_none()) {
-            Some((key, _)) => Err(CallError::from(format!("key `{key}`: it is for a look with a `model`")).at_key(key)),
+            Some((key, _)) => refuse(key, "it is for a look with a `model`"),
             None => Ok(()),
         }
     }

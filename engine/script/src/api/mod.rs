@@ -5,6 +5,7 @@
 mod answers;
 mod bike;
 mod body;
+mod captions;
 mod define;
 mod definitions;
 mod draw;

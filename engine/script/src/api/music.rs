@@ -10,7 +10,7 @@ use crate::bind::Access::Write;
 use crate::bind::{Topic, locate};
 use crate::lua::{Cx, Fault, Location};
 
-/// Beyond this many files that are missing or broken, no more are tried.
+/// Beyond this many files of one mod that are missing or broken, no more of its are tried.
 const MAX_TUNES: usize = 1000;
 
 pub(super) fn add(api: &mut Topic) {
@@ -32,7 +32,7 @@ impl Rulebook {
         let (mut tunes, source) = (self.tunes.borrow_mut(), self.host.mods.iter().find(|source| source.id() == owner));
         let key = (owner.to_owned(), path.to_owned());
         if !tunes.contains_key(&key)
-            && tunes.len() < MAX_TUNES
+            && tunes.iter().filter(|((of, _), tune)| of == owner && tune.is_none()).count() < MAX_TUNES
             && !source.is_some_and(|source| source.is_stand_in(path))
         {
             let music = source.ok_or_else(|| format!("`{owner}` is not loaded")).and_then(|source| source.music(path));

@@ -10,11 +10,10 @@ use pitlane_sim::{
 };
 use pitlane_track::{Course, Pose, TrackFile};
 
-use super::drawing::Drawing;
+use super::captions::captions;
 use super::records::Input;
 use super::test_run::{Case, Step, TestRun, arena};
 use super::unknown::unknown_id;
-use super::widget::Widget;
 use crate::bind::Access::{Read, Test};
 use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
@@ -173,7 +172,7 @@ pub(super) fn topic() -> Topic {
         Test,
         "hud(bike)",
         "Runs `on.draw` for that bike's view, and gives a line for each widget that has words: its kind, then its label and text. For \
-         example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\". After those come \"line\", \"look\", \"tint\", \
+         example \"gauge SHIELD 6.5 s\", \"banner Go\" or \"button Buy (disabled)\". After those come \"prompt TEXT\", \"summary TEXT\", \"line\", \"look\", \"tint\", \
          \"camera\", \"hide map\", and for a mode's own results \"results TITLE\" and \"row NAME CELLS\".",
         |cx: Cx, _: Tester, bike: BikeId| Ok(captions(&cx.rules().draw(bike))),
     );
@@ -355,36 +354,4 @@ fn json(data: &Data) -> serde_json::Value {
         }
         Data::Table(entries) => entries.iter().map(|(key, value)| (show(key).replace('"', ""), json(value))).collect(),
     }
-}
-
-fn captions(drawing: &Drawing) -> Vec<String> {
-    let mut lines: Vec<String> = drawing.widgets.iter().filter_map(caption).collect();
-    lines.extend(drawing.prompts.iter().map(|text| format!("prompt {text}")));
-    lines.extend(drawing.summary.iter().map(|(text, _)| format!("summary {text}")));
-    let counts = [drawing.lines.len(), drawing.looks.len(), drawing.tints.len(), drawing.camera.iter().len()];
-    lines.extend(
-        ["line", "look", "tint", "camera"]
-            .into_iter()
-            .zip(counts)
-            .flat_map(|(word, count)| vec![word.to_owned(); count]),
-    );
-    lines.extend(drawing.hidden.iter().map(|part| format!("hide {}", <&str>::from(part))));
-    if let Some(results) = &drawing.results {
-        lines.push(format!("results {}", results.title.as_deref().unwrap_or_default()).trim_end().to_owned());
-        lines.extend(results.rows.iter().map(|(_, name, cells)| format!("row {name} {}", cells.join(" "))));
-    }
-    lines
-}
-
-fn caption(widget: &Widget) -> Option<String> {
-    let words: Vec<&str> = match widget {
-        Widget::Text { text, .. } => vec!["text", text],
-        Widget::Banner { text, .. } => vec!["banner", text],
-        Widget::Gauge { label, text, .. } => vec!["gauge", label, text],
-        Widget::Button { text, detail, command, .. } => {
-            vec!["button", text, detail, if command.is_some() { "" } else { "(disabled)" }]
-        }
-        Widget::Panel { .. } | Widget::Bar { .. } | Widget::Icon { .. } => return None,
-    };
-    Some(words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
 }

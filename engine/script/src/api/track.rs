@@ -82,7 +82,15 @@ pub(super) fn topic() -> Topic {
         "at(distance, branch)",
         "The road at a distance from the start line, which wraps round a circuit and stops at a stage's ends. With `branch`, \
          it is that branch where it stands in for the main road.",
-        |cx: Cx, distance: f64, branch: Option<Int<1, 64>>| on_road(cx, |main| point(main, distance, branch.map(|it| it.0 as usize)))?,
+        |cx: Cx, distance: f64, branch: Option<Int<1, 64>>| on_road(cx, |main| point(main, distance, branch))?,
+    );
+    api.function(
+        Read,
+        "curvature(distance, branch)",
+        "The same as `track.at(distance, branch).curvature`, and far quicker.",
+        |cx: Cx, distance: f64, branch: Option<Int<1, 64>>| {
+            on_road(cx, |main| way_at(main, distance, branch).map(|(road, along)| road.at(along).curvature))?
+        },
     );
     api.function(
         Read,
@@ -125,12 +133,17 @@ pub(super) fn topic() -> Topic {
     api
 }
 
-fn point(main: &Road, distance: f64, branch: Option<usize>) -> Checked<RoadPoint> {
+/// The way that a script means, and how far along that.
+fn way_at(main: &Road, distance: f64, branch: Option<Int<1, 64>>) -> Checked<(&Road, f32)> {
     let distance = if main.is_closed() { distance.rem_euclid(f64::from(main.length())) } else { distance } as f32;
     let missing = |way: usize| format!("the track has no branch {way}; `track.branches` is {}", main.byways().len());
-    let byway = branch.map(|way| main.byway(way).ok_or_else(|| missing(way))).transpose()?;
+    let byway = branch.map(|it| it.0 as usize).map(|way| main.byway(way).ok_or_else(|| missing(way))).transpose()?;
     let byway = byway.filter(|byway| (byway.from..byway.to).contains(&distance));
-    let (road, along) = byway.map_or((main, distance), |byway| (&byway.road, byway.along(main, distance)));
+    Ok(byway.map_or((main, distance), |byway| (&byway.road, byway.along(main, distance))))
+}
+
+fn point(main: &Road, distance: f64, branch: Option<Int<1, 64>>) -> Checked<RoadPoint> {
+    let (road, along) = way_at(main, distance, branch)?;
     let (Section { position, forward, right, up, width, curvature, gap, .. }, stretch) =
         (road.at(along), road.stretch_at(along));
     let (surface, magnetic, tunnel) =

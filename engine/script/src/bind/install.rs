@@ -6,11 +6,11 @@ use pitlane_files::did_you_mean;
 use super::convert::start_of;
 use super::quick;
 use super::topic::{Call, Holder, Member, Topic};
-use crate::lua::{Access, CallError, Checked, Cx, HandleKind, YIELDING, handle, host_function};
+use crate::lua::{Access, CallError, Checked, Cx, HandleKind, REPLACEABLE, handle, host_function};
 
 /// Whether its table does not exist until the race does.
 fn is_for_racing(topic: &Topic) -> bool {
-    topic.name == "world" || YIELDING.contains(&topic.name)
+    topic.name == "world" || REPLACEABLE.contains(&topic.name)
 }
 
 /// Adds what a mod can reach while it loads.

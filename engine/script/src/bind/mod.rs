@@ -2,6 +2,7 @@
 //! entry in the reference: the names and the text are written there, and the types are those of the Rust closure.
 
 mod asset;
+mod collections;
 mod convert;
 pub(crate) mod handle;
 pub(crate) mod hook;
@@ -13,7 +14,8 @@ mod topic;
 mod types;
 
 pub(crate) use asset::{ModelFile, MusicFile, PictureFile, check_clip, locate};
-pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Tags, Typed, choice, expected, start_of};
+pub(crate) use collections::Tags;
+pub(crate) use convert::{Arg, Int, Num, Ret, Seconds, Typed, choice, expected, start_of};
 pub(crate) use install::{install, start_racing};
 pub(crate) use shorthand::{Entries, Growing, OneOrMore, OrUsual};
 pub(crate) use topic::{Call, Holder, Member, Topic};

@@ -1,12 +1,13 @@
 //! Tables with a fixed set of keys: definitions, options, and what hooks are given.
 
 use std::rc::Rc;
+use std::vec::IntoIter;
 
-use mlua::{IntoLua, MultiValue, Table, Value};
+use mlua::{IntoLua, Table, Value};
 use pitlane_files::did_you_mean;
 
 use super::convert::{Arg, expected, start_of};
-use crate::lua::{CallError, Checked, Cx, Record, host_function, sorted_entries};
+use crate::lua::{CallError, Checked, Cx, Record, Slot, host_function, sorted_entries};
 
 /// Declares a struct that is a Lua table. Its doc comments are the API's documentation, and a default is a Lua literal.
 /// `then` names a check of the keys together.
@@ -45,14 +46,14 @@ macro_rules! record {
             // The `for` defers these bounds, so a record gets whichever directions all of its keys support.
             impl Arg for $name where $(for<'a> $type: Arg,)* {
                 fn from_lua(cx: Cx, value: &Value) -> Checked<Self> {
-                    let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
-                    Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?)?,)*})
+                    let mut values = support::values_of(cx, KEYS, value)?;
+                    Ok(Self {$($key: support::read(cx, values.next(), stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?)?,)*})
                         $(.and_then(|record| $check(&record, cx).map(|()| record)))?
                 }
 
                 fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
-                    let mut values = support::values_of(cx, stringify!($name), KEYS, value)?;
-                    Ok(Self {$($key: support::read(cx, values.pop_front(), stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})
+                    let mut values = support::values_of(cx, KEYS, value)?;
+                    Ok(Self {$($key: support::read(cx, values.next(), stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})
                         $(.and_then(|record| $check(&record, cx).map(|()| record)))?
                 }
             }
@@ -72,26 +73,31 @@ pub(crate) use record as declare;
 
 pub(crate) const NO_DEFAULT: Option<bool> = None;
 
-/// What makes and reads one kind of record in the calling VM.
+/// What makes one kind of record in the calling VM.
 pub(crate) fn record_of(cx: Cx, name: &'static str, keys: &'static [&'static str]) -> mlua::Result<Rc<Record>> {
     cx.vm.tables.record(cx.lua(), &cx.host.calls.meter, name, keys, || strict(cx, name, keys))
 }
 
 /// The value of each key. It refuses anything but a table whose keys are all among `keys`.
-pub(crate) fn values_of(
-    cx: Cx,
-    name: &'static str,
-    keys: &'static [&'static str],
-    value: &Value,
-) -> Checked<MultiValue> {
+pub(crate) fn values_of(cx: Cx, keys: &'static [&'static str], value: &Value) -> Checked<IntoIter<Value>> {
     let table = value.as_table().ok_or_else(|| expected(format_args!("a table of {}", keys.join(", ")), value))?;
-    if let Some(values) = record_of(cx, name, keys)?.read(table)? {
-        return Ok(values);
+    let mut values: Vec<Value> = std::iter::repeat_with(Value::default).take(keys.len()).collect();
+    let note = |key: Slot, value: Slot, _| {
+        let place = key.text().and_then(|key| keys.iter().position(|known| known.as_bytes() == key));
+        place.map(|place| values[place] = value.value()).is_some()
+    };
+    if Slot::with(cx.lua(), table, |table| table.walk(0, note)) == Some(true) {
+        return cx.spend(1).map(|()| values.into_iter());
     }
     let is_known = |key: &Value| key.as_string().is_some_and(|key| keys.iter().any(|known| key == known));
     let unknown =
         sorted_entries(cx, table)?.flatten().map(|(key, _)| key).find(|key| !is_known(key)).unwrap_or_default();
     Err(unknown_key(&unknown, keys).at_key(&unknown.as_string().map(|key| start_of(key, 100)).unwrap_or_default()))
+}
+
+/// The error for a key whose value is wrong beside the others.
+pub(crate) fn refuse(key: &str, cause: impl std::fmt::Display) -> Checked<()> {
+    Err(CallError::from(format!("key `{key}`: {cause}")).at_key(key))
 }
 
 pub(crate) fn unknown_key<S: AsRef<str>>(key: &Value, keys: &[S]) -> CallError {

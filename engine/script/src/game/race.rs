@@ -103,7 +103,7 @@ impl Game {
         drawing.iter().zip(were_off).for_each(|(listener, was_off)| listener.0.off.set(was_off));
         self.is_posed = false;
         let now = Some(self.world().tick);
-        let is_undone = |it: &mut Report| it.tick > now && it.hook.as_deref() != Some("on.draw");
+        let is_undone = |it: &mut Report| it.tick > now && !it.is_of_drawing();
         let later = self.scripts.host().journal.borrow_mut().errors.extract_if(.., is_undone).collect();
         self.remember(later);
     }

@@ -72,7 +72,7 @@ impl Scripts {
     pub fn gameplay_mods(&self) -> Vec<&str> {
         let (hooks, registry) = (self.host().calls.all.borrow(), self.rules.registry.borrow());
         let is_in_play = |(index, source): &(usize, &Arc<Mod>)| {
-            let has_hook = hooks.iter().any(|hook| hook.vm == *index && hook.label != "on.draw");
+            let has_hook = hooks.iter().any(|hook| hook.vm == *index && hook.label != Report::DRAWING);
             let patches = registry.patches.iter().any(|(by, what)| by == source.id() && !what.starts_with("theme "));
             (has_hook || patches) && self.host().vm_named(source.id()).is_some()
         };

@@ -78,9 +78,13 @@ impl Host {
         result
     }
 
-    fn is_met(&self, Condition { mode, key }: &Condition, vm: &Vm) -> bool {
+    fn is_met(&self, Condition { mode, effect, key }: &Condition, vm: &Vm) -> bool {
         let is_set = |key| Slot::with(&vm.lua, &vm.state.root, |state| state.is_set(key)) == Some(true);
-        mode.as_ref().is_none_or(|mode| self.world().borrow().race.mode.id() == mode) && key.as_ref().is_none_or(is_set)
+        let world = self.world().borrow();
+        let mut running = world.bikes.iter().flat_map(|bike| &bike.effects);
+        mode.as_ref().is_none_or(|mode| world.race.mode.id() == mode)
+            && effect.as_ref().is_none_or(|effect| running.any(|it| it.effect.id() == effect))
+            && key.as_ref().is_none_or(is_set)
     }
 
     fn run_counted<T>(

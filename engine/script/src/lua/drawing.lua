@@ -293,11 +293,15 @@ function guard.vouch_for(t)
 end
 
 ---@param bike integer
-function guard.begin(bike)
+---@param ... table The roots of the mod's state.
+function guard.begin(bike, ...)
   for _, view in next, views do
     forget_assigned(view)
   end
   is_drawing, assigned, kept, viewer = true, {}, views[bike] or {}, bike
+  for _, root in next, { ... } do
+    guard.protect(root, true)
+  end
 end
 
 ---@param value any

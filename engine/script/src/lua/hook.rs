@@ -34,6 +34,8 @@ pub(crate) struct Hook {
 pub(crate) struct Condition {
     /// The id of the mode that is being raced.
     pub(crate) mode: Option<String>,
+    /// The id of an effect that is running on any bike.
+    pub(crate) effect: Option<String>,
     /// A key of its mod's `state`, whose value is neither nil nor false.
     pub(crate) key: Option<LuaString>,
 }

@@ -31,6 +31,7 @@ impl Vm {
             return Ok(proxy);
         }
         let theirs = Cx::new(cx.host, &owner);
+        self.before_requiring(cx.host)?;
         owner.hand_over(cx.host, Value::Nil, false)?;
         let proxy = export(theirs, cx, &owner.run_module(theirs, &owner.resolve(module)?)?, 0)?;
         self.modules.raw_set(name, &proxy)?;
@@ -62,6 +63,7 @@ impl Vm {
         }
         let text = self.source.text(file).ok_or_else(|| self.source.no_such_file(file))?;
         cx.charge(text.len() / 64);
+        self.before_requiring(cx.host)?;
         let chunk = self.compile(file, &text)?;
         self.loading.borrow_mut().insert(file.to_owned());
         let result = chunk.call::<Value>(());

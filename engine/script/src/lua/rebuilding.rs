@@ -77,7 +77,11 @@ pub(super) fn fill(lua: &Lua, table: &Table, data: &Data) -> mlua::Result<()> {
 /// Makes tables of what a `Reader` has read, in the same order, so that they are shared and frozen as the originals were. Each
 /// root is filled into the empty table that comes with it, unless it is an earlier table again. Returns all tables by their
 /// numbers, from 1, and the number of each root.
-pub(super) fn rebuild(lua: &Lua, identities: &Identities, roots: &[(&Data, Table)]) -> mlua::Result<(Table, Vec<usize>)> {
+pub(super) fn rebuild(
+    lua: &Lua,
+    identities: &Identities,
+    roots: &[(&Data, Table)],
+) -> mlua::Result<(Table, Vec<usize>)> {
     let (numbered, mut numbers) = (lua.create_table()?, Vec::with_capacity(roots.len()));
     let work = &mut |stack: Stack| {
         let mut rebuilder = Rebuilder { stack, identities, count: 0 };

@@ -10,7 +10,7 @@ use super::budget::MEMORY_LIMIT;
 use super::context::{Cx, host_function};
 use super::fault::{Checked, Location};
 use super::host::{Host, Stage};
-use super::missing::{REMOVED, YIELDING};
+use super::missing::{REMOVED, REPLACEABLE};
 use super::plain::LASTING;
 use super::syntax::{ADDED_GLOBALS, LENGTH, POWER};
 use super::vm::Vm;
@@ -18,6 +18,9 @@ use super::{builtins, length, maths, native, ordering, reflection};
 
 /// The host's own Lua, which runs before any script.
 const OWN_CODE: [&str; 2] = [include_str!("drawing.lua"), include_str!("prelude.lua")];
+
+/// The globals that scripts use most, which Luau finds once, as it loads them.
+const AT_HAND: [&str; 7] = ["ipairs", "math", "params", "string", "table", "vec", "vector"];
 
 /// A VM for the mod at `index`. `add_api` runs while its globals can still be changed.
 pub(crate) fn open_vm(host: &Host, index: usize, add_api: impl FnOnce(Cx) -> mlua::Result<()>) -> mlua::Result<Rc<Vm>> {
@@ -79,6 +82,10 @@ fn seal(cx: Cx, guard: Table) -> mlua::Result<()> {
         Ok(())
     })?;
     lua.type_metatable::<mlua::LuaString>().inspect(|strings| strings.set_readonly(true));
+    for name in AT_HAND.into_iter().chain(ADDED_GLOBALS) {
+        cx.vm.at_hand.raw_set(name, globals.raw_get::<Value>(name)?)?;
+    }
+    cx.vm.at_hand.set_safeenv(true);
     globals.raw_set("_G", env)?;
     globals.set_metatable(Some(lua.create_table_from([("__index", host_function(cx, note_missing)?)])?))?;
 
@@ -114,9 +121,14 @@ fn set_global(cx: Cx, (_, key, value): (Value, Value, Value)) -> Checked<()> {
     let name = key.as_string().map_or_else(|| key.type_name().to_owned(), short);
     if name == "state" {
         Err("`state` cannot be replaced; set its fields inside a hook, as in `state.count = 0`".into())
-    } else if (cx.host.api_names.contains(&&*name) && !YIELDING.contains(&&*name)) || ADDED_GLOBALS.contains(&&*name) {
+    } else if (cx.host.api_names.contains(&&*name) && !REPLACEABLE.contains(&&*name)) || ADDED_GLOBALS.contains(&&*name)
+    {
         Err(format!("`{name}` is part of the API and cannot be replaced; declare yours with `local`").into())
     } else if cx.host.stage.get() == Stage::Loading || !cx.vm.loading.borrow().is_empty() {
+        cx.vm.has_own_globals.set(true);
+        if AT_HAND.contains(&&*name) {
+            cx.vm.env.set_safeenv(false);
+        }
         Ok(cx.lua().globals().raw_set(key, value)?)
     } else if LASTING.contains(&&*name) {
         Err(format!("a hook cannot set the global `{name}`; set its fields, or empty it with `table.clear({name})`")

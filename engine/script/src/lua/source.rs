@@ -61,7 +61,11 @@ impl Vm {
             }
         };
         let chunk = self.lua.load(&compiled.1).set_name(name).set_mode(ChunkMode::Binary);
-        let function = chunk.set_environment(self.env.clone()).into_function();
+        let globals = self.lua.globals();
+        let resolved = if self.undefined.borrow().is_some() { &globals } else { &self.at_hand };
+        let load = |()| chunk.set_environment(self.env.clone()).into_function();
+        let function = self.lua.set_globals(resolved.clone()).and_then(load);
+        let function = self.lua.set_globals(globals).and(function);
         // Loading resolves globals ahead of time, which is no read by the script.
         self.missing.take();
         let function = function.map_err(|error| Fault::from_lua(&error, self.index))?;

@@ -174,6 +174,8 @@ impl<'a> Slot<'a> {
     pub(crate) fn value(self) -> Value {
         if self.is_nil() {
             return Value::Nil;
+        } else if let Some(value) = self.boolean() {
+            return Value::Boolean(value);
         }
         self.stack.lua.exec_raw_lua(|raw| unsafe {
             ffi::lua_pushvalue(self.stack.state, self.index);
@@ -239,12 +241,14 @@ impl<'a> Slot<'a> {
 
     /// Whether it is a table whose value for the key is neither nil nor false.
     pub(super) fn is_set(self, key: impl IntoLua) -> bool {
-        self.is_table() && self.stack.value(key).is_ok() && unsafe {
-            ffi::lua_rawget(self.stack.state, self.index);
-            let is_set = ffi::lua_toboolean(self.stack.state, -1) != 0;
-            ffi::lua_pop(self.stack.state, 1);
-            is_set
-        }
+        self.is_table()
+            && self.stack.value(key).is_ok()
+            && unsafe {
+                ffi::lua_rawget(self.stack.state, self.index);
+                let is_set = ffi::lua_toboolean(self.stack.state, -1) != 0;
+                ffi::lua_pop(self.stack.state, 1);
+                is_set
+            }
     }
 
     /// Goes through a table's keys and values in Lua's own order, for as long as `visit` says so. Each comes with a bookmark from

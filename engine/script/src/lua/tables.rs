@@ -1,4 +1,4 @@
-//! Makes and reads a whole record in one call into Lua, which has its keys at hand.
+//! Makes a whole record in one call into Lua, which has its keys at hand.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -6,21 +6,20 @@ use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Lua, MultiValue, Table};
+use mlua::{Function, Lua, Table};
 
 use super::budget::Meter;
 use super::stack::Stack;
 
 pub(crate) struct Tables {
-    /// The builtins as they were before any mod could replace them.
+    /// `setmetatable` as it was before anything could replace it.
     env: Table,
     records: RefCell<Vec<(&'static str, Rc<Record>)>>,
 }
 
-/// Makes and reads tables that have a fixed set of keys.
+/// Makes tables that have a fixed set of keys.
 pub(crate) struct Record {
     make: Function,
-    read: Function,
 }
 
 impl Record {
@@ -30,22 +29,11 @@ impl Record {
         stack.value(&self.make)?;
         push().map(|()| stack.call(count))
     }
-
-    /// The value of each key. `None` when the table has any other key.
-    pub(crate) fn read(&self, table: &Table) -> mlua::Result<Option<MultiValue>> {
-        let mut values: MultiValue = self.read.call(table)?;
-        let count = values.pop_back().and_then(|count| count.as_usize());
-        // A record that the host made has refused other keys all along, and is not counted.
-        Ok(count.is_none_or(|count| count == values.iter().filter(|value| !value.is_nil()).count()).then_some(values))
-    }
 }
 
 impl Tables {
     pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
-        let env = lua.create_table()?;
-        for name in ["getmetatable", "next", "rawget", "setmetatable"] {
-            env.raw_set(name, lua.globals().raw_get::<Function>(name)?)?;
-        }
+        let env = lua.create_table_from([("setmetatable", lua.globals().raw_get::<Function>("setmetatable")?)])?;
         env.set_safeenv(true);
         Ok(Self { env, records: RefCell::default() })
     }
@@ -66,7 +54,7 @@ fn compile(lua: &Lua, env: &Table, source: &str) -> mlua::Result<Function> {
 }
 
 impl Tables {
-    /// The functions for one kind of record, made at their first use. `strict` gives the metatable of such records.
+    /// What makes one kind of record, itself made at its first use. `strict` gives the metatable of such records.
     pub(crate) fn record(
         &self,
         lua: &Lua,
@@ -80,23 +68,12 @@ impl Tables {
         }
         let each = |form: &str| keys.iter().map(|key| form.replace('K', key)).collect::<Vec<_>>().join(", ");
         let source = format!(
-            "local strict = ...
-             return function({}) return setmetatable({{ {} }}, strict) end, function(t)
-               local count = nil
-               if getmetatable(t) ~= '{name}' then
-                 count = 0
-                 for _ in next, t do count += 1 if count > {} then break end end
-               end
-               return {}, count
-             end",
+            "local strict = ... return function({}) return setmetatable({{ {} }}, strict) end",
             each("_K"),
-            each("K = _K"),
-            keys.len(),
-            each("rawget(t, 'K')"),
+            each("K = _K")
         );
         // Fresh VMs must count the same steps as those that have made this before.
-        let (make, read) = meter.free(|| compile(lua, &self.env, &source)?.call(strict()?))?;
-        let record = Rc::new(Record { make, read });
+        let record = Rc::new(Record { make: meter.free(|| compile(lua, &self.env, &source)?.call(strict()?))? });
         self.records.borrow_mut().push((name, record.clone()));
         Ok(record)
     }

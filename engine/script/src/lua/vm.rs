@@ -32,6 +32,10 @@ pub(crate) struct Vm {
     pub(crate) owner: Owner,
     /// What scripts see as their globals. It stays empty, so that every write comes to the host.
     pub(super) env: Table,
+    /// The globals that a script has at hand without looking them up, until it replaces one.
+    pub(super) at_hand: Table,
+    /// Whether a script has set a global, or has run a file while drawing. Until then drawing can change neither.
+    pub(super) has_own_globals: Cell<bool>,
     pub(crate) tables: Tables,
     /// What each file that has been run returned, and the proxies of other mods' modules.
     pub(super) modules: Table,
@@ -78,6 +82,8 @@ impl Vm {
             source: host.mods[index].clone(),
             owner: Owner::of(host.mods[index].id()),
             env: lua.create_table()?,
+            at_hand: lua.create_table()?,
+            has_own_globals: Cell::new(false),
             tables: Tables::new(&lua)?,
             modules: lua.create_table()?,
             loading: RefCell::default(),
@@ -119,15 +125,25 @@ impl Vm {
     fn protect(&self, host: &Host, value: impl IntoLua, is_state: bool) -> Checked<()> {
         let meter = &host.calls.meter;
         if self.guard.begin(&self.lua, &self.heap) {
-            self.guard.protect(meter, "begin", host.viewer.get())?;
-            self.guard.protect(meter, "protect", (&self.state.root, true))?;
-            for table in &self.state.lasting {
-                self.guard.protect(meter, "protect", (table, true))?;
+            let [storage, series] = &self.state.lasting;
+            self.guard.protect(meter, "begin", (host.viewer.get(), &self.state.root, storage, series))?;
+            if self.has_own_globals.get() {
+                self.protect_globals()?;
             }
-            self.guard.protect(meter, "protect_entries", &self.modules)?;
-            self.guard.protect(meter, "protect", self.lua.globals())?;
         }
         self.guard.protect(meter, "protect", (value, is_state))
+    }
+
+    fn protect_globals(&self) -> Checked<()> {
+        self.guard.protect(&self.meter, "protect_entries", &self.modules)?;
+        self.guard.protect(&self.meter, "protect", self.lua.globals())
+    }
+
+    /// Before a file is run, or another mod's module is noted.
+    pub(super) fn before_requiring(&self, host: &Host) -> Checked<()> {
+        self.hand_over(host, mlua::Nil, false)?;
+        let is_first = host.stage.get() == Stage::Drawing && !self.has_own_globals.replace(true);
+        if is_first { self.protect_globals() } else { Ok(()) }
     }
 
     /// After the HUD has been drawn. Returns false when drawing has tried to keep too much for the next frame.

@@ -88,9 +88,7 @@ impl Recording {
         {
             Some(1..=VERSION) => {}
             Some(version) if version > VERSION => {
-                return Err(problem(format!(
-                    "version {version} is newer than this Pitlane, which reads up to version {VERSION}; update the game"
-                )));
+                return Err(problem(pitlane_files::too_new(version, VERSION)));
             }
             _ => return Err(foreign()),
         }

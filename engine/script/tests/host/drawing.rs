@@ -156,3 +156,15 @@ fn so_it_does_with_an_entry_for_each_bike_and_with_locals_of_one_name_in_two_fil
         assert_eq!(frames, [["a 1 1", "b 1 1"], ["a 0 0", "b 0 0"]]);
     }
 }
+
+#[test]
+fn a_mod_without_globals_gains_none_by_drawing() {
+    let init = "on.draw(function() require('lazy') hud.text({ text = tostring(lazy) }) end)
+        on.tick(function() print(lazy) if world.tick == 3 then require('lazy') end end)";
+    let mut game = start([mod_with("m", r#""api": 1"#, &[("init.lua", init), ("lazy.lua", "lazy = world.tick")])]);
+    for _ in 0..4 {
+        assert_eq!(game.draw(BikeId(1)).len(), 1);
+        run(&mut game, 1);
+    }
+    assert_eq!(printed(&game), ["nil", "nil", "nil", "3"]);
+}

@@ -148,3 +148,27 @@ fn packing_keeps_a_zip_of_a_mod_that_it_did_not_make() {
     let other = pitlane_script::pack(&root().join("mods/guns")).unwrap();
     assert_eq!(pitlane_mods::PACKED_MOD.write(&path, other).unwrap(), None);
 }
+
+#[test]
+fn a_listener_that_waits_for_what_does_not_exist_is_refused() {
+    for (condition, said) in [
+        ("mode = 'base:rase'", "did you mean `base:race`"),
+        ("effect = 'base:bost'", "did you mean `base:boost`"),
+        ("stat = 'x'", "did you mean `state`"),
+    ] {
+        let init = format!("\non.tick(function() end, {{ {condition} }})");
+        let error = only(Scripts::load(&set([script("m", &init)])).errors());
+        says(&error, said);
+        assert_eq!(error.line, Some(2));
+    }
+}
+
+#[test]
+fn a_global_that_one_file_replaces_is_replaced_for_those_that_have_been_run() {
+    let files = [
+        ("init.lua", "local early = require('early') require('late') print(early())"),
+        ("early.lua", "return function() return vec(1, 2, 3) .. ' ' .. math.pi end"),
+        ("late.lua", "function vec() return 'mine' end math = { pi = 3 }"),
+    ];
+    assert_eq!(printed(&start([mod_with("m", r#""api": 1"#, &files)])), ["mine 3"]);
+}

@@ -73,7 +73,9 @@ fn conduct(args: &BalanceArgs) -> Outcome<Study> {
     }
 
     let (track, terrain) = (describe(&course), Arc::new(Terrain::new(course)));
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).stack_size(8 << 20);
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(args.threads.map_or(0, usize::from))
+        .stack_size(crate::common::SCRIPT_STACK);
     let threads = threads.build().map_err(|error| format!("--threads: {error}"))?;
     let style =
         ProgressStyle::with_template("{wide_bar} {pos}/{len} races, {eta} left").expect("the template is valid");

@@ -1,4 +1,4 @@
-//! One file for each subcommand.
+//! One file for each subcommand, or family of them.
 
 pub(crate) mod api;
 pub(crate) mod authoring;

@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use pitlane_net::Conditions;
 
-use crate::cli::args::RaceArgs;
-use crate::cli::online_args::{JoinArgs, ServerArgs};
-use crate::cli::race_options::RaceOptions;
+use crate::cli::args::{JoinArgs, RaceArgs, RaceOptions, ServerArgs};
 use crate::client::preferences::Preferences;
 use crate::client::window::Display;
 use crate::common::launch::Launch;

@@ -8,8 +8,7 @@ use pitlane_mods::{is_web_address, zip_of};
 use pitlane_script::{Mod, Selection};
 use serde_json::json;
 
-use crate::cli::args::{CheckArgs, TestArgs};
-use crate::cli::mods_args::{PublishArgs, YankArgs};
+use crate::cli::args::{CheckArgs, PublishArgs, TestArgs, YankArgs};
 use crate::common::installing::{home, lacking, zips_at};
 use crate::common::launch::selection;
 use crate::common::terminal::{self, Failure, Outcome};

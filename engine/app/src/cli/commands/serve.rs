@@ -5,7 +5,7 @@ use std::path::Path;
 use pitlane_files::Problem;
 use pitlane_net::Happening;
 
-use crate::cli::online_args::ServeArgs;
+use crate::cli::args::ServeArgs;
 use crate::cli::results;
 use crate::common::launch::Launch;
 use crate::common::terminal::{self, Failure, Outcome};

@@ -16,8 +16,8 @@ mod widgets;
 pub(crate) use map::Map;
 pub(crate) use overlay::{MEND_IT, errors, errors_with_advice, toast};
 pub(crate) use pen::{
-    ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, avoids_green, heavy, install_style, set_avoids_green, tint,
-    without_green,
+    ACCENT, AMBER, DANGER, DIM, NIGHT, OWN, PANEL, PLATE, Pen, READY, SELECTED, WHITE, avoids_green, heavy,
+    install_style, set_avoids_green, tint, without_green,
 };
 use pitlane_render::Camera;
 use pitlane_script::{Drawing, DrawnResults, HudPart};

@@ -12,6 +12,11 @@ pub(crate) const ACCENT: Color32 = Color32::from_rgb(25, 200, 255);
 pub(crate) const DIM: Color32 = Color32::from_rgb(170, 188, 214);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(255, 190, 50);
 pub(crate) const DANGER: Color32 = Color32::from_rgb(255, 72, 84);
+pub(crate) const READY: Color32 = Color32::from_rgb(90, 235, 140);
+pub(crate) const NIGHT: Color32 = Color32::from_rgb(5, 9, 26);
+/// Behind the selected button, and behind what is the player's own in a list.
+pub(crate) const SELECTED: Color32 = Color32::from_rgb(10, 118, 186);
+pub(crate) const OWN: Color32 = Color32::from_rgb(10, 84, 124);
 pub(crate) const PLATE: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 205);
 /// Behind a block of text.
 pub(crate) const PANEL: Color32 = Color32::from_rgba_premultiplied(6, 10, 24, 240);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
+use egui::{Align2, Rect, Stroke, pos2, vec2};
 use pitlane_script::DrawnResults;
 use pitlane_sim::{Bike, BikeId, World};
 
 use super::dashboard::ordinal;
-use super::pen::{ACCENT, AMBER, DIM, PANEL, PLATE, Pen, WHITE, tint};
+use super::pen::{ACCENT, AMBER, DIM, OWN, PANEL, PLATE, Pen, WHITE, tint};
 use crate::common::wording::clock;
 
 const ROWS: usize = 10;
@@ -126,11 +126,7 @@ pub(super) fn show(
             panel.left_top() + vec2(22.0, 124.0 + ROW_HEIGHT * line as f32),
             vec2(size.x - 44.0, ROW_HEIGHT - 4.0),
         );
-        pen.plate(
-            rect,
-            if is_ours(row) { Color32::from_rgb(10, 84, 124) } else { PLATE.lerp_to_gamma(DIM, 0.13) },
-            Stroke::NONE,
-        );
+        pen.plate(rect, if is_ours(row) { OWN } else { PLATE.lerp_to_gamma(DIM, 0.13) }, Stroke::NONE);
         pen.plate(rect.with_max_x(rect.left() + 6.0), row.bike.map_or(DIM, |bike| tint(bike.color())), Stroke::NONE);
         pen.text(rect.left_center() + vec2(40.0, 0.0), Align2::RIGHT_CENTER, &row.place.to_string(), 19.0, WHITE);
         pen.fitted(rect.left_center() + vec2(56.0, 0.0), Align2::LEFT_CENTER, &row.name, 18.0, WHITE, 150.0);

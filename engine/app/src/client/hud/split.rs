@@ -5,9 +5,8 @@ use pitlane_render::Camera;
 use pitlane_sim::{Bike, World};
 
 use super::Map;
-use super::pen::{AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE, tint};
+use super::pen::{AMBER, DANGER, DIM, NIGHT, PANEL, PLATE, Pen, WHITE, tint};
 
-const NIGHT: Color32 = Color32::from_rgb(5, 9, 26);
 /// In metres.
 const TAG_RANGE: f32 = 140.0;
 const LISTED: usize = 10;

@@ -1,17 +1,16 @@
 //! The page on which people join a split screen, each with their own keys or gamepad, and pick a bike and a colour.
 
-use egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
+use egui::{Align2, Rect, Stroke, pos2, vec2};
 use pitlane_sim::{Class, Color, Def, Seat};
 use winit::keyboard::KeyCode;
 
 use super::paint::{LEFT, hints};
 use super::{Context, turned};
-use crate::client::hud::{ACCENT, AMBER, DIM, PANEL, Pen, WHITE, tint};
+use crate::client::hud::{ACCENT, AMBER, DIM, PANEL, Pen, READY, WHITE, tint};
 use crate::client::input::{Controls, Device, Nav, Signal, Source, Switch};
 use crate::client::seats::MAX_LOCAL;
 
 const COLORS: usize = Color::TEAM_COLORS as usize;
-const READY: Color32 = Color32::from_rgb(90, 235, 140);
 
 #[derive(Default)]
 pub(super) struct Lobby(Vec<Member>);

@@ -1,10 +1,12 @@
 //! The Options, Keys and Gamepad pages.
 
+use pitlane_files::Stored;
 use pitlane_sim::Catalog;
 
-use super::{Act, Context, Page, Row, on_or_off, turned};
-use crate::client::input::{Button, Device, Keymap, RIGHT_HALF};
+use super::{Act, Context, Menu, Page, Row, on_or_off, turned};
+use crate::client::input::{Button, Device, Keymap, Nav, RIGHT_HALF, Switch};
 use crate::client::preferences::{DEAD_ZONES, Graphics, Preferences, UI_SCALES};
+use crate::client::stored;
 
 #[derive(Clone, Copy)]
 pub(super) enum Preference {
@@ -180,4 +182,32 @@ pub(super) fn rebind_right(
         preferences.keys.insert(format!("{RIGHT_HALF}{id}"), key.to_owned());
     }
     Ok(())
+}
+
+impl Menu {
+    /// Gives the control that is waiting the key that was pressed. Going back leaves it as it is.
+    pub(crate) fn rebind(&mut self, switch: Switch, catalog: &Catalog, preferences: &mut Stored<Preferences>) {
+        let Some(id) = self.rebinding.take() else { return };
+        match (id.strip_prefix(PAD), switch) {
+            (Some(id), Switch::Button(button)) if button != Button::Start => {
+                preferences.rebind_button(catalog, id, button);
+                return stored::save(preferences);
+            }
+            (None, _) if switch.nav() != Some(Nav::Back) => {}
+            _ => return,
+        }
+        match switch.name().filter(|_| matches!(switch, Switch::Key(_))) {
+            Some(key) => {
+                match id.strip_prefix(RIGHT_HALF) {
+                    Some(id) => self.complaint = rebind_right(catalog, preferences, id, &key).err(),
+                    None => preferences.rebind(catalog, &id, &key),
+                }
+                stored::save(preferences);
+            }
+            None => {
+                self.complaint =
+                    Some("The arrows, Enter, the function keys and the gamepad keep their meanings.".into())
+            }
+        }
+    }
 }

@@ -3,15 +3,15 @@
 use egui::{Align2, Color32, FontId, Mesh, Rect, Stroke, pos2, vec2};
 use pitlane_files::printable;
 
-use super::{Act, Deed, Menu, Page, Row};
-use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, WHITE};
+use super::shop::Deed;
+use super::{Act, Menu, Page, Row};
+use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, NIGHT, PANEL, Pen, SELECTED, WHITE};
 use crate::client::input::Nav;
 
 pub(super) const LEFT: f32 = 64.0;
 const WIDTH: f32 = 440.0;
 const PITCH: f32 = 46.0;
 const PICTURE: egui::Vec2 = vec2(60.0, 34.0);
-const NIGHT: Color32 = Color32::from_rgb(5, 9, 26);
 
 /// The room for a page's details.
 pub(super) fn side_panel(pen: &Pen) -> Rect {
@@ -166,7 +166,7 @@ fn heading(pen: &Pen, page: Page) -> f32 {
 
 /// Returns where the arrow that steps back is.
 fn paint_row(pen: &Pen, rect: Rect, row: &Row, selected: bool) -> Rect {
-    let fill = if selected { Color32::from_rgb(10, 118, 186) } else { PANEL.lerp_to_gamma(DIM, 0.08) };
+    let fill = if selected { SELECTED } else { PANEL.lerp_to_gamma(DIM, 0.08) };
     pen.plate(rect, fill, if selected { Stroke::new(1.5, ACCENT) } else { Stroke::NONE });
     if selected {
         pen.plate(rect.with_max_x(rect.left() + 7.0), WHITE, Stroke::NONE);

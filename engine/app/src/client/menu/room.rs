@@ -7,12 +7,11 @@ use pitlane_sim::Color;
 
 use super::fields::{Field, caption, panel};
 use super::{Act, Choice, Page, Row, on_or_off, turned};
-use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, Pen, WHITE, heavy, tint};
+use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, OWN, Pen, READY, WHITE, heavy, tint};
 use crate::online::visit::Call;
 
 const COLOR_NAMES: [&str; Color::TEAM_COLORS as usize] =
     ["Blue", "Red", "Yellow", "Green", "Violet", "Orange", "Pink", "White"];
-const READY: Color32 = Color32::from_rgb(90, 235, 140);
 
 /// What somebody wants of an online game.
 #[derive(Clone, Debug, PartialEq)]
@@ -204,7 +203,7 @@ fn show_person(ui: &mut Ui, view: &RoomView, person: &Person) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
     let (pen, at) = (Pen::new(ui), |share: f32| rect.lerp_inside([share, 0.5]));
     let is_me = person.player_id == view.me.player_id;
-    pen.painter.rect_filled(rect, 4.0, if is_me { Color32::from_rgb(10, 84, 124) } else { DIM.gamma_multiply(0.1) });
+    pen.painter.rect_filled(rect, 4.0, if is_me { OWN } else { DIM.gamma_multiply(0.1) });
     pen.painter.circle_filled(at(0.035), 6.0, color_of(view.room, person).map_or(Color32::from_gray(90), tint));
     pen.fitted(at(0.08), Align2::LEFT_CENTER, &person.name, 15.0, WHITE, rect.width() * 0.36);
     pen.fitted(at(0.46), Align2::LEFT_CENTER, class_of(view.room, person), 14.0, DIM, rect.width() * 0.18);

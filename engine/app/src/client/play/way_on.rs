@@ -1,11 +1,11 @@
 //! The buttons under the results: race again, go on to the next track, watch the replay, or leave.
 
-use egui::{Align2, Color32, Rect, Stroke, vec2};
+use egui::{Align2, Rect, Stroke, vec2};
 use pitlane_sim::ticks;
 use winit::keyboard::KeyCode;
 
 use super::Play;
-use crate::client::hud::{ACCENT, DIM, PANEL, Pen, WHITE};
+use crate::client::hud::{ACCENT, DIM, PANEL, Pen, SELECTED, WHITE};
 use crate::client::input::{Button, Nav, Switch};
 use crate::client::menu::Choice;
 
@@ -72,7 +72,7 @@ impl Play {
                 self.way_on = index;
             }
             match index == self.way_on {
-                true => pen.plate(rect, Color32::from_rgb(10, 118, 186), Stroke::new(1.5, ACCENT)),
+                true => pen.plate(rect, SELECTED, Stroke::new(1.5, ACCENT)),
                 false => pen.plate(rect, PANEL.lerp_to_gamma(DIM, 0.08), Stroke::NONE),
             }
             pen.text(rect.center(), Align2::CENTER_CENTER, &label.to_uppercase(), 18.0, WHITE);

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Rect, Stroke, vec2};
 use pitlane_files::describe_size;
 use pitlane_net::{Progress, Remark};
 
-use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, WHITE};
+use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, PLATE, Pen, SELECTED, WHITE};
 
 /// A round trip longer than this is a poor connection, and so is a silence longer than that.
 const SLOW: Duration = Duration::from_millis(250);
@@ -61,11 +61,7 @@ pub(crate) fn waiting(pen: &Pen, place: &str, mods: &[String], progress: Progres
             115.0
         };
         let rect = Rect::from_center_size(at(198.0) + vec2(aside, 0.0), vec2(210.0, 40.0));
-        pen.plate(
-            rect,
-            if goes_on { Color32::from_rgb(10, 118, 186) } else { PANEL.lerp_to_gamma(DIM, 0.16) },
-            Stroke::NONE,
-        );
+        pen.plate(rect, if goes_on { SELECTED } else { PANEL.lerp_to_gamma(DIM, 0.16) }, Stroke::NONE);
         pen.text(rect.center(), Align2::CENTER_CENTER, label, 18.0, WHITE);
         pen.button(rect, ("answer", goes_on.into()), label).clicked().then_some(goes_on)
     };

@@ -254,7 +254,7 @@ impl Online {
         let Some(visit) = &self.visit else { return };
         let race = visit.client.race().filter(|_| self.view.is_some());
         let mut errors = self.errors.clone();
-        let is_new = |error: &Report| !visit.is_host() || error.hook.as_deref() == Some("on.draw");
+        let is_new = |error: &Report| !visit.is_host() || error.is_of_drawing();
         errors.extend(race.iter().flat_map(|race| race.open_errors()).filter(is_new));
         hud::errors_with_advice(
             &Pen::new(ui),

@@ -6,7 +6,7 @@ use pitlane_script::{Mark, MarkKind, Session};
 use pitlane_sim::{BikeId, seconds};
 
 use super::{AFTER, Ask, BEFORE, Lens, Review, SPEEDS, flight, span};
-use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, PANEL, Pen, Sight, WHITE, tint};
+use crate::client::hud::{ACCENT, AMBER, DANGER, DIM, OWN, PANEL, Pen, Sight, WHITE, tint};
 use crate::client::input::{Device, Keymap};
 use crate::client::preferences::Preferences;
 use crate::client::spectator::Spectator;
@@ -172,7 +172,7 @@ fn timeline(ui: &Ui, pen: &Pen, bar: Rect, session: &Session, rider: BikeId) -> 
         let galley = pen.painter.layout(text, FontId::proportional(15.0), WHITE, 520.0);
         let left = (x(mark.tick) - galley.size().x / 2.0).min(bar.right() - galley.size().x).max(10.0);
         let rect = Align2::LEFT_BOTTOM.anchor_size(pos2(left, bar.top() - 54.0), galley.size());
-        pen.painter.rect_filled(rect.expand(7.0), 4.0, Color32::from_rgb(10, 84, 124));
+        pen.painter.rect_filled(rect.expand(7.0), 4.0, OWN);
         pen.painter.galley(rect.min, galley, WHITE);
     }
     let pointer = response.interact_pointer_pos()?;

@@ -12,8 +12,9 @@ use super::{
     BodyHitHook, BodyHook, BounceHook, DestroyHook, TickHook, TouchBodyHook, TouchHook, extras_of, look_or, name_or,
 };
 use crate::api::look::Look;
+use crate::bind::record::refuse;
 use crate::bind::{Num, Seconds, Tags, choice};
-use crate::lua::{CallError, Checked};
+use crate::lua::Checked;
 
 /// In metres, for each side of a box.
 const SIDES: std::ops::RangeInclusive<f32> = 0.02..=1000.0;
@@ -151,7 +152,7 @@ impl Definition for BodyDef {
             _ if self.on_destroy.is_some() && self.hull.is_none() => ("on_destroy", "it never runs without a `hull`"),
             _ => return Ok(()),
         };
-        Err(CallError::from(format!("key `{key}`: {cause}")).at_key(key))
+        refuse(key, cause)
     }
 }
 

@@ -4,7 +4,8 @@ use pitlane_sim::Data;
 use pitlane_track::{Field, FieldValue};
 
 use crate::bind::record::declare as record;
-use crate::lua::{CallError, Checked, Cx};
+use crate::bind::record::refuse;
+use crate::lua::{Checked, Cx};
 
 record! {
     /// Something that a level designer can set on each placed body.
@@ -51,6 +52,6 @@ impl FieldDef {
                 Err(cause) => ("default", cause),
             },
         };
-        Err(CallError::from(format!("key `{key}`: {cause}")).at_key(key))
+        refuse(key, cause)
     }
 }

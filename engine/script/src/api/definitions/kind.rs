@@ -39,6 +39,7 @@ pub(crate) enum Reference {
     Pool(String),
     Driver(String),
     Mode(String),
+    Effect(String),
     Track(String),
     Event(String),
 }

@@ -6,8 +6,9 @@ use super::kind::{Definition, Params, Reference};
 use super::meshes::Meshes;
 use super::{BikeQuestion, InputHook, PressHook, TimerHook, Weights, extras_of, look_or, mentioned, name_or, numbers};
 use crate::api::look::Look;
+use crate::bind::record::refuse;
 use crate::bind::{Int, Num, Seconds, choice};
-use crate::lua::{CallError, Checked};
+use crate::lua::Checked;
 
 definition! {
     /// An AI. The first one defined drives unless the mode or `bike:set_driver` names another.
@@ -344,6 +345,6 @@ impl Definition for SettingDef {
             Some(default @ (Data::Bool(_) | Data::Number(_) | Data::Text(_))) => self.spec("").check(default),
             _ => Err("expected a boolean, a number or a string".into()),
         }
-        .map_err(|message| CallError::from(format!("key `default`: {message}")).at_key("default"))
+        .or_else(|cause| refuse("default", cause))
     }
 }

@@ -6,8 +6,9 @@ use pitlane_sim::Color;
 use pitlane_sim::theme::{self, Form, Place};
 
 use crate::bind::record::declare as record;
+use crate::bind::record::refuse;
 use crate::bind::{Entries, Int, ModelFile, Num, OneOrMore, PictureFile, check_clip, choice};
-use crate::lua::{CallError, Checked, Cx};
+use crate::lua::{Checked, Cx};
 
 /// How many times over a material's marks may paint it, with a mark counted once for each of its points.
 const MAX_COATS: f32 = 200.0;
@@ -23,10 +24,6 @@ macro_rules! filled {
     }};
 }
 pub(super) use filled;
-
-pub(super) fn refuse(key: &str, cause: impl std::fmt::Display) -> Checked<()> {
-    Err(CallError::from(format!("key `{key}`: {cause}")).at_key(key))
-}
 
 choice!(Place);
 

@@ -5,8 +5,9 @@ use pitlane_sim::{Color, theme};
 
 use super::kind::{Definition, Params};
 use super::name_or;
-use super::scenery::{Material, Piece, filled, refuse};
+use super::scenery::{Material, Piece, filled};
 use crate::bind::record::declare as record;
+use crate::bind::record::refuse;
 use crate::bind::{Entries, Growing, Int, MusicFile, Num, OrUsual, PictureFile};
 use crate::lua::Checked;
 

@@ -40,6 +40,8 @@ definition! {
         on_lose: Option<BikeHook>,
         /// Asked each tick while the AI holds it: fire now?
         ai: Option<BikeQuestion>,
+        /// Seconds from one asking of `ai` to the next.
+        ai_interval: Seconds = 0,
     }
 }
 
@@ -47,7 +49,9 @@ impl Definition for ItemDef {
     type Spec = sim::Item;
 
     fn extras(&self, _: &str, _: &Meshes) -> Extras {
-        extras_of(&self.look, &self.description)
+        let mut extras = extras_of(&self.look, &self.description);
+        extras.ai_interval = self.ai_interval.ticks();
+        extras
     }
 
     fn spec(&self, name: &str) -> sim::Item {

@@ -6,7 +6,7 @@ use pitlane_mods::{Mod, Report};
 
 use crate::game::Scripts;
 use crate::lua::mentions::{Mention, mentions};
-use crate::lua::{Notice, Vm, YIELDING};
+use crate::lua::{Notice, REPLACEABLE, Vm};
 
 pub(super) fn inspect(scripts: &Scripts, id: &str) -> Vec<Notice> {
     let Some(vm) = scripts.host().vm_named(id) else { return Vec::new() };
@@ -36,7 +36,7 @@ fn read_script(scripts: &Scripts, vm: &Vm, file: &str, text: &str, mut undefined
     let tracks: Vec<String> = scripts.mods().flat_map(Mod::track_ids).collect();
     let ids: Vec<&str> = registry.params.keys().chain(&tracks).map(String::as_str).chain(registry.pools()).collect();
     let mut notices = Vec::new();
-    undefined.retain(|name| name != "world" && name != "state" && !YIELDING.contains(&&**name));
+    undefined.retain(|name| name != "world" && name != "state" && !REPLACEABLE.contains(&&**name));
     for mention in mentions(text) {
         let (Mention::Name(range) | Mention::Text(range)) = &mention;
         let (word, before) = (&text[range.clone()], &text[..range.start]);

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::Counter;
 use super::meter::meter;
-use crate::cli::mods_args::Rehearsal;
+use crate::cli::args::Rehearsal;
 use crate::common::installing::{carry_out, is_track, lacking, only_track, zips_at};
 use crate::common::postcards::{self, Postcard};
 use crate::common::{needs, storage, terminal, tracks};

@@ -10,7 +10,7 @@ use pitlane_index::{Home, Set, Wish};
 use pitlane_script::{Library, Selection};
 use serde_json::{Value, json};
 
-use crate::cli::mods_args::{ModsArgs, ModsCommand, SetCommand};
+use crate::cli::args::{ModsArgs, ModsCommand, SetCommand};
 use crate::common::installing::home;
 use crate::common::launch::selection;
 use crate::common::terminal::{self, Outcome};

@@ -4,7 +4,7 @@ use pitlane_index::{Market, Offer, Source};
 use serde_json::json;
 
 use super::Counter;
-use crate::cli::mods_args::SourceCommand;
+use crate::cli::args::SourceCommand;
 use crate::common::terminal;
 use crate::common::wording::count;
 

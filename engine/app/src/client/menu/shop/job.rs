@@ -11,9 +11,6 @@ use pitlane_index::{Progress, Watcher};
 use super::Deed;
 use crate::client::menu::fields::caption;
 
-/// Scripts may use as much stack as they do on the main thread.
-const STACK: usize = 8 << 20;
-
 pub(super) struct Job {
     deed: Deed,
     thread: std::io::Result<JoinHandle<Result<String, String>>>,
@@ -31,7 +28,7 @@ impl Job {
         };
         Self {
             deed: deed.clone(),
-            thread: std::thread::Builder::new().stack_size(STACK).spawn(move || work(&watcher)),
+            thread: std::thread::Builder::new().stack_size(crate::common::SCRIPT_STACK).spawn(move || work(&watcher)),
             shared,
         }
     }

@@ -233,7 +233,7 @@ impl Shop {
         Some((deed, outcome))
     }
 
-    /// `rows` are those in view, and `selected` is what the selected one does. Returns what Enter in a text field asks for.
+    /// `selected` is what the selected row does. Returns what Enter in a text field asks for.
     pub(super) fn details(
         &mut self,
         ui: &Ui,
