@@ -58,7 +58,6 @@ define.item("grenade", {
   end,
 
   -- It needs a clear run, since a grenade that meets a wall slows down and lies in its thrower's way.
-  ai_interval = 0.1,
   ai = function(bike)
     local p = params(grenade)
     local blast = bike.position + bike.velocity * p.ai_lead + bike.forward * p.ai_reach

@@ -8,6 +8,8 @@ local gun = {}
 -- Effects multiply this to add bolts, as Overdrive does.
 local fire_rate = define.stat("fire_rate", { default = 1 })
 
+local GLANCE = 8 -- ticks from one look for a target to the next
+
 local trigger = define.action("fire", {
   name = "Gun",
   key = "Shift",
@@ -30,17 +32,20 @@ local trigger = define.action("fire", {
     ai_arena_pause = 2.2, -- ...or in an arena for this long
   },
 
-  ai_interval = 0.1,
-  ai_holds = true,
   ai = function(bike)
-    local p, own = params("guns:fire"), bike.state
-    local heat = gun.heat(bike)
+    local own = bike.state
+    if world.tick < (own.looks_at or 0) then
+      return false
+    end
+    local p, heat = params("guns:fire"), gun.heat(bike)
     own.resting = heat > p.ai_release_heat or (own.resting and heat > p.ai_resume_heat)
     -- The id spreads the bots' chances out, so that they do not all open fire together.
     local pause = (track.length > 0 and p.ai_race_pause or p.ai_arena_pause) * (1 + bike.id % 5 / 10)
     local since = world.time - (own.burst_at or -p.ai_burst)
     if since >= p.ai_burst + pause and bolt.target(bike) then
       own.burst_at, since = world.time, 0
+    elseif since >= p.ai_burst then
+      own.looks_at = world.tick + GLANCE
     end
     return since < p.ai_burst and not own.resting
   end,

@@ -33,7 +33,7 @@ test("a listener sleeps until all that it asks for is so", function(t)
   t:equal({ state, t:hud(bike) }, { {}, {} })
   bike:apply(dizzy)
   t:run(0.25)
-  t:equal({ state, t:hud(bike) }, { { while_dizzy = 15 }, { "Dizzy" } })
+  t:equal({ state, t:hud(bike) }, { { while_dizzy = 15 }, { "text Dizzy" } })
   state.armed = 0
   world.emit(rang)
   t:run(1)
@@ -71,7 +71,7 @@ test("the AI is asked as seldom as a definition says, and can hold a button in b
 end)
 
 test("the quick readings are those of the full ones", function(t)
-  t:start({ track = "lagoon" })
+  t:start({ track = "lagoon", bikes = 1 })
   for distance = -50, track.length, 37 do
     t:equal(track.curvature(distance), track.at(distance).curvature)
   end
