@@ -1,5 +1,6 @@
 //! Keeps what lies on the road on it, when the road is moved, raised, widened or banked.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use glam::Vec3;
@@ -16,8 +17,8 @@ const SAME: f32 = 0.05;
 /// itself is no longer found.
 pub(super) struct Anchors {
     road: Option<Road>,
-    /// Filled in as the edit reaches them; `None` for what is not on the road.
-    places: HashMap<[u64; 3], Option<Spot>>,
+    /// Each is worked out when the edit reaches it; `None` for what is not on the road.
+    places: HashMap<[u64; 3], OnceCell<Option<Spot>>>,
 }
 
 /// A stretch between two points that are still there, which has changed.
@@ -34,10 +35,11 @@ struct Span {
 
 impl Anchors {
     pub(super) fn new(track: &Track) -> Self {
-        Self { road: track.build_road().ok().flatten(), places: HashMap::new() }
+        let things = track.parts().filter(|part| !part.is_point()).filter_map(|part| track.place(part));
+        Self { road: track.build_road().ok().flatten(), places: things.map(|at| (key(at), OnceCell::new())).collect() }
     }
 
-    pub(super) fn carry(&mut self, before: &Track, after: &mut Track, new: &Road) {
+    pub(super) fn carry(&self, before: &Track, after: &mut Track, new: &Road) {
         let Some(old) = &self.road else { return };
         let spans: Vec<_> = (0..=before.branches.len()).map(|way| spans((before, old), (after, new), way)).collect();
         let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
@@ -52,12 +54,10 @@ impl Anchors {
             let at = track.place(part).filter(|_| !part.is_point())?;
             (at.vec().cmpge(low).all() && at.vec().cmple(high).all()).then_some(at)
         };
-        for at in before.parts().filter_map(|part| within(before, part)) {
-            self.places.entry(key(at)).or_insert_with(|| ground::footing(old, at.vec()));
-        }
         for part in after.parts() {
             let Some(at) = within(after, part) else { continue };
-            let Some(Some(spot)) = self.places.get(&key(at)) else { continue };
+            let footing = self.places.get(&key(at)).map(|spot| spot.get_or_init(|| ground::footing(old, at.vec())));
+            let Some(Some(spot)) = footing else { continue };
             let (way, own) = (old.way(spot.way), &spans[spot.way]);
             let Some(Some(span)) = own.get(way.point_before(spot.along)).or(own.last()) else { continue };
             let was = way.at(spot.along);

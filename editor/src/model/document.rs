@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use pitlane_track::{Course, Part, Road, Track, TrackFile};
 
 use super::carry::Anchors;
+use super::copies::Copies;
 
 struct Step {
     label: String,
@@ -19,6 +20,7 @@ struct Gesture {
     course: Arc<Course>,
     /// Made when the road first changes.
     anchors: Option<Anchors>,
+    copies: Copies,
 }
 
 pub struct Document {
@@ -128,7 +130,8 @@ impl Document {
     pub fn begin(&mut self, label: &str) {
         self.commit();
         let (before, course) = (self.track.clone(), self.course.clone());
-        self.gesture = Some(Gesture { label: label.to_owned(), before, course, anchors: None });
+        self.gesture =
+            Some(Gesture { label: label.to_owned(), before, course, anchors: None, copies: Copies::default() });
     }
 
     /// Makes the gesture's whole change anew from where it began. What lies on the road comes along with it.
@@ -145,7 +148,7 @@ impl Document {
     /// `update`, with types for the keys of version 2.
     pub(crate) fn adjust(&mut self, change: impl FnOnce(&mut Track)) {
         let Some(gesture) = &mut self.gesture else { return };
-        let mut track = Track::clone(&gesture.before);
+        let mut track = gesture.copies.of(&gesture.before);
         change(&mut track);
         if track.check_limits().is_err() {
             return;
@@ -158,6 +161,7 @@ impl Document {
             anchors.carry(&gesture.before, &mut track, new);
         }
         let reshaped = !same_scenery(&track, &self.track);
+        gesture.copies.take_back(self.track.clone());
         self.set(Arc::new(track));
         if reshaped {
             let file = if self.track.road.is_empty() { self.file().clone() } else { bare(&self.track).into() };

@@ -2,6 +2,7 @@
 
 pub(crate) mod boxes;
 mod carry;
+mod copies;
 pub(crate) mod direction;
 pub(crate) mod document;
 pub(crate) mod ground;

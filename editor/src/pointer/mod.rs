@@ -21,7 +21,9 @@ impl Editor {
         self.move_camera(ui, &response);
         let lens = Lens::new(&self.view, ui.ctx().content_rect());
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
-        self.cursor = pointer.and_then(|pointer| self.spot(&lens.ray(pointer), self.tool.goes_anywhere()));
+        if !matches!(self.drag, Some(Drag::Handle { .. })) {
+            self.cursor = pointer.and_then(|pointer| self.spot(&lens.ray(pointer), self.tool.goes_anywhere()));
+        }
         if let Some(pointer) = pointer {
             self.last_pointed = Some(lens.ray(pointer));
             self.use_pointer(ui, &response, &lens, pointer);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use pitlane_sim::theme::Trim;
-use pitlane_track::{Fence, Road};
+use pitlane_track::Road;
 
 use super::bores::outline;
 use super::chunks::{Chunks, Layer};
@@ -14,6 +14,8 @@ const BARRIER: f32 = 1.0;
 /// The most pieces that are drawn as one, and how far its edges may then turn or rise, in radians.
 const MOST_PIECES: usize = 6;
 const MOST_TURN: f32 = 0.1;
+/// In metres.
+const FORK_MARGIN: f32 = 25.0;
 
 /// One mesh a layer, since sorting them into chunks would cost more than drawing them all.
 pub(super) fn build(chunks: &mut Chunks, road: &Road, trim: &Trim) {
@@ -30,12 +32,12 @@ pub(super) fn build(chunks: &mut Chunks, road: &Road, trim: &Trim) {
                 paving::coat(chunks.at(Layer::Coat(index), Vec3::ZERO), &span, 1);
             }
         }
-        for side in [-1.0, 1.0].into_iter().filter(|_| near.walls) {
-            let Some(Fence { wall, ups, .. }) = road.fence(span.way, span.index + span.pieces / 2, side) else {
-                continue;
-            };
-            let [from, to] = [near, far].map(|end| end.point(end.edge(side)));
-            solid.patch([from, to, to + ups[1] * BARRIER, from + ups[0] * BARRIER].map(|at| CYAN.at(at, wall.inward)));
+        let (middle, leans) = (span.index + span.pieces / 2, span.stretch.is_magnetic || span.stretch.is_tunnel);
+        let is_open = |side: &f32| is_at_a_fork(road, &span) && road.fence(span.way, middle, *side).is_none();
+        for side in [-1.0, 1.0].into_iter().filter(|side| near.walls && !is_open(side)) {
+            let [from, to] = span.ends.map(|end| end.point(end.edge(side)));
+            let [rise, far_rise] = [near, far].map(|end| if leans { end.up } else { Vec3::Z } * BARRIER);
+            solid.patch([from, to, to + far_rise, from + rise].map(|at| CYAN.at(at, near.right * -side)));
         }
         if span.stretch.is_tunnel && span.index.is_multiple_of(8) {
             solid.sheet(&span.ends.map(|end| outline(end, 0.0)), Paint::of(trim.frame));
@@ -43,6 +45,19 @@ pub(super) fn build(chunks: &mut Chunks, road: &Road, trim: &Trim) {
     }
     *chunks.at(Layer::Road, Vec3::ZERO) = surface;
     *chunks.at(Layer::Solid, Vec3::ZERO) = solid;
+}
+
+/// Only there is it worked out whether a wall makes way, which takes longer than all else.
+fn is_at_a_fork(road: &Road, span: &Span) -> bool {
+    let along = span.road.distance_of(span.index);
+    match road.byway(span.way) {
+        Some(byway) => !(byway.parts + FORK_MARGIN..byway.joins - FORK_MARGIN).contains(&along),
+        None => road.byways().iter().any(|byway| {
+            (byway.from - FORK_MARGIN..byway.to).contains(&along)
+                && !(byway.distance(byway.parts) + FORK_MARGIN..byway.distance(byway.joins) - FORK_MARGIN)
+                    .contains(&along)
+        }),
+    }
 }
 
 /// The pieces of every way, with those that are alike and about in line as one.
