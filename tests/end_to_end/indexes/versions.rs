@@ -80,6 +80,16 @@ fn a_yanked_version_and_one_for_a_newer_game_are_passed_over() {
 }
 
 #[test]
+fn an_index_describes_a_mod_by_its_newest_version_that_is_not_yanked() {
+    let press = Press::new();
+    press.add("zap", "1.0.0", json!({ "description": "A spark" }));
+    press.add("zap", "2.0.0", json!({ "description": "A storm" }));
+    press.desk.run("yank zap 2.0.0 --index site").exits(0);
+    let index: Value = serde_json::from_slice(&std::fs::read(press.desk.path("site/index.json")).unwrap()).unwrap();
+    assert_eq!(index["mods"]["zap"]["description"], "A spark");
+}
+
+#[test]
 fn a_conflict_is_explained_and_changes_nothing() {
     let press = Press::new();
     ["1.0.0", "2.0.0"].iter().for_each(|version| press.add("lib", version, json!({})));

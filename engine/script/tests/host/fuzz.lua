@@ -15,7 +15,7 @@ for _, block in ipairs(given.definitions:split("\n\n")) do
   end
   if class then
     records[class] = parts
-  elseif owner == "on" and #parts == 1 then
+  elseif owner == "on" and parts[1].key == "listener" then
     table.insert(events, name)
   elseif owner and not ("define patch on t math table string vector"):find(owner) and not given.except[name] then
     table.insert(functions, { owner = owner, name = name, parts = parts })

@@ -23,7 +23,7 @@ fn race(track: TrackFile, script: &str, ticks: u32) -> String {
 
 #[test]
 fn every_maths_function_and_operator() {
-    assert_eq!(race(TrackFile::arena(200.0), include_str!("maths.lua"), 600), "b3e48751c2519a3a");
+    assert_eq!(race(TrackFile::arena(200.0), include_str!("maths.lua"), 600), "658327d10505e149");
 }
 
 #[test]

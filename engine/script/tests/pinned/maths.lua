@@ -1,10 +1,11 @@
 -- Folds the exact bits of every result into the state, for ordinary and for awkward inputs.
+-- The lines of the prelude, which some errors name, are left out.
 local awkward = { 0, 1, -1, 0.5, 1e-310, 2 ^ 31, -2 ^ 31, 2 ^ 32 + 3, 2 ^ 63, 1e300, math.huge, -math.huge, 0 / 0 }
 
 local function fold(_, ...)
   for index = 1, select("#", ...) do
     local value = select(index, ...)
-    local text = type(value) == "number" and string.pack("<d", value + 0) or tostring(value)
+    local text = type(value) == "number" and string.pack("<d", value + 0) or tostring(value):gsub("^prelude:%d+", "")
     for at = 1, #text do
       state.sum = ((state.sum or 0) * 31 + text:byte(at)) % 4294967291
     end
