@@ -385,7 +385,7 @@ math.tau = 0.0
 ---@field on_press? (fun(bike: Bike, value: string?)) # Runs when it goes down, or when a `hud.button` for it is clicked, with that button's value.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick for each AI bike: hold it down now?
 ---@field ai_interval? number # Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`. Default: 0.
----@field ai_holds? boolean # Whether the button stays as `ai` has last said until it is asked again. Default: false.
+---@field ai_holds? boolean # Whether the button stays as it was in the last tick, after `on_input`, until `ai` is asked again. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---Something to do later, started with `world.after`. It has a name so that it survives reloads and snapshots.

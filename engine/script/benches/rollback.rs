@@ -13,11 +13,14 @@ use self::common::{bundled, lagoon, options, script, start, timed, with_base};
 const AHEAD: u32 = 12;
 const ROUNDS: u32 = 600;
 
-/// 10,000 values of state in all, as `fill` puts them, of which each tick changes one.
-fn with_large_state(what: &str, fill: &str) {
-    let init = format!("on.start(function() {fill} end) on.tick(function() state.now = world.tick end)");
+/// 10,000 values of state in all, as `fill` puts them, of which each tick makes one `change` at the place `i`.
+fn with_large_state(what: &str, fill: &str, change: &str) {
+    let init = format!(
+        "on.start(function() state.all = {{}} {fill} end) on.tick(function() local i = world.tick * 7 % 2000 + 1 {change} end)"
+    );
     let mut game = start(&with_base([script("hoard", &init)]), &lagoon());
     let round = |_| {
+        (0..AHEAD).for_each(|_| _ = game.tick(&[]));
         let (snapshot, taking) = timed(|| game.snapshot());
         (0..AHEAD).for_each(|_| _ = game.tick(&[]));
         taking + timed(|| game.roll_back(&snapshot)).1 + timed(|| drop(snapshot)).1
@@ -28,10 +31,12 @@ fn with_large_state(what: &str, fill: &str) {
 }
 
 fn main() {
-    with_large_state("one list", "state.all = {} for i = 1, 10000 do state.all[i] = i / 2 end");
+    with_large_state("one list", "for i = 1, 10000 do state.all[i] = i / 2 end", "state.all[i] += 1");
+    with_large_state("one map", "for i = 1, 10000 do state.all[`cell {i}`] = i / 2 end", "state.all[`cell {i}`] += 1");
     with_large_state(
         "2,000 records",
-        "state.all = {} for i = 1, 2000 do state.all[i] = { x = i, y = 2, z = 3, on = true } end",
+        "for i = 1, 2000 do state.all[i] = { x = i, y = 2, z = 3, on = true } end",
+        "state.all[i].x += 1",
     );
     for bikes in [5, 8, 16] {
         let (scripts, options) =

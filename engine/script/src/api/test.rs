@@ -17,7 +17,7 @@ use super::unknown::unknown_id;
 use crate::bind::Access::{Read, Test};
 use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
-use crate::lua::{Checked, Cx, HandleKind, Location, ModState, keeping, show};
+use crate::lua::{Checked, Cx, HandleKind, Location, StateCopy, keeping, show};
 
 /// Building a track takes about as long as this many steps.
 const START_COST: usize = 2_000_000;
@@ -315,7 +315,7 @@ fn next_race(cx: Cx, _: Tester) -> Checked<()> {
 fn begin(cx: Cx, world: World, is_sequel: bool) -> Checked<()> {
     for vm in cx.host.vms() {
         let kept = vm.capture(cx.host).filter(|_| is_sequel).unwrap_or_default();
-        vm.replace_state(&ModState::default())?;
+        vm.replace_state(&StateCopy::default())?;
         let lasting = kept.lasting().each_ref().map(keeping::carried);
         vm.state.unpack(&vm.lua, lasting.each_ref().map(Some))?;
     }

@@ -71,6 +71,8 @@ impl Game {
         if !new.errors().is_empty() && dropped.iter().any(|id| blamed(id) || !deleted(id)) {
             return Err(self.reject(new.root_errors()));
         }
+        // Reading the state reports what in it is not plain data, before the reload loses it.
+        self.scripts.states();
         let snapshot = self.snapshot();
         let Some(removed) = new.restore(&snapshot) else { return Err(self.reject(new.root_errors())) };
         if patience == Patience::Cautious && !(removed.is_empty() && dropped.is_empty()) {

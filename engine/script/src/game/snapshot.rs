@@ -7,14 +7,14 @@ use std::sync::Arc;
 use pitlane_sim::World;
 
 use super::scripts::Scripts;
-use crate::lua::{Fault, ModState};
+use crate::lua::{Fault, StateCopy};
 
 /// Everything about a race between two ticks.
 #[derive(Clone)]
 pub struct Snapshot {
     world: World,
     /// By mod. One whose state was over the limit is left out, and starts afresh.
-    states: BTreeMap<String, ModState>,
+    states: BTreeMap<String, StateCopy>,
     /// The mods that are off, and the hooks: each by its mod and its number there.
     off: BTreeSet<(String, Option<usize>)>,
 }
@@ -24,7 +24,7 @@ impl Snapshot {
     pub(crate) fn weight(&self) -> usize {
         let world = &self.world;
         let things = world.bikes.len() * 6000 + world.pickups.iter().count() * 400 + world.bodies().count() * 100;
-        16_000 + things + world.carried_bytes() + self.states.values().map(ModState::weight).sum::<usize>()
+        16_000 + things + world.carried_bytes() + self.states.values().map(StateCopy::weight).sum::<usize>()
     }
 
     /// Whether the mod was running when it was taken.
@@ -35,7 +35,8 @@ impl Snapshot {
 
 impl Scripts {
     pub(super) fn snapshot(&self) -> Snapshot {
-        let (states, mut off) = (self.states(), BTreeSet::new());
+        let (host, mut off) = (self.host(), BTreeSet::new());
+        let states = host.vms().filter_map(|vm| Some((vm.source.id().to_owned(), vm.copy_state(host)?))).collect();
         self.each_off_flag(|id, hook, flag| off.extend(flag.get().then(|| (id.to_owned(), hook))));
         Snapshot { world: self.sim().world().clone(), states, off }
     }
@@ -48,7 +49,7 @@ impl Scripts {
             Some(running) => _ = running.replace(world),
             None => _ = host.world.set(RefCell::new(world)),
         }
-        let empty = ModState::default();
+        let empty = StateCopy::default();
         for vm in host.vms() {
             if let Err(error) = vm.replace_state(snapshot.states.get(vm.source.id()).unwrap_or(&empty)) {
                 host.report(vm.index, Fault::from_lua(&error, vm.index), None);

@@ -8,7 +8,7 @@ use pitlane_sim::Data;
 
 use super::context::Cx;
 use super::fault::Checked;
-use super::plain::{compare, leaf, long_text};
+use super::plain::{as_key, compare, long_text};
 use super::rebuilding::{from_data, push_data};
 use super::stack::{Slot, Stack};
 
@@ -22,7 +22,7 @@ fn keys_of(cx: Cx, table: &Table, steps: usize) -> Checked<Vec<Data>> {
     let affordable = cx.host.calls.meter.left().max(0) as usize;
     let note = |key: Slot, _: Slot, _| {
         cost += steps + long_text(key);
-        match (cost <= affordable).then(|| leaf(key)) {
+        match (cost <= affordable).then(|| as_key(key)) {
             Some(Some(key)) => keys.push(key),
             Some(None) => _ = odd.insert(key.value().type_name()),
             None => {}
@@ -63,7 +63,7 @@ pub(crate) fn sorted_entries<'a>(
 
 /// The smallest key that is greater than `after`.
 pub(super) fn key_after(cx: Cx, (table, after): (Table, Value)) -> Checked<Value> {
-    let read = || Slot::with(cx.lua(), &after, leaf).flatten().ok_or_else(|| unorderable(after.type_name()));
+    let read = || Slot::with(cx.lua(), &after, as_key).flatten().ok_or_else(|| unorderable(after.type_name()));
     let after = (!after.is_nil()).then(read).transpose()?;
     let later = keys_of(cx, &table, 1)?
         .into_iter()

@@ -1,9 +1,10 @@
-//! Copies Lua values into plain `Data`, which is what snapshots hold and what passes between mods.
+//! Copies Lua values into plain `Data`, which is what is hashed, stored and passed between mods.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ffi::{c_int, c_void};
 
+use glam::Vec3;
 use mlua::{IntoLua, Lua, Table, Value};
 use pitlane_sim::Data;
 
@@ -42,6 +43,30 @@ pub(super) fn leaf(slot: Slot) -> Option<Data> {
         .or_else(|| if slot.is_table() { None } else { rare() })
 }
 
+/// A leaf that is a table's key. To Lua 0 and -0 are one key, which has the sign that it was first set with, even after it was removed.
+#[inline]
+pub(super) fn as_key(slot: Slot) -> Option<Data> {
+    leaf(slot).map(|key| match key {
+        Data::Number(number) => Data::Number(number + 0.0),
+        Data::Vector(vector) => Data::Vector(vector + 0.0),
+        other => other,
+    })
+}
+
+/// Whether the value is this leaf, bit for bit.
+#[inline]
+pub(super) fn is_same(slot: Slot, leaf: &Data) -> bool {
+    let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
+    match leaf {
+        Data::Number(number) => slot.number().map(f64::to_bits) == Some(number.to_bits()),
+        Data::Text(text) => slot.text() == Some(text),
+        Data::Bool(value) => slot.boolean() == Some(*value),
+        Data::Vector(vector) => slot.vector().map(bits) == Some(bits(*vector)),
+        Data::Handle(entity) => slot.handle().and_then(handle::entity) == Some(*entity),
+        Data::Nil | Data::Table(_) => false,
+    }
+}
+
 /// The order of table keys: numbers, strings, booleans, vectors, then handles by id.
 pub(super) fn compare(a: &Data, b: &Data) -> Ordering {
     let rank = |key: &Data| match key {
@@ -61,26 +86,15 @@ pub(super) fn compare(a: &Data, b: &Data) -> Ordering {
     }
 }
 
-/// What plain data does not say about the tables that it was read from. Tables are numbered in the order that they are read.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Identities {
-    /// Those that are an earlier table again, with its number. What is inside them is not numbered a second time.
-    pub(super) repeats: BTreeMap<usize, usize>,
-    pub(super) frozen: Vec<usize>,
-}
-
 /// Reads trees of plain data, in the order of their keys. It leaves out what is not plain, and keeps the first such complaint.
 #[derive(Default)]
 pub(super) struct Reader {
     pub(super) values: usize,
     pub(super) complaint: Option<String>,
-    pub(super) identities: Identities,
     limit: usize,
     root: String,
     path: Vec<Data>,
     open: Vec<*const c_void>,
-    /// The number of each table, by its address, and how many numbers have been given.
-    numbers: (BTreeMap<*const c_void, usize>, usize),
 }
 
 impl Reader {
@@ -93,7 +107,7 @@ impl Reader {
         root.clone_into(&mut self.root);
         let read = |slot: Slot| {
             self.values += 1 + long_text(slot);
-            self.value(slot, true)
+            self.value(slot)
         };
         Slot::with(lua, value, read).unwrap_or_else(|| self.give_up())
     }
@@ -108,16 +122,11 @@ impl Reader {
         self.values > self.limit
     }
 
-    /// The number of a table that has been read.
-    pub(super) fn number_of(&self, table: &Table) -> Option<usize> {
-        self.numbers.0.get(&table.to_pointer()).copied()
-    }
-
-    fn value(&mut self, slot: Slot, is_numbered: bool) -> Data {
+    fn value(&mut self, slot: Slot) -> Data {
         if self.is_full() {
             return Data::Nil;
         } else if slot.is_table() {
-            return self.table(slot, is_numbered);
+            return self.table(slot);
         }
         leaf(slot).unwrap_or_else(|| match slot.value() {
             Value::Function(_) => self.complain(IS_A_FUNCTION),
@@ -125,7 +134,7 @@ impl Reader {
         })
     }
 
-    fn table(&mut self, table: Slot, is_numbered: bool) -> Data {
+    fn table(&mut self, table: Slot) -> Data {
         let is_record = |meta: Table| meta.raw_get::<Value>("__record").is_ok_and(|mark| !mark.is_nil());
         if self.open.contains(&table.address()) {
             return self.complain("is a cycle: it is a table that contains itself");
@@ -134,7 +143,6 @@ impl Reader {
         } else if table.has_metatable() && !table.value().as_table().and_then(Table::metatable).is_some_and(is_record) {
             self.complain("has a metatable, which a copy would lose");
         }
-        let is_new = is_numbered && self.number(table);
         self.open.push(table.address());
         let sorted = self.sorted_entries(table);
         let finish = |(key, value): (Data, Result<Data, c_int>)| match value {
@@ -143,7 +151,7 @@ impl Reader {
                 let mut value = Data::Nil;
                 self.path.push(key);
                 table.walk(bookmark, |_, slot, _| {
-                    value = self.value(slot, is_new);
+                    value = self.value(slot);
                     false
                 });
                 self.path.pop().zip((!matches!(value, Data::Nil)).then_some(value))
@@ -154,22 +162,12 @@ impl Reader {
         Data::Table(entries)
     }
 
-    /// Gives a table the next number, and returns whether it is its first.
-    fn number(&mut self, table: Slot) -> bool {
-        let number = self.numbers.1;
-        self.numbers.1 += 1;
-        let first = *self.numbers.0.entry(table.address()).or_insert(number);
-        self.identities.repeats.extend((first != number).then_some((number, first)));
-        self.identities.frozen.extend(table.is_frozen().then_some(number));
-        first == number
-    }
-
     /// Each key with its value, or with the bookmark of one that is no leaf.
     fn sorted_entries(&mut self, table: Slot) -> Vec<(Data, Result<Data, c_int>)> {
         let (mut entries, mut odd_keys) = (Vec::new(), BTreeSet::new());
         let is_whole = table.walk(0, |key, value, bookmark| {
             self.values += 1 + long_text(key) + long_text(value);
-            match (!self.is_full()).then(|| leaf(key)) {
+            match (!self.is_full()).then(|| as_key(key)) {
                 Some(Some(key)) => entries.push((key, leaf(value).ok_or(bookmark))),
                 Some(None) => _ = odd_keys.insert(key.value().type_name()),
                 None => return false,

@@ -127,29 +127,21 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// Puts the last value into the list that is the first argument too.
-    pub(super) fn note_at(self, place: usize) {
-        unsafe {
-            assert_eq!(ffi::lua_type(self.state, 1), ffi::LUA_TTABLE);
-            ffi::lua_pushvalue(self.state, -1);
-            ffi::lua_rawseti_(self.state, 1, place as c_int);
-        }
+    /// The value on top.
+    #[inline]
+    pub(super) fn last(self) -> Slot<'a> {
+        self.argument(unsafe { ffi::lua_gettop(self.state) })
     }
 
-    /// What `note_at` has put there.
-    pub(super) fn noted_at(self, place: usize) {
+    /// Pushes what `Slot::note` has put at an address, or nil.
+    #[inline]
+    pub(super) fn noted(self, address: *const c_void) -> Slot<'a> {
         unsafe {
             assert_eq!(ffi::lua_type(self.state, 1), ffi::LUA_TTABLE);
-            ffi::lua_rawgeti_(self.state, 1, place as c_int);
+            ffi::lua_pushlightuserdata(self.state, address.cast_mut());
+            ffi::lua_rawget(self.state, 1);
         }
-    }
-
-    /// Makes the last value, a table, read-only.
-    pub(super) fn freeze(self) {
-        unsafe {
-            assert_eq!(ffi::lua_type(self.state, -1), ffi::LUA_TTABLE);
-            ffi::lua_setreadonly(self.state, -1, 1);
-        }
+        self.last()
     }
 
     /// Calls the function under this many values with them, and leaves its result.
@@ -233,6 +225,11 @@ impl<'a> Slot<'a> {
         self.is_table() && unsafe { ffi::lua_getreadonly(self.stack.state, self.index) } != 0
     }
 
+    pub(super) fn freeze(self) {
+        assert!(self.is_table());
+        unsafe { ffi::lua_setreadonly(self.stack.state, self.index, 1) }
+    }
+
     pub(super) fn has_metatable(self) -> bool {
         let has = unsafe { ffi::lua_getmetatable(self.stack.state, self.index) };
         (0..has).for_each(|_| unsafe { ffi::lua_pop(self.stack.state, 1) });
@@ -272,5 +269,26 @@ impl<'a> Slot<'a> {
             }
             bookmark = next;
         }
+    }
+}
+
+/// These may run out of memory, as a `Stack` may.
+impl Slot<'_> {
+    /// Puts the value on top of the stack too.
+    pub(super) fn push(self) {
+        unsafe { ffi::lua_pushvalue(self.stack.state, self.index) }
+    }
+
+    /// Moves the key and the value on top of the stack into this table. During a walk, only for a key that it has.
+    pub(super) fn set(self) {
+        assert!(self.is_table());
+        unsafe { ffi::lua_rawset(self.stack.state, self.index) }
+    }
+
+    /// Puts the value into the table that is the first argument, under its own address.
+    pub(super) fn note(self) {
+        unsafe { ffi::lua_pushlightuserdata(self.stack.state, self.address().cast_mut()) };
+        self.push();
+        self.stack.argument(1).set();
     }
 }

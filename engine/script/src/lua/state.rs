@@ -7,9 +7,10 @@ use std::collections::btree_map::Entry;
 use mlua::{Lua, Table};
 use pitlane_sim::{Data, Entity, World};
 
+use super::copying::{Copier, Copies, TableId};
 use super::handle::describe;
-use super::plain::{Identities, LASTING, Reader};
-use super::rebuilding::{fill, rebuild};
+use super::plain::{LASTING, Reader};
+use super::rebuilding::fill;
 
 /// One mod's state as plain data. Empty tables are left out, since merely reading `bike.state` makes one.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -19,11 +20,6 @@ pub(crate) struct ModState {
     /// In the order of `LASTING`.
     #[serde(skip_serializing_if = "are_empty")]
     lasting: [Data; 2],
-    #[serde(skip)]
-    identities: Identities,
-    /// The things whose empty table is also somewhere else in the state, each with that table's number.
-    #[serde(skip)]
-    shared_empty: Vec<(Entity, usize)>,
 }
 
 fn is_empty(data: &Data) -> bool {
@@ -39,11 +35,6 @@ impl ModState {
         &self.lasting
     }
 
-    /// Roughly how many bytes it holds.
-    pub(crate) fn weight(&self) -> usize {
-        self.entities.values().chain([&self.own]).chain(&self.lasting).map(Data::weight).sum()
-    }
-
     /// `state`, what outlasts the race, and then that of each bike, body and pickup, by name.
     pub(crate) fn into_parts(self) -> Vec<(String, Data)> {
         let entities = self.entities.into_iter().map(|(entity, data)| (describe(entity), data));
@@ -52,17 +43,35 @@ impl ModState {
     }
 }
 
+/// One mod's state in a snapshot. Unlike `ModState` it knows which tables are one, and which are frozen.
+#[derive(Clone, Default)]
+pub(crate) struct StateCopy {
+    copies: Copies,
+    /// `storage`, `series` and `state`.
+    own: Vec<TableId>,
+    entities: BTreeMap<Entity, TableId>,
+}
+
+impl StateCopy {
+    /// Roughly how many bytes it holds.
+    pub(crate) fn weight(&self) -> usize {
+        self.copies.weight()
+    }
+}
+
 /// The tables that scripts know as `state`, `bike.state`, `self.state` and `pickup.state`.
 pub(crate) struct State {
     pub(crate) root: Table,
     pub(crate) lasting: [Table; 2],
     entities: RefCell<BTreeMap<Entity, Table>>,
+    copier: RefCell<Copier>,
 }
 
 impl State {
     pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
         let lasting = [lua.create_table()?, lua.create_table()?];
-        Ok(Self { root: lua.create_table()?, lasting, entities: RefCell::default() })
+        let copier = RefCell::new(Copier::new(lua)?);
+        Ok(Self { root: lua.create_table()?, lasting, entities: RefCell::default(), copier })
     }
 
     /// Fills `storage` and `series` for a race's start.
@@ -90,43 +99,44 @@ impl State {
         let lasting = [0, 1].map(|index| reader.read(lua, LASTING[index], &self.lasting[index]));
         let own = reader.read(lua, "state", &self.root);
         let mut entities = BTreeMap::new();
-        for (entity, table) in self.entities.borrow().iter().filter(|(_, table)| !table.is_empty()) {
+        for (entity, table) in self.entities.borrow().iter() {
             let name = match entity {
                 Entity::Bike(_) => "bike.state",
                 Entity::Body(_) => "self.state",
                 Entity::Pickup(_) => "pickup.state",
             };
-            entities.insert(*entity, reader.read(lua, name, table));
+            if !table.is_empty() {
+                entities.insert(*entity, reader.read(lua, name, table));
+            } else if table.metatable().is_some() {
+                reader.read(lua, name, table);
+            }
         }
-        let tables = self.entities.borrow();
-        let empty = tables.iter().filter(|(_, table)| table.is_empty());
-        let shared_empty = empty.filter_map(|(entity, table)| Some((*entity, reader.number_of(table)?))).collect();
-        (!reader.is_full()).then_some((
-            ModState { own, entities, lasting, identities: reader.identities, shared_empty },
-            reader.complaint,
-        ))
+        (!reader.is_full()).then_some((ModState { own, entities, lasting }, reader.complaint))
     }
 
-    /// Makes the tables a copy of a captured state. `state` and each `bike.state` stay the tables that they are.
-    pub(super) fn restore(&self, lua: &Lua, state: &ModState) -> mlua::Result<()> {
-        let mut entities = self.entities.take();
-        entities.retain(|entity, _| matches!(entity, Entity::Bike(_)) || state.entities.contains_key(entity));
-        for table in entities.values().chain([&self.root]).chain(&self.lasting) {
-            table.set_readonly(false);
-            table.set_metatable(None)?;
-            table.clear()?;
-        }
-        let own = self.lasting.iter().chain([&self.root]).cloned();
-        let mut roots: Vec<(&Data, Table)> = state.lasting.iter().chain([&state.own]).zip(own).collect();
-        for (entity, data) in &state.entities {
-            roots.push((data, entities.remove(entity).map_or_else(|| lua.create_table(), Ok)?));
-        }
-        let (numbered, numbers) = rebuild(lua, &state.identities, &roots)?;
-        let of_entities = state.entities.keys().zip(numbers.into_iter().skip(LASTING.len() + 1));
-        for (entity, number) in of_entities.chain(state.shared_empty.iter().map(|(entity, at)| (entity, at + 1))) {
-            entities.insert(*entity, numbered.raw_get(number)?);
-        }
-        self.entities.replace(entities);
+    fn own(&self) -> [&Table; 3] {
+        [&self.lasting[0], &self.lasting[1], &self.root]
+    }
+
+    /// As `capture`, for a snapshot.
+    pub(super) fn copy(&self, lua: &Lua, world: &World, limit: usize) -> Option<StateCopy> {
+        let mut tables = self.entities.borrow_mut();
+        tables.retain(|entity, _| world.exists(*entity));
+        let (mut own, copies) =
+            self.copier.borrow_mut().copy(lua, self.own().into_iter().chain(tables.values()), limit)?;
+        let entities = tables.keys().copied().zip(own.drain(self.own().len()..)).collect();
+        Some(StateCopy { copies, own, entities })
+    }
+
+    /// Makes the state what it was in a copy. `state` and each `bike.state` stay the tables that they are.
+    pub(super) fn restore(&self, lua: &Lua, copy: &StateCopy) -> mlua::Result<()> {
+        let mut tables = self.entities.borrow_mut();
+        tables.retain(|entity, _| matches!(entity, Entity::Bike(_)));
+        let own = self.own().into_iter().enumerate().map(|(index, table)| (table, copy.own.get(index).copied()));
+        let of_bikes = tables.iter().map(|(bike, table)| (table, copy.entities.get(bike).copied()));
+        let fixed: Vec<_> = own.chain(of_bikes).collect();
+        let restored = self.copier.borrow_mut().put_back(lua, &copy.copies, &fixed, copy.entities.values().copied())?;
+        tables.extend(copy.entities.keys().copied().zip(restored));
         Ok(())
     }
 }

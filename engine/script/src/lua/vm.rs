@@ -17,10 +17,12 @@ use super::heap::Heap;
 use super::host::{Host, Stage};
 use super::keeping::complaint;
 use super::missing::explain_missing;
-use super::plain::LASTING;
-use super::plain::MAX_VALUES;
-use super::state::{ModState, State};
+use super::plain::{LASTING, MAX_VALUES};
+use super::state::{ModState, State, StateCopy};
 use super::tables::Tables;
+
+/// Only `audit` holds a running mod to the limit on its state, so that taking a snapshot or a hash never changes the race.
+const FAR_OVER: usize = 4 * MAX_VALUES;
 
 pub(crate) struct Vm {
     pub(crate) lua: Lua,
@@ -151,20 +153,35 @@ impl Vm {
         self.guard.end(&self.lua, &self.heap, &host.calls.meter)
     }
 
-    /// A copy of the state, and a report of what in it is not plain data. `None` when it is far over the limit.
+    /// The state as plain data, and a report of what in it is not. `None` when it is far over the limit.
     pub(crate) fn capture(&self, host: &Host) -> Option<ModState> {
-        // Only `audit` holds a running mod to the limit, so that taking a snapshot or a hash never changes the race.
-        self.capture_within(host, if self.off.get() { MAX_VALUES } else { 4 * MAX_VALUES })
+        self.capture_within(host, if self.off.get() { MAX_VALUES } else { FAR_OVER })
     }
 
-    /// Puts a captured state in place of the one that the VM has.
-    pub(crate) fn replace_state(&self, state: &ModState) -> mlua::Result<()> {
-        // Until the old one has been collected, there are two.
+    /// A copy for a snapshot, unless the state is far over the limit, or has switched the mod off.
+    pub(crate) fn copy_state(&self, host: &Host) -> Option<StateCopy> {
+        if self.off.get() {
+            self.capture(host)?;
+        }
+        self.with_room(|| self.state.copy(&self.lua, &host.world().borrow(), FAR_OVER))
+    }
+
+    /// Puts a copy in place of the state that the VM has.
+    pub(crate) fn replace_state(&self, copy: &StateCopy) -> mlua::Result<()> {
+        // Until the old one has been collected, there may be two.
+        self.with_room(|| {
+            let restored = self.state.restore(&self.lua, copy);
+            self.heap.end(&self.lua);
+            restored
+        })
+    }
+
+    /// The host's own work must not fail because a script has used up the memory.
+    fn with_room<T>(&self, work: impl FnOnce() -> T) -> T {
         self.heap.set_limit(&self.lua, self.lua.used_memory() + MEMORY_LIMIT);
-        let restored = self.state.restore(&self.lua, state);
-        self.heap.end(&self.lua);
+        let result = work();
         self.heap.set_limit(&self.lua, MEMORY_LIMIT);
-        restored
+        result
     }
 
     /// Switches the mod off if its state is over the limit.

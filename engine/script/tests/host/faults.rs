@@ -73,6 +73,7 @@ fn garbage_alone_never_runs_a_mod_out_of_memory() {
 #[test]
 fn what_is_not_plain_data_in_state_is_named_by_its_path() {
     says(&fault_in_tick("state.menu = { items = { print } }"), "state.menu.items[1] is a function");
+    says(&fault_in_tick("setmetatable(world.bikes[1].state, {})"), "bike.state has a metatable");
     says(&fault_in_tick("local s = world.bikes[1].state s.me = { back = s }"), "bike.state.me.back is a cycle");
 }
 

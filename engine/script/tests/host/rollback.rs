@@ -48,6 +48,85 @@ proptest! {
     }
 }
 
+/// Each tick it sets, removes, shares and freezes entries anywhere in its state. A table that wrongly is or is not another one soon
+/// shows in the hash.
+const SHUFFLER: &str = "
+  local function any_table()
+    local found = ({ state, series, world.bikes[math.random(2)].state })[math.random(3)]
+    for _ = 1, math.random(0, 3) do
+      local inner = {}
+      for _, value in found do if type(value) == 'table' then table.insert(inner, value) end end
+      found = if inner[1] then inner[math.random(#inner)] else found
+    end
+    return found
+  end
+  local function any_key() return ({ 1, 2, 3, 4, 0.5, 'a', 'b', 'c', true })[math.random(9)] end
+  local function holds(outer, inner)
+    for _, value in outer do if type(value) == 'table' and holds(value, inner) then return true end end
+    return outer == inner
+  end
+  local function count(tree)
+    local sum = 1
+    for _, value in tree do sum += if type(value) == 'table' then count(value) else 1 end
+    return sum
+  end
+  on.tick(function()
+    hud.feed(`{world.tick}`)
+    for _ = 1, 3 do
+      local into, other = any_table(), any_table()
+      local fits = not holds(other, into) and count(other) < 12 and other ~= state and other ~= series
+      local values = { world.tick, `{world.tick}`, {}, { 1, { 2 } }, table.freeze({ a = {} }), fits and other, false }
+      if not table.isfrozen(into) then into[any_key()] = values[math.random(9)] end
+    end
+  end)";
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn so_it_does_however_the_tables_of_the_state_are_shared_and_changed(seed: u64, jumps in jumps(12)) {
+        let start = || start_seeded(&set([script("m", SHUFFLER)]), seed);
+        jump_about(start, &jumps)?;
+        let (mut confirmed, mut predicted) = (start(), start());
+        for (ahead, astray) in jumps {
+            predicted.roll_back(&confirmed.snapshot());
+            [&mut confirmed, &mut predicted].into_iter().for_each(|game| (0..ahead).for_each(|_| _ = game.tick(&[])));
+            prop_assert_eq!(predicted.hash(), confirmed.hash());
+            (0..astray.min(30)).for_each(|_| _ = predicted.tick(&[]));
+        }
+        prop_assert!(confirmed.all_errors().is_empty(), "{:?}", confirmed.all_errors());
+    }
+}
+
+#[test]
+fn a_key_of_zero_has_no_sign_that_a_snapshot_could_lose() {
+    let game = &mut start([script("m", "")]);
+    let keys = "local zero = math.round(-0.2) state.a, state.b = { [zero] = 1 }, { [vec(zero, 1, 1)] = 1 }";
+    game.console("m", keys).unwrap();
+    assert_eq!(game.console("m", "1 / next(state.a) > 0, 1 / next(state.b).x > 0").unwrap(), "true, true");
+}
+
+#[test]
+fn rolling_back_leaves_the_constants_alone_that_the_state_points_to() {
+    let init = "local SLOW, FAST, BRAIN = { speed = 1 }, { speed = 2 }, { think = function() end }
+      on.start(function() state.gear = SLOW end)
+      on.tick(function()
+        if world.tick == 20 then state.gear, state.brain = FAST, BRAIN end
+        assert(SLOW.speed == 1 and FAST.speed == 2 and BRAIN.think)
+      end)";
+    let mut game = start([script("m", init)]);
+    let snapshots = [10, 20].map(|ticks| {
+        (0..ticks).for_each(|_| _ = game.tick(&[]));
+        game.snapshot()
+    });
+    for index in [0, 1, 1, 0] {
+        game.roll_back(&snapshots[index]);
+        game.tick(&[]);
+        assert_eq!(game.console("m", "state.gear.speed").unwrap(), (index + 1).to_string());
+    }
+    assert!(game.all_errors().is_empty(), "{:#?}", game.all_errors());
+}
+
 fn jump_about(start: impl Fn() -> Game, jumps: &[(usize, usize)]) -> Result<(), TestCaseError> {
     let (mut straight, mut game) = (start(), Rollback::new(start()));
     let (mut snapshots, mut hashes, mut seen) = (vec![game.snapshot()], vec![straight.hash()], 0);

@@ -23,10 +23,10 @@ use self::values::percent;
 use crate::client::seats::MAX_LOCAL;
 
 const EXAMPLES: &str = "Examples:
-  pitlane                          race four AI bikes; saving a Lua file changes the race
+  pitlane                          open the game; saving a Lua file changes the race
   pitlane new my-mod               make a mod to start from
   pitlane play --mod my-mod        race with just the stock game and your mod
-  pitlane host --mod my-mod        let friends join; they need install nothing
+  pitlane host --mod my-mod        let friends join; the mod is sent to them
   pitlane race --json              a whole race without a window
   pitlane test my-mod              run a mod's tests
   pitlane api bike:hit             look something up

@@ -260,7 +260,7 @@ definition! {
         ai: Option<BikeQuestion>,
         /// Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`.
         ai_interval: Seconds = 0,
-        /// Whether the button stays as `ai` has last said until it is asked again.
+        /// Whether the button stays as it was in the last tick, after `on_input`, until `ai` is asked again.
         ai_holds: bool = false,
     }
 }
