@@ -113,13 +113,15 @@ fn a_saved_picture_reloads_mid_race_and_the_turntable_closes_on_escape() {
 
 #[test]
 fn the_manuals_theme_and_bike_are_sound() {
-    let (desk, page) = (with_orbit(), std::fs::read_to_string(Path::new(ROOT).join("docs/art.md")).unwrap());
+    let read = |page| std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+    let (desk, page) = (with_orbit(), read("docs/art.md") + &read("docs/themes.md"));
     let blocks: Vec<&str> = page.split("```lua").skip(2).filter_map(|rest| rest.split("```").next()).collect();
     desk.write_mod("my-mod", &format!("{}\nrequire('@base/themes/kit')", blocks.concat()));
     desk.write("my-mod/models/dart.glb", std::fs::read(desk.path("orbit/models/skiff.glb")).unwrap());
     desk.write("my-mod/tracks/t.json", r#"{"arena": [80, 80], "theme": "my-mod:lava"}"#);
     let findings = desk.run("check my-mod --json").exits(0).json();
-    assert_eq!((blocks.len(), &findings["warnings"]), (4, &serde_json::json!([])));
+    assert_eq!((blocks.len(), &findings["warnings"]), (3, &serde_json::json!([])));
+    desk.run("music my-mod:lava --mod my-mod -o lava.wav").exits(0);
     assert!(desk.run("check my-mod").stdout.starts_with("checked 1 mod and 1 track:"));
 }
 
