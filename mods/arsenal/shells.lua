@@ -84,7 +84,8 @@ local function course(bike)
     return bike.forward
   end
   local gap = rival.position - bike.position
-  return aim.direction(gap + (rival.velocity - bike.velocity) * vector.magnitude(gap) / params(ITEM).speed, bike.forward)
+  local lead = (rival.velocity - bike.velocity) * vector.magnitude(gap) / params(ITEM).speed
+  return aim.direction(gap + lead, bike.forward)
 end
 
 on.collect(muster)

@@ -10,7 +10,7 @@
 ---@field reset fun(t: table, metatable: table?) Makes a table writable, and gives it this metatable.
 ---@field lock fun(t: table, readonly: boolean)
 ---@field upvalues fun(f: function): table<integer, any> By number. Of a C function, only those that can change.
----@field holds fun(object: table|function, copy: table): boolean Whether it is still exactly as `copy` or `upvalues` gave it.
+---@field holds fun(object: table|function, copy: table): boolean Whether it is still as `copy` or `upvalues` gave it.
 ---@field set_upvalue fun(f: function, number: integer, value: any)
 
 ---@type PreludeHost
