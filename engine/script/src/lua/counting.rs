@@ -2,7 +2,6 @@
 
 #![expect(unsafe_code, reason = "see `native`")]
 
-use std::cell::Cell;
 use std::ffi::c_int;
 
 use mlua::{VmState, ffi};
@@ -13,17 +12,6 @@ use super::vm::Vm;
 
 /// The heap is looked at again when the script has allocated this many bytes.
 const UNWATCHED: usize = 16 << 10;
-
-type Interrupt = unsafe extern "C-unwind" fn(State, c_int);
-
-/// What lets most steps be counted without mlua's callback.
-#[derive(Default)]
-pub(super) struct Counter {
-    /// mlua's, which can raise an error.
-    thorough: Cell<Option<Interrupt>>,
-    /// The bytes that Lua had in use when that last ran.
-    seen: Cell<usize>,
-}
 
 impl Vm {
     /// Lets C functions find this VM, which must not move afterwards.

@@ -5,6 +5,7 @@
 
 #![expect(unsafe_code, reason = "this is the C API")]
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_int};
 
 use mlua::{Function, IntoLuaMulti, LightUserData, Lua, Value, ffi};
@@ -96,4 +97,15 @@ pub(super) unsafe fn set_number(state: State, index: c_int, number: f64) {
         ffi::lua_pushnumber(state, number);
         ffi::lua_replace(state, index);
     }
+}
+
+type Interrupt = unsafe extern "C-unwind" fn(State, c_int);
+
+/// What lets `counting` count most steps without mlua's callback.
+#[derive(Default)]
+pub(super) struct Counter {
+    /// mlua's, which can raise an error.
+    pub(super) thorough: Cell<Option<Interrupt>>,
+    /// The bytes that Lua had in use when that last ran.
+    pub(super) seen: Cell<usize>,
 }

@@ -10,13 +10,13 @@ use pitlane_mods::Mod;
 use pitlane_sim::Owner;
 
 use super::budget::{LOG_BURST, MEMORY_LIMIT, Meter, Spending};
-use super::counting::Counter;
 use super::drawing::Guard;
 use super::fault::{CallError, Checked, Fault, FaultKind, Location};
 use super::heap::Heap;
 use super::host::{Host, Stage};
 use super::keeping::complaint;
 use super::missing::explain_missing;
+use super::native::Counter;
 use super::plain::{LASTING, MAX_VALUES};
 use super::state::{ModState, State, StateCopy};
 use super::tables::Tables;
