@@ -1,95 +1,29 @@
 //! Runs a server by the real clock: its socket, its saves, its replays and its log, and the host's own link to it.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
 use pitlane_files::Problem;
-use pitlane_net::{
-    Announcement, Arrival, Conditions, Happening, Invitation, Listener, Packet, PeerId, Plan, Rules, Server, Wire,
-};
-use pitlane_script::{Game, ModSet, Patience, Reload, Report, Scripts, Session};
+use pitlane_net::{Announcement, Arrival, Conditions, Happening, Invitation, Listener, PeerId, Plan, Server, Wire};
+use pitlane_script::{Game, ModSet, Patience, Reload, Scripts, Session};
 use pitlane_sim::{BikeId, Phase, Terrain};
 use pitlane_track::Course;
 
 use super::keys;
+use super::orders::{Mail, Order, Reply, Terms};
 use crate::common::launch::Launch;
 use crate::common::reloader::{Reloadable, Reloader};
+use crate::common::replays;
 use crate::common::storage::{self, Keeper};
 use crate::common::terminal::{self, Failure, Outcome};
-use crate::common::{BUILD, replays};
 
 /// The network numbers its peers from 1.
 const HOST: PeerId = 0;
 const MAX_MAIL: usize = 4096;
 /// How often it looks for saves while nothing else wakes it.
 const GLANCE: Duration = Duration::from_millis(100);
-
-/// How a server is to be run.
-pub(crate) struct Terms {
-    pub(crate) launch: Launch,
-    pub(crate) rules: Rules,
-    /// `None` for one that only its host plays on.
-    pub(crate) listen: Option<SocketAddr>,
-    /// Each race is stopped after this much game time.
-    pub(crate) seconds: Option<f64>,
-    /// Where each race is recorded, in place of the replays folder.
-    pub(crate) record: Option<PathBuf>,
-    pub(crate) watches: bool,
-}
-
-impl Terms {
-    /// For a host who starts each race, and lets nobody in.
-    pub(crate) fn new(launch: Launch) -> Self {
-        let mut rules = Rules::default();
-        (rules.build, rules.quorum) = (BUILD.into(), None);
-        Self { launch, rules, listen: None, seconds: None, record: None, watches: true }
-    }
-}
-
-/// What only the host can ask for.
-pub(crate) enum Order {
-    /// Makes this the next race.
-    Plan(Box<Launch>),
-    Start,
-    EndRace,
-    Pause(bool),
-    Rewind(u64),
-    Console {
-        me: BikeId,
-        mod_id: String,
-        line: String,
-    },
-    Kick {
-        player_id: String,
-        is_ban: bool,
-    },
-    Stop,
-}
-
-/// All that a server waits for.
-pub(crate) enum Mail {
-    Network(Arrival),
-    FromHost(Packet, Instant),
-    Order(Order),
-}
-
-impl From<Arrival> for Mail {
-    fn from(arrival: Arrival) -> Self {
-        Self::Network(arrival)
-    }
-}
-
-/// What the host's window hears from its server.
-pub(crate) enum Reply {
-    Packet(Packet, Instant),
-    Console(Result<String, String>),
-    /// Those that have not been mended, a save that did not load among them.
-    Errors(Vec<Report>),
-    News(String),
-}
 
 /// The host's connection, which `play --lag` makes as bad as it is asked to.
 struct HostLink {

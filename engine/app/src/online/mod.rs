@@ -3,6 +3,7 @@
 mod cache;
 pub(crate) mod hosting;
 pub(crate) mod keys;
+pub(crate) mod orders;
 pub(crate) mod rotation;
 pub(crate) mod trial;
 pub(crate) mod visit;

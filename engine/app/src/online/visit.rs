@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use pitlane_net::{Client, Conditions, Connection, Digest, Happening, Invitation, Packet, Rider, Visitor};
 
 use super::cache::Cache;
-use super::hosting::{Hosting, Mail, Order, Reply, Terms};
+use super::hosting::Hosting;
 use super::keys::{self, Recent};
+use super::orders::{Mail, Order, Reply, Terms};
 use crate::common::launch::selection;
 use crate::common::terminal::{self, Failure, Outcome};
 use crate::common::{BUILD, replays};

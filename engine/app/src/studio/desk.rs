@@ -15,7 +15,7 @@ use crate::client::sound::Audio;
 use crate::client::window::{Activity, Display, Step};
 use crate::common::installing::home;
 use crate::common::terminal::{self, Outcome};
-use crate::online::hosting::Terms;
+use crate::online::orders::Terms;
 
 /// It shows the race if there is one, and otherwise the editor. With both, the race is a test drive. An online game
 /// comes before the title's race.

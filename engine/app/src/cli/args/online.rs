@@ -11,7 +11,7 @@ use super::race_options::RaceOptions;
 use super::values::{listening, seconds};
 use crate::common::launch::Launch;
 use crate::common::terminal::{self, Outcome};
-use crate::online::hosting::Terms;
+use crate::online::orders::Terms;
 
 #[derive(Args)]
 pub(crate) struct ServerArgs {

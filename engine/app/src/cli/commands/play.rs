@@ -10,7 +10,7 @@ use crate::client::preferences::Preferences;
 use crate::client::window::Display;
 use crate::common::launch::Launch;
 use crate::common::terminal::{self, Outcome};
-use crate::online::hosting::Terms;
+use crate::online::orders::Terms;
 use crate::online::visit::Call;
 use crate::studio::{Desk, Editing, Online, Workbench};
 

@@ -10,7 +10,8 @@ use crate::cli::results;
 use crate::common::launch::Launch;
 use crate::common::terminal::{self, Failure, Outcome};
 use crate::common::unattended::closing_errors;
-use crate::online::hosting::{Hosting, Mail, Order};
+use crate::online::hosting::Hosting;
+use crate::online::orders::{Mail, Order};
 use crate::online::rotation::Config;
 
 pub(crate) fn run(args: &ServeArgs) -> Outcome {

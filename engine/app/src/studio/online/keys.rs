@@ -7,7 +7,7 @@ use super::Online;
 use crate::client::input::{Button, Nav, Signal, Source, Switch};
 use crate::client::menu::{Choice, Menu, Page, Wish};
 use crate::client::play::Play;
-use crate::online::hosting::Order;
+use crate::online::orders::Order;
 use crate::studio::review::{Ask, Review};
 
 impl Online {

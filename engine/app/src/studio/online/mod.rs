@@ -23,7 +23,7 @@ use crate::client::remote::{Person, RemoteView, notices};
 use crate::client::screen::{Frame, Landscape};
 use crate::client::sound::Audio;
 use crate::common::terminal::{self, Outcome};
-use crate::online::hosting::{Order, Reply, Terms};
+use crate::online::orders::{Order, Reply, Terms};
 use crate::online::visit::{Call, Visit};
 
 pub(crate) struct Online {
