@@ -183,13 +183,13 @@ math.tau = 0.0
 
 ---@alias Place "land"|"shore"|"cliff"|"water"|"start"|"straight"|"corner"|"edge"|"over"
 
+---@alias Phase "freeze"|"running"|"intermission"|"over"
+
 ---@alias PickupPhase "waiting"|"spawned"|"idle"|"reserved"|"collecting"|"granted"|"despawned"
 
 ---@alias Departure "granted"|"expired"|"removed"|"round_ended"|"reloaded"
 
 ---@alias RefusalCode "BAG_FULL"|"NOT_ELIGIBLE"|"DISTRIBUTION_PENDING"|"TOO_FAR"|"RATE_LIMITED"
-
----@alias Phase "freeze"|"running"|"intermission"|"over"
 
 ---@alias Anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
 
@@ -566,7 +566,10 @@ math.tau = 0.0
 ---When a listener runs. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
 ---@class Only
 ---@field mode? string # In races of the mode with this id.
+---@field phase? Phase # While the race is in this phase.
 ---@field effect? string # While any bike has the effect with this id.
+---@field action? string # While any bike holds down the action with this id.
+---@field body? string # While there is a body of the kind with this id.
 ---@field state? string # While this key of the mod's `state` is neither nil nor false.
 
 ---A step in a pickup's life: spawned, idle, reserved, collecting, granted, despawned.
@@ -1229,6 +1232,10 @@ local bike = {}
 ---@param action string
 ---@return boolean
 function bike:holds(action) end
+
+---Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, and its answer meanwhile is no.
+---@param seconds number
+function bike:ai_wait(seconds) end
 
 ---Draws in every idle pickup within a radius whose mode flies, by the usual checks. Returns how many it will try.
 ---@param radius number

@@ -50,7 +50,7 @@ on.draw(function(rider)
       draw.line({ from = middle - slant, to = middle + slant, width = 0.4, color = "#14161f" })
     end
   end
-end)
+end, { body = barrier })
 
 define.item("barrier", {
   name = "Barrier",

@@ -58,4 +58,4 @@ on.draw(function(rider)
       end
     end
   end
-end)
+end, { effect = shrunk })

@@ -65,7 +65,7 @@ on.draw(function(rider)
       draw.line({ from = body.position, to = body.state.struck.position, width = 0.25, color = COLOR })
     end
   end
-end)
+end, { body = turret })
 
 define.item("turret", {
   name = "Turret",

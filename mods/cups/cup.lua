@@ -35,6 +35,7 @@ on.start(function()
   if list and (type(list) ~= "table" or #list == 0) then
     error(race.mode .. ": its `cup` must be a list of tracks")
   end
+  state.is_cup = list and true
 end)
 
 on.race_end(function()
@@ -82,4 +83,4 @@ on.draw(function()
     local title = ("Standings after %d of %d"):format(race.number, #list)
     hud.results({ title = title, columns = { "This race", "Won", "Points" }, rows = rows })
   end
-end)
+end, { state = "is_cup" })

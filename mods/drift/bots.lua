@@ -12,7 +12,7 @@ local skill = define.setting("bots", {
     ["base:racer"] = { corners = 0.45, level = 2 },
     ["base:ace"] = { corners = 1, level = 3 },
     bend = 0.007, -- the gentlest corner that is worth it
-    steer = 0.2, -- what it must be steering already
+    steer = 0.25, -- what it must be steering already
     length = 4, -- metres ahead at which the corner must still be that
   },
 })
@@ -29,16 +29,26 @@ local function is_tricky(bike)
   return false
 end
 
+local STRETCH = 90 -- metres
+
+---Whether it drifts on this stretch of road. On the next lap it may choose otherwise.
 ---@param bike Bike
 ---@param own table What its driver dares.
 ---@return boolean
-local function starts(bike, own)
-  local p, side = params(skill), math.sign(bike.steer)
-  -- The same for all of a stretch, and another on the next lap.
-  local luck = (math.floor(bike.distance / 90) * 0.618 + bike.id * 0.37) % 1
-  return luck < own.corners
-    and sliding.bend(bike, p.length) * side > p.bend
-    and not is_tricky(bike)
+local function dares(bike, own)
+  return (math.floor(bike.distance / STRETCH) * 0.618 + bike.id * 0.37) % 1 < own.corners
+end
+
+---@param bike Bike
+---@return boolean
+local function starts(bike)
+  local p, steer = params(skill), bike.steer
+  local own = rawget(p, bike.driver)
+  if not (own and dares(bike, own) and track.length > 0 and settings.get(skill)) then
+    bike:ai_wait(0.25)
+    return false
+  end
+  return math.abs(steer) > p.steer and sliding.bend(bike, p.length) * math.sign(steer) > p.bend and not is_tricky(bike)
 end
 
 patch.action(sliding.action, {
@@ -46,16 +56,13 @@ patch.action(sliding.action, {
   ai_holds = true,
   ai = function(bike)
     local slide = bike.state.slide
-    if not slide and math.abs(bike.steer) <= params(skill).steer then
-      return false
+    if slide then
+      local own = rawget(params(skill), bike.driver)
+      return own ~= nil and bike.steer * slide.side > 0 and bike.brake == 0 and sliding.level(slide.charge) < own.level
+    elseif starts(bike) then
+      bike.state.planned_until = world.tick + 3
+      return true
     end
-    local own = rawget(params(skill), bike.driver)
-    if not own or track.length == 0 or not settings.get(skill) then
-      return false
-    elseif not slide then
-      return starts(bike, own)
-    end
-    slide.planned_until = world.tick + 3
-    return bike.steer * slide.side > 0 and bike.brake == 0 and sliding.level(slide.charge) < own.level
+    return false
   end,
 })

@@ -2,6 +2,8 @@
 
 local sliding = {}
 
+local INTERVAL = 3 -- ticks from one look at a slide to the next; a press and a release are answered at once
+
 sliding.action = define.action("drift", {
   name = "Drift",
   key = "Ctrl",
@@ -15,25 +17,29 @@ sliding.action = define.action("drift", {
     air_time = 0.3, -- seconds off the ground that cancel it
     min_bend = 0.005, -- sparks charge only where the road bends this much, which is a radius of 200 m
   },
+
+  on_press = function(bike)
+    sliding.start(bike)
+  end,
 })
 
 ---A turbo has been earned: `bike`, and its `level` from 1 to 3.
 sliding.released = define.event("released")
 
-sliding.effect = define.effect("sliding", {
-  stats = { grip = 0.75, turn = 1.4, top_speed = 0.88 },
+sliding.effect = define.effect("sliding", { stats = { grip = 0.75, turn = 1.4, top_speed = 0.88 } })
 
+-- A person moves the stick from where the slide would go by itself. A bot needs none of this: it asks for the turn that it
+-- wants, and lets go when that is the other way.
+local by_hand = define.effect("by_hand", {
   on_input = function(bike, input)
     local p, slide = params(sliding.action), bike.state.slide
-    if not slide then
-      return
-    end
-    local inwards = (input.steer or 0) * slide.side
-    -- A bot asks for the turn that it wants, and a person moves the stick from where the slide would go by itself.
-    if world.tick >= (slide.planned_until or 0) then
+    if slide and not (input.actions and input.actions[sliding.action]) then
+      sliding.release(bike)
+    elseif slide then
+      local inwards = (input.steer or 0) * slide.side
       inwards = p.neutral + inwards * (inwards > 0 and 1 - p.neutral or p.neutral - p.widest)
+      input.steer = math.clamp(inwards, p.widest, 1) * slide.side
     end
-    input.steer = math.clamp(inwards, p.widest, 1) * slide.side
   end,
 })
 
@@ -53,7 +59,7 @@ local function turbo(level, color, charge, factor, duration)
 end
 
 sliding.turbos = {
-  turbo(1, "#3aa0ff", 0.6, 1.27, 0.9),
+  turbo(1, "#3aa0ff", 0.6, 1.3, 1),
   turbo(2, "#ff9a20", 1.4, 1.35, 1.3),
   turbo(3, "#c860ff", 2.4, 1.45, 1.7),
 }
@@ -88,6 +94,7 @@ end
 local function cancel(bike)
   bike.state.slide = nil
   bike:clear(sliding.effect)
+  bike:clear(by_hand)
 end
 
 ---How sharply the road turns to the right, some metres ahead.
@@ -111,46 +118,64 @@ local function charge(bike, slide, dt)
   if level > before then
     fx.sound("tick", { to = bike, pitch = 0.8 + level * 0.3 })
   end
-  if world.tick % 3 == 0 then
-    local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
-    local color = level > 0 and TURBOS[level].color or "#8890a0"
-    fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
+  local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
+  local color = level > 0 and TURBOS[level].color or "#8890a0"
+  fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
+end
+
+---@param bike Bike
+---@return boolean
+local function may_slide(bike)
+  return bike.speed > params(sliding.action).min_speed and bike.brake == 0
+end
+
+---Starts a slide, if the bike is steering on the ground and fast enough.
+---@param bike Bike
+function sliding.start(bike)
+  local is_steering = bike.grounded and math.abs(bike.steer) > params(sliding.action).min_steer
+  if is_steering and not bike.state.slide and may_slide(bike) and bike:apply(sliding.effect) then
+    bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }
+    if world.tick >= (bike.state.planned_until or 0) then
+      bike:apply(by_hand)
+    end
+  end
+end
+
+---Ends a slide with the turbo that it has earned.
+---@param bike Bike
+function sliding.release(bike)
+  local level = may_slide(bike) and sliding.level(bike.state.slide.charge) or 0
+  cancel(bike)
+  if level > 0 then
+    sliding.give_turbo(bike, level)
+    world.emit(sliding.released, { bike = bike, level = level })
   end
 end
 
 ---@param bike Bike
----@param slide table?
----@param is_held boolean
+---@param slide table
 ---@param dt number By the bike's own clock.
-local function update(bike, slide, is_held, dt)
-  local p = params(sliding.action)
-  local may_slide = bike.speed > p.min_speed and bike.brake == 0
-  if not slide then
-    if may_slide and bike.grounded and math.abs(bike.steer) > p.min_steer and bike:apply(sliding.effect) then
-      bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }
-    end
-    return
-  end
+local function update(bike, slide, dt)
   slide.air = bike.grounded and 0 or slide.air + dt
-  if not may_slide or slide.air >= p.air_time or not bike:has(sliding.effect) then
+  if not may_slide(bike) or slide.air >= params(sliding.action).air_time or not bike:has(sliding.effect) then
     cancel(bike)
-  elseif is_held then
+  elseif bike:holds(sliding.action) then
     charge(bike, slide, dt)
   else
-    cancel(bike)
-    local level = sliding.level(slide.charge)
-    if level > 0 then
-      sliding.give_turbo(bike, level)
-      world.emit(sliding.released, { bike = bike, level = level })
-    end
+    sliding.release(bike)
   end
 end
 
 on.tick(function(dt)
+  if world.tick % INTERVAL ~= 0 then
+    return
+  end
   for _, bike in ipairs(world.bikes) do
-    local slide, is_held = bike.state.slide, bike:holds(sliding.action)
-    if slide or is_held then
-      update(bike, slide, is_held, dt * bike:stat("tempo"))
+    local slide = bike.state.slide
+    if slide then
+      update(bike, slide, dt * INTERVAL * bike:stat("tempo"))
+    elseif bike:holds(sliding.action) then
+      sliding.start(bike)
     end
   end
 end)

@@ -61,12 +61,14 @@ define.item("grenade", {
   ai = function(bike)
     local p = params(grenade)
     local blast = bike.position + bike.velocity * p.ai_lead + bike.forward * p.ai_reach
+    local nearest, team = math.huge, bike.team
     for _, other in ipairs(world.bikes_near(bike.position, p.ai_reach * 4)) do
-      local miss = vector.magnitude(other.position + other.velocity * p.ai_lead - blast)
-      if other.team ~= bike.team and miss < p.ai_miss then
-        return world.visible(bike.position, blast)
+      if other.team ~= team then
+        nearest = math.min(nearest, vector.magnitude(other.position + other.velocity * p.ai_lead - blast))
       end
     end
-    return false
+    -- The further off the best chance is, the longer before it is worth another look.
+    bike:ai_wait(math.clamp((nearest - p.ai_miss) / 40, 0, 0.3))
+    return nearest < p.ai_miss and world.visible(bike.position, blast)
   end,
 })

@@ -8,7 +8,7 @@ local gun = {}
 -- Effects multiply this to add bolts, as Overdrive does.
 local fire_rate = define.stat("fire_rate", { default = 1 })
 
-local GLANCE = 8 -- ticks from one look for a target to the next
+local GLANCE = 8 / 60 -- seconds from one look for a target to the next
 
 local trigger = define.action("fire", {
   name = "Gun",
@@ -33,11 +33,8 @@ local trigger = define.action("fire", {
   },
 
   ai = function(bike)
-    local own = bike.state
-    if world.tick < (own.looks_at or 0) then
-      return false
-    end
-    local p, heat = params("guns:fire"), gun.heat(bike)
+    local p, own = params("guns:fire"), bike.state
+    local heat = gun.heat(bike)
     own.resting = heat > p.ai_release_heat or (own.resting and heat > p.ai_resume_heat)
     -- The id spreads the bots' chances out, so that they do not all open fire together.
     local pause = (track.length > 0 and p.ai_race_pause or p.ai_arena_pause) * (1 + bike.id % 5 / 10)
@@ -45,7 +42,7 @@ local trigger = define.action("fire", {
     if since >= p.ai_burst + pause and bolt.target(bike) then
       own.burst_at, since = world.time, 0
     elseif since >= p.ai_burst then
-      own.looks_at = world.tick + GLANCE
+      bike:ai_wait(math.clamp(p.ai_burst + pause - since, GLANCE, 1))
     end
     return since < p.ai_burst and not own.resting
   end,
@@ -73,13 +70,14 @@ end
 ---The timer keeps its remainder, so that the rate of fire is not rounded to whole ticks.
 ---@param bike Bike
 ---@param dt number
+---@return boolean is_busy Whether its gun is firing, reloading or cooling.
 local function update(bike, dt)
   local own, is_held = bike.state, bike:holds(trigger)
   local timer, heat = own.timer or 0, own.heat or 0
   if timer > 0 then
     timer = timer - dt
   elseif heat == 0 and not is_held then
-    return
+    return false
   end
   local p = params(trigger)
   if not is_held or is_locked(bike) then
@@ -93,13 +91,20 @@ local function update(bike, dt)
     end
   end
   own.timer, own.heat = timer, heat
+  return true
 end
 
+on.tick(function()
+  state.is_busy = true
+end, { action = trigger })
+
 on.tick(function(dt)
+  local is_busy = nil
   for _, bike in ipairs(world.bikes) do
-    update(bike, dt)
+    is_busy = update(bike, dt) or is_busy
   end
-end)
+  state.is_busy = is_busy
+end, { state = "is_busy" })
 
 ---It shows only when it has something to say: while the gun fires, or has a rival in its sights.
 ---@param bike Bike

@@ -89,12 +89,8 @@ end)
 
 local ROWS, WIDTH, PITCH, TOP, EDGE = 6, 214, 48, 112, 26
 
-on.draw(function(bike)
-  -- A short countdown leaves no time to read it.
-  local is_open = race.phase == "intermission" or (race.phase == "freeze" and state.has_time)
-  if not is_open then
-    return
-  end
+---@param bike Bike
+local function show(bike)
   local items = stock()
   local width = math.ceil(#items / ROWS) * (WIDTH + 12) + 16
   local left = -EDGE - width + 14
@@ -121,4 +117,8 @@ on.draw(function(bike)
       value = item.id,
     })
   end
-end)
+end
+
+on.draw(show, { phase = "intermission" })
+-- A short countdown leaves no time to read it.
+on.draw(show, { phase = "freeze", state = "has_time" })

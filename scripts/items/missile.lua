@@ -128,4 +128,4 @@ on.draw(function(bike)
       return
     end
   end
-end)
+end, { body = missile })

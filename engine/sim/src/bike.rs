@@ -122,6 +122,9 @@ pub struct Bike {
     /// It follows from the input, and so is no part of the hash.
     #[serde(skip)]
     pub(crate) revs: Axis,
+    /// The scripts' numbers for the hooks that its AI does not ask for now, each with the tick from which it does again.
+    #[serde(skip)]
+    pub(crate) waits: Vec<(u32, u64)>,
 }
 
 impl Bike {
@@ -131,6 +134,18 @@ impl Bike {
         }
         let level = heading(self.yaw);
         (level - Vec3::Z * (level.dot(self.up) / self.up.z)).normalize_or(level)
+    }
+
+    /// Whether its AI leaves this hook unasked in this tick.
+    #[inline]
+    pub fn is_waiting(&self, hook: u32, tick: u64) -> bool {
+        self.waits.iter().any(|wait| wait.0 == hook && tick < wait.1)
+    }
+
+    /// Has its AI leave a hook unasked before the tick `until`.
+    pub fn wait(&mut self, hook: u32, until: u64) {
+        self.waits.retain(|wait| wait.0 != hook);
+        self.waits.push((hook, until));
     }
 
     pub fn right(&self) -> Vec3 {

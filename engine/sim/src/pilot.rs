@@ -172,9 +172,10 @@ impl World {
         let (here, own_grip) = (rate(bike.engine_stat(EngineStat::Grip)), bike.class.stats.of(EngineStat::Grip));
         let first = road.locate(*along).0;
         let steps = ((speed * speed / (2.0 * brake) + 8.0) / road.spacing()).min(200.0) as usize;
+        let has_surfaces = !main.surfaces().is_empty();
         let allowed = (0..=steps).map(|step| {
             let index = road.index((first + step) as isize);
-            let surface = self.surface_of(main, road.stretch(index as isize).surface);
+            let surface = has_surfaces.then(|| self.surface_of(main, road.stretch(index as isize).surface)).flatten();
             let there = surface.map_or(here, |it| here.min(rate((own_grip * it.stats.of(EngineStat::Grip)) as f32)));
             let corner = line.radii[index] * there;
             corner * corner + 2.0 * brake * step as f32 * road.spacing()

@@ -6,7 +6,7 @@ use glam::Vec3;
 use pitlane_track::{Course, Flyer, Jump, PlacedBody};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::query::{Ray, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::query::{Ray, RayCast, RayIntersection, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, SharedShape, TriMeshFlags};
 
 use crate::line::{Effort, Line};
@@ -81,7 +81,7 @@ impl Terrain {
     /// `direction` has length 1.
     pub fn ray(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
         let mesh = self.mesh.as_ref()?;
-        let cast = |from: Vec3| mesh.cast_local_ray_and_get_normal(&Ray::new(from, direction), reach, false);
+        let cast = |from: Vec3| cast_ray(mesh, &Ray::new(from, direction), reach);
         // Rounding lets a ray slip between two triangles. The centre line is such a seam, and rescues put bikes on it.
         let beside = || cast(from + Vec3::new(0.0031, 0.0047, 0.0));
         let hit = cast(from).or_else(|| (direction.z < -0.9).then(beside)?)?;
@@ -122,4 +122,22 @@ impl Terrain {
         let normal = (centre - position).normalize_or(-motion.normalize_or(Vec3::NEG_Z));
         Some(Contact { distance: motion.length() * hit.time_of_impact, position, normal })
     }
+}
+
+/// What parry's own cast gives. A short ray, such as a bike's to the ground, is answered sooner by trying each triangle near it.
+fn cast_ray(mesh: &SharedShape, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+    const SHORT: f32 = 4.0;
+    let thorough = || mesh.cast_local_ray_and_get_normal(ray, reach, false);
+    let Some(mesh) = mesh.as_trimesh().filter(|_| reach <= SHORT) else { return thorough() };
+    let (from, to) = (ray.origin, ray.point_at(reach));
+    let around = Aabb::new(from.min(to) - CLEARANCE, from.max(to) + CLEARANCE);
+    let mut hits = mesh.bvh().intersect_aabb(&around).filter_map(|index| {
+        let triangle = mesh.triangle(index);
+        Some((triangle, triangle.cast_local_ray_and_get_normal(ray, reach, false)?))
+    });
+    let (triangle, hit) = hits.next()?;
+    // Where it only grazes the triangle's box, or meets two, rounding decides.
+    let is_plain =
+        triangle.local_aabb().cast_local_ray(ray, reach, true).is_some_and(|time| time.max(hit.time_of_impact) < reach);
+    if is_plain && hits.next().is_none() { Some(hit) } else { thorough() }
 }

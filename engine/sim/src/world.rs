@@ -183,6 +183,7 @@ impl World {
             cling: None,
             surface: None,
             revs: Default::default(),
+            waits: Vec::new(),
             bias: self.random() as f32 * 2.0 - 1.0,
         };
         let road = self.terrain.course.road.as_ref();

@@ -43,6 +43,22 @@ test("a listener sleeps until all that it asks for is so", function(t)
   t:equal(state.while_armed, 60)
 end)
 
+local honk, cone = define.action("honk", {}), define.body("cone", {})
+on.tick(count("while_honking"), { action = honk })
+on.tick(count("with_cone"), { body = cone })
+
+test("a listener can wait for a held button, or for a kind of body", function(t)
+  local bike = t:bike()
+  t:input(bike, { actions = { [honk] = true } })
+  t:run(0.25)
+  t:input(bike, {})
+  local body = world.spawn(cone, { position = vec(30, 30, 1) })
+  t:run(0.5)
+  body:remove()
+  t:run(0.5)
+  t:equal(state, { while_honking = 15, with_cone = 30 })
+end)
+
 local function every_other_time(name)
   return function()
     count(name)()
@@ -68,6 +84,34 @@ test("the AI is asked as seldom as a definition says, and can hold a button in b
   end
   t:equal({ state.tapped, state.held, state.slow }, { 8, 8, 4 })
   t:equal({ down[tapped], down[held] }, { 4, 60 })
+end)
+
+local patient = define.action("patient", {
+  ai = function(bike)
+    bike.state.asked = (bike.state.asked or 0) + 1
+    bike:ai_wait(bike.state.wait or 0)
+    return state.is_keen
+  end,
+})
+
+test("an `ai` can say how long to leave it alone, for each bike", function(t)
+  local first, second = t:bike(), t:bike({ position = vec(20, 20, 1.2) })
+  t:autopilot(first)
+  t:autopilot(second)
+  first.state.wait, state.is_keen = 0.25, true
+  t:run(1)
+  t:equal({ first.state.asked, second.state.asked }, { 4, 60 })
+  t:equal({ first:holds(patient), second:holds(patient) }, { false, true })
+  local _, message = pcall(first.ai_wait, first, 1)
+  assert(message:find("only inside an `ai` hook"), message)
+end)
+
+on.tick(count("while_frozen"), { phase = "freeze" })
+
+test("a listener can wait for a phase", function(t)
+  t:start({ track = "lagoon", bikes = 1, freeze = true })
+  t:run(5)
+  t:equal(state.while_frozen, 180)
 end)
 
 test("the quick readings are those of the full ones", function(t)

@@ -8,7 +8,7 @@ use pitlane_sim::{
     Surface, Timer, seconds,
 };
 
-use super::definitions::InputHook;
+use super::definitions::{BikeQuestion, InputHook};
 use super::drawing::Drawing;
 use super::events::{PickupStep, Roll};
 use super::records;
@@ -101,6 +101,14 @@ impl Rulebook {
     pub(crate) fn track_reloaded(&self) {
         tell!(self, track_reload());
         self.sim().settle();
+    }
+
+    fn ask_ai(&self, hook: Option<&BikeQuestion>, bike: BikeId) -> bool {
+        let is_due = |hook: &&BikeQuestion| {
+            let world = self.host.world().borrow();
+            !world.bike(bike).is_waiting(hook.0.number, world.tick)
+        };
+        hook.filter(is_due).is_some_and(|hook| said_yes(hook.call(&self.host, &bike)))
     }
 
     fn edit_input(&self, hook: Option<&InputHook>, bike: BikeId, input: &mut Input) {
@@ -207,7 +215,7 @@ impl Hooks for Rulebook {
     }
 
     fn wants_to_fire(&self, item: &Def<Item>, bike: BikeId) -> bool {
-        ask!(self, items[item].ai(bike)).is_some_and(said_yes)
+        self.ask_ai(self.defined().items[item.index()].keys.ai.as_ref(), bike)
     }
 
     fn can_gain(&self, item: &Def<Item>, bike: BikeId) -> bool {
@@ -301,7 +309,7 @@ impl Hooks for Rulebook {
     }
 
     fn wants_to_hold(&self, action: &Def<Action>, bike: BikeId) -> bool {
-        ask!(self, actions[action].ai(bike)).is_some_and(said_yes)
+        self.ask_ai(self.defined().actions[action.index()].keys.ai.as_ref(), bike)
     }
 
     fn pressed(&self, action: &Def<Action>, bike: BikeId, value: Option<String>) {

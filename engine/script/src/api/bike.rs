@@ -131,6 +131,18 @@ fn readings(api: &mut Topic) {
         "Whether an action's button is down.",
         |cx: Cx, id: BikeId, action: Def<Action>| Ok(cx.world().bike(id).input.holds(action.index())),
     );
+    api.function(
+        Write,
+        "ai_wait(seconds)",
+        "Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, and its answer meanwhile is no.",
+        |cx: Cx, id: BikeId, wait: Num<0, 5>| {
+            let running = cx.host.calls.stack.borrow().last().cloned().filter(|hook| hook.label.ends_with(" ai"));
+            let (hook, mut world) = (running.ok_or("this works only inside an `ai` hook")?, cx.world_mut());
+            let until = world.tick + wait.ticks();
+            world.bike_mut(id).wait(hook.number, until);
+            Ok(())
+        },
+    );
 }
 
 fn items(api: &mut Topic) {

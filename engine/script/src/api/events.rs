@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pitlane_sim::{BikeId, Def, Departure, Item, PickupKind, PickupPhase, Refusal};
+use pitlane_sim::{BikeId, Def, Departure, Item, Phase, PickupKind, PickupPhase, Refusal};
 
 use super::definitions::Reference;
 use super::records::Hit;
@@ -45,8 +45,14 @@ record! {
     Only {
         /// In races of the mode with this id.
         mode: Option<String>,
+        /// While the race is in this phase.
+        phase: Option<Phase>,
         /// While any bike has the effect with this id.
         effect: Option<String>,
+        /// While any bike holds down the action with this id.
+        action: Option<String>,
+        /// While there is a body of the kind with this id.
+        body: Option<String>,
         /// While this key of the mod's `state` is neither nil nor false.
         state: Option<String>,
     }
@@ -54,10 +60,23 @@ record! {
 
 impl Only {
     pub(super) fn restrict(self, cx: Cx, hook: &Hook) -> Checked<()> {
-        let ids = self.mode.clone().map(Reference::Mode).into_iter().chain(self.effect.clone().map(Reference::Effect));
+        let ids = [
+            self.mode.clone().map(Reference::Mode),
+            self.effect.clone().map(Reference::Effect),
+            self.action.clone().map(Reference::Action),
+            self.body.clone().map(Reference::Body),
+        ];
+        let ids = ids.into_iter().flatten();
         cx.rules().registry.borrow_mut().unchecked.extend(ids.map(|id| (id, Location::running(cx.lua()))));
         let key = self.state.map(|key| cx.lua().create_string(key)).transpose()?;
-        hook.condition.get_or_init(|| Condition { mode: self.mode, effect: self.effect, key });
+        hook.condition.get_or_init(|| Condition {
+            mode: self.mode,
+            phase: self.phase,
+            effect: self.effect,
+            action: self.action,
+            body: self.body,
+            key,
+        });
         Ok(())
     }
 }

@@ -209,6 +209,8 @@ impl Registry {
                 Reference::Driver(id) => ("driver", id, ids(&self.drivers)),
                 Reference::Mode(id) => ("mode", id, ids(&self.modes)),
                 Reference::Effect(id) => ("effect", id, ids(&self.effects)),
+                Reference::Action(id) => ("action", id, ids(&self.actions)),
+                Reference::Body(id) => ("body", id, ids(&self.bodies)),
                 Reference::Event(id) => ("event", id, self.events.iter().map(String::as_str).collect()),
             };
             let user = origin.as_ref().and_then(|origin| host.vm_named(&origin.mod_id));

@@ -7,7 +7,7 @@ use pitlane_sim::{
 };
 
 use super::types::Ty;
-use crate::lua::{CallError, Checked, Cx, Slot, Stack, from_data, handle, push_data};
+use crate::lua::{BYTES_A_STEP, CallError, Checked, Cx, Slot, Stack, Stage, from_data, handle, push_data};
 
 /// Bounds that keep sums and squares finite in the simulation's 32-bit numbers.
 const MAX_NUMBER: i64 = 1_000_000_000;
@@ -151,7 +151,7 @@ convert!(String as "string",
         Some(text) if text.as_bytes().len() > MAX_TEXT => Err(format!("the text is over the limit of {MAX_TEXT} bytes").into()),
         Some(text) => cx.copy_out(text.as_bytes().len()).map(|()| text.to_string_lossy()),
         None => Err(expected("a string", value)),
-    };
+    }, peek |cx, slot| short_text(cx, slot).map(str::to_owned);
     out |cx, this| cx.lua().create_string(this).map(Value::String), push |stack, this| stack.text(this.as_bytes()));
 convert!(Vec3 as "Vector",
     in |_, value| match value {
@@ -166,7 +166,7 @@ convert!(Color as "string",
     in |cx, value| {
         let color = String::from_lua(cx, value).ok().and_then(|text| parse_color(&text));
         color.ok_or_else(|| expected("a colour such as \"#ff8800\"", value))
-    };
+    }, peek |cx, slot| parse_color(short_text(cx, slot)?);
     out |cx, Color([r, g, b])| format!("#{r:02x}{g:02x}{b:02x}").to_lua(cx));
 convert!(Data as "any", in |cx, value| cx.to_data("the value", value);
     out |cx, this| from_data(cx.lua(), this), push |stack, this| push_data(stack, this));
@@ -175,6 +175,12 @@ convert!(Table as "table<any, any>",
     in |_, value| value.as_table().cloned().ok_or_else(|| expected("a table", value));
     out |_, this| Ok(Value::Table(this.clone())), push |stack, this| stack.value(this));
 convert!(Function as "function", in |_, value| value.as_function().cloned().ok_or_else(|| expected("a function", value)));
+
+/// A string whose copy costs the script nothing.
+fn short_text<'a>(cx: Cx, slot: Slot<'a>) -> Option<&'a str> {
+    let is_free = |text: &&[u8]| text.len() < BYTES_A_STEP && cx.host.stage.get() != Stage::Loading;
+    str::from_utf8(slot.text().filter(is_free)?).ok()
+}
 
 fn parse_color(text: &str) -> Option<Color> {
     let digits: Vec<u8> =
@@ -247,6 +253,11 @@ impl<const LOW: i64, const HIGH: i64> Arg for Int<LOW, HIGH> {
         whole
             .map(|x| Self(x as u32))
             .ok_or_else(|| expected(format_args!("a whole number from {LOW} to {HIGH}"), value))
+    }
+
+    #[inline]
+    fn peek(cx: Cx, slot: Slot) -> Option<Self> {
+        Num::<LOW, HIGH>::peek(cx, slot).filter(|x| x.0.fract() == 0.0).map(|x| Self(x.0 as u32))
     }
 }
 

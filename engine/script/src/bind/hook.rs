@@ -7,7 +7,7 @@ use mlua::{Function, Value};
 
 use super::convert::{Arg, Ret, Typed, expected};
 use super::types::Ty;
-use crate::lua::{Checked, Cx, Hook, Stack};
+use crate::lua::{Checked, Cx, Hook, Slot, Stack};
 
 /// Declares a hook's type, with a `call` that takes exactly the parameters that the documentation shows.
 macro_rules! hook {
@@ -150,7 +150,8 @@ impl<T: Arg + Ret> Ret for Editable<T> {
     }
 
     fn read_back(&self, cx: Cx, value: &Value) -> Checked<()> {
-        self.0.replace(T::from_lua(cx, value)?);
+        let quick = Slot::with(cx.lua(), value, |slot| T::peek(cx, slot)).flatten();
+        self.0.replace(quick.map_or_else(|| T::from_lua(cx, value), Ok)?);
         Ok(())
     }
 }

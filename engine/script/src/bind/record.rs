@@ -51,6 +51,23 @@ macro_rules! record {
                         $(.and_then(|record| $check(&record, cx).map(|()| record)))?
                 }
 
+                #[inline]
+                fn peek(cx: Cx, slot: $crate::lua::Slot) -> Option<Self> {
+                    cx.attempt(|| {
+                        $(let mut $key = None;)*
+                        let is_usual = slot.walk(0, |key, value, _| match key.text() {
+                            $(Some(key) if key == stringify!($key).as_bytes() => {
+                                $key = <$type>::peek(cx, value);
+                                $key.is_some()
+                            })*
+                            _ => false,
+                        });
+                        is_usual.then(|| cx.spend(1).ok())??;
+                        Some(Self {$($key: $key.or_else(|| support::read(cx, None, stringify!($key), None, support::NO_DEFAULT $(.map_or(Some($default), |_| None))?).ok())?,)*})
+                            $(.filter(|record| $check(record, cx).is_ok()))?
+                    })
+                }
+
                 fn patched(&self, cx: Cx, value: &Value) -> Checked<Self> {
                     let mut values = support::values_of(cx, KEYS, value)?;
                     Ok(Self {$($key: support::read(cx, values.next(), stringify!($key), Some(&self.$key), support::NO_DEFAULT)?,)*})

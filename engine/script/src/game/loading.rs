@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pitlane_assets::Loaded;
-use pitlane_mods::{ENTRY, Report};
+use pitlane_mods::{BASE, ENTRY, Report};
 use pitlane_sim::Catalog;
 
 use super::mod_set::ModSet;
@@ -52,7 +52,10 @@ impl Scripts {
                 host.journal.borrow_mut().warn(source.manifest_report(key, message));
             }
             if let Some(id) = source.manifest().depends.keys().find(|id| host.vm_named(id).is_none()) {
-                host.journal.borrow_mut().error(source.stranded_by(id));
+                // Without the stock game nothing loads, and a line for each mod would bury the cause.
+                if host.vm_named(BASE).is_some() || set.mods().all(|it| it.id() != BASE) {
+                    host.journal.borrow_mut().error(source.stranded_by(id));
+                }
                 scripts.stranded.push(source.id().to_owned());
                 continue;
             }

@@ -14,7 +14,7 @@ pub(super) const ENTRY_COST: i64 = 40;
 /// In bytes, for what a mod keeps in its VM, and again for the copies that the engine holds for it.
 pub(super) const MEMORY_LIMIT: usize = 64 << 20;
 /// Copying this many bytes of text is a step.
-pub(super) const BYTES_A_STEP: usize = 256;
+pub(crate) const BYTES_A_STEP: usize = 256;
 /// The lines that a mod may print before it is held to a steady rate.
 pub(crate) const LOG_BURST: f64 = 1000.0;
 

@@ -78,12 +78,19 @@ impl Host {
         result
     }
 
-    fn is_met(&self, Condition { mode, effect, key }: &Condition, vm: &Vm) -> bool {
+    fn is_met(&self, Condition { mode, phase, effect, action, body, key }: &Condition, vm: &Vm) -> bool {
         let is_set = |key| Slot::with(&vm.lua, &vm.state.root, |state| state.is_set(key)) == Some(true);
         let world = self.world().borrow();
         let mut running = world.bikes.iter().flat_map(|bike| &bike.effects);
+        let is_held = |id: &String| {
+            let held = world.bikes.iter().fold(0, |held, bike| held | bike.input.actions);
+            world.catalog.actions.iter().any(|action| held >> action.index() & 1 == 1 && action.id() == id)
+        };
         mode.as_ref().is_none_or(|mode| world.race.mode.id() == mode)
+            && phase.is_none_or(|phase| world.race.phase == phase)
             && effect.as_ref().is_none_or(|effect| running.any(|it| it.effect.id() == effect))
+            && action.as_ref().is_none_or(is_held)
+            && body.as_ref().is_none_or(|kind| world.bodies().any(|body| body.kind.id() == kind))
             && key.as_ref().is_none_or(is_set)
     }
 

@@ -64,6 +64,17 @@ impl<'a> Cx<'a> {
         if self.host.calls.meter.is_spent() { Err(Fault::new(None, "out of budget").into()) } else { Ok(()) }
     }
 
+    /// Tries a short cut. If that fails it has cost nothing, since how far it got may depend on the order of a table.
+    #[inline]
+    pub(crate) fn attempt<T>(self, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        let meter = &self.host.calls.meter;
+        let left = meter.left();
+        (self.host.stage.get() != Stage::Loading).then(work).flatten().or_else(|| {
+            meter.set(left);
+            None
+        })
+    }
+
     /// Charges for text that is copied out of the VM.
     pub(crate) fn copy_out(self, bytes: usize) -> Checked<()> {
         self.spend(bytes / BYTES_A_STEP).and_then(|()| self.keep(bytes))

@@ -34,8 +34,13 @@ pub(crate) struct Hook {
 pub(crate) struct Condition {
     /// The id of the mode that is being raced.
     pub(crate) mode: Option<String>,
+    pub(crate) phase: Option<pitlane_sim::Phase>,
     /// The id of an effect that is running on any bike.
     pub(crate) effect: Option<String>,
+    /// The id of an action that any bike holds down.
+    pub(crate) action: Option<String>,
+    /// The id of a kind of which there is a body.
+    pub(crate) body: Option<String>,
     /// A key of its mod's `state`, whose value is neither nil nor false.
     pub(crate) key: Option<LuaString>,
 }

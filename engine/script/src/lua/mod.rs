@@ -39,7 +39,7 @@ mod tables;
 mod text;
 mod vm;
 
-pub(crate) use budget::{HOOK_BUDGET, LOAD_BUDGET, LOG_BURST};
+pub(crate) use budget::{BYTES_A_STEP, HOOK_BUDGET, LOAD_BUDGET, LOG_BURST};
 pub(crate) use context::{Cx, host_function};
 pub(crate) use fault::{CallError, Checked, Fault, FaultKind, Location};
 pub(crate) use handle::HandleKind;

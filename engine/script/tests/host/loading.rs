@@ -46,6 +46,14 @@ fn a_mistake_while_loading_names_line_and_cause_and_undoes_that_mod_alone() {
 }
 
 #[test]
+fn a_broken_stock_game_is_one_error_however_many_mods_wait_for_it() {
+    let needs = |id, extra| mod_with(id, extra, &[("init.lua", "")]);
+    let (a, b) = (needs("a", r#""depends": {"base": "*"}"#), needs("b", r#""depends": {"a": "*"}"#));
+    let report = only(Scripts::load(&ModSet::new(vec![script("base", "local x = = 1"), a, b])).errors());
+    assert_eq!((&*report.mod_id, report.line), ("base", Some(1)));
+}
+
+#[test]
 fn mods_load_in_dependency_order_then_by_id() {
     let needs = |id, extra| mod_with(id, extra, &[("init.lua", "")]);
     let mods =

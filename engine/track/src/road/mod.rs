@@ -130,6 +130,7 @@ impl Road {
     }
 
     /// An index, counted round a loop or stopped at the ends.
+    #[inline]
     pub fn index(&self, index: isize) -> usize {
         match self.sections.len() as isize {
             count if (0..count).contains(&index) => index as usize,
@@ -165,21 +166,25 @@ impl Road {
     }
 
     /// A distance, counted round a loop or stopped at the ends.
+    #[inline]
     pub fn wrap(&self, distance: f32) -> f32 {
-        if self.is_closed() {
-            distance.rem_euclid(self.length)
-        } else {
-            distance.clamp(self.extent().0, self.extent().1)
+        match self.is_closed() {
+            // The remainder is a slow call, and mostly changes nothing.
+            true if (0.0..self.length).contains(&distance) => distance,
+            true => distance.rem_euclid(self.length),
+            false => distance.clamp(self.extent().0, self.extent().1),
         }
     }
 
     /// The index of the section at or before `distance`, and how far towards the next one it lies.
+    #[inline]
     pub fn locate(&self, distance: f32) -> (usize, f32) {
         let place = self.wrap(distance) / self.spacing + self.lead.unwrap_or(0) as f32;
-        (self.index(place as isize), place.fract())
+        (self.index(place as isize), place - place as i32 as f32)
     }
 
     /// The cross-section at any distance.
+    #[inline]
     pub fn at(&self, distance: f32) -> Section {
         let (index, t) = self.locate(distance);
         let (a, b) = (&self.sections[index], self.section(index as isize + 1));
@@ -202,11 +207,7 @@ impl Road {
 
     /// How far ahead of `from` the distance `to` lies, on a loop by the shorter way round; negative when behind.
     pub fn ahead(&self, from: f32, to: f32) -> f32 {
-        if self.is_closed() {
-            (to - from + self.length / 2.0).rem_euclid(self.length) - self.length / 2.0
-        } else {
-            to - from
-        }
+        if self.is_closed() { self.wrap(to - from + self.length / 2.0) - self.length / 2.0 } else { to - from }
     }
 
     /// Projects onto the nearest stretch of this way. `find` looks at the branches too.

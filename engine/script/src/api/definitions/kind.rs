@@ -40,6 +40,8 @@ pub(crate) enum Reference {
     Driver(String),
     Mode(String),
     Effect(String),
+    Action(String),
+    Body(String),
     Track(String),
     Event(String),
 }
