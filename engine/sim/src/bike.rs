@@ -20,7 +20,7 @@ pub const SLOTS: usize = 4;
 const EYE_HEIGHT: f32 = 0.7;
 
 /// From 1. A bike keeps its id through wrecks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct BikeId(pub u32);
 
 impl BikeId {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::BikeId;
 
 /// Something in the world that a script can hold a handle to. Ids are never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum Entity {
     Bike(BikeId),
     Body(u32),

@@ -6,7 +6,7 @@ use pitlane_sim::{BikeId, Entity};
 use super::convert::{Arg, Ret, Typed, expected};
 use super::types::Ty;
 use crate::lua::handle::{describe, entity, entity_of};
-use crate::lua::{Checked, Cx, HandleKind, Slot, Stack};
+use crate::lua::{Checked, Cx, HandleKind, Slot, Stack, StateOf};
 
 /// A body that still exists.
 #[derive(Clone, Copy)]
@@ -96,5 +96,18 @@ impl Arg for AnyPickup {
 impl Ret for AnyPickup {
     fn to_lua(&self, _: Cx) -> mlua::Result<Value> {
         Ok(HandleKind::Pickup.handle(self.0))
+    }
+}
+
+impl Typed for StateOf {
+    fn ty() -> Ty {
+        mlua::Table::ty()
+    }
+}
+
+impl Ret for StateOf {
+    #[inline]
+    fn push(&self, cx: Cx, stack: Stack) -> mlua::Result<()> {
+        cx.vm.state.lend(cx.lua(), self.0, |table| stack.value(table))?
     }
 }

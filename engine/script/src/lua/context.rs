@@ -20,6 +20,9 @@ pub(crate) struct Cx<'a> {
     pub(crate) reading: (&'a str, &'a str),
 }
 
+/// Stands for a thing's state, until that is put on Lua's stack.
+pub(crate) struct StateOf(pub(crate) Entity);
+
 impl<'a> Cx<'a> {
     pub(crate) fn new(host: &'a Host, vm: &'a Vm) -> Self {
         Self { host, vm, reading: ("", "") }
@@ -53,9 +56,12 @@ impl<'a> Cx<'a> {
     }
 
     /// The calling mod's lasting table for a bike, a body or a pickup.
-    pub(crate) fn state_of(self, entity: Entity) -> Checked<mlua::Table> {
-        let table = self.vm.state.of(self.lua(), entity)?;
-        self.vm.hand_over(self.host, &table, true).map(|()| table)
+    #[inline]
+    pub(crate) fn state_of(self, entity: Entity) -> Checked<StateOf> {
+        if self.host.stage.get() == Stage::Drawing {
+            self.vm.hand_over(self.host, self.vm.state.lend(self.lua(), entity, Clone::clone)?, true)?;
+        }
+        Ok(StateOf(entity))
     }
 
     /// Charges for work that is about to be done, and refuses it if that is more than is left.

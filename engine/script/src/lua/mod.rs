@@ -40,7 +40,7 @@ mod text;
 mod vm;
 
 pub(crate) use budget::{BYTES_A_STEP, HOOK_BUDGET, LOAD_BUDGET, LOG_BURST};
-pub(crate) use context::{Cx, host_function};
+pub(crate) use context::{Cx, StateOf, host_function};
 pub(crate) use fault::{CallError, Checked, Fault, FaultKind, Location};
 pub(crate) use handle::HandleKind;
 pub use hook::HookProfile;

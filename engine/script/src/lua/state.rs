@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
 
 use mlua::{Lua, Table};
 use pitlane_sim::{Data, Entity, World};
+use rustc_hash::FxHashMap;
 
 use super::copying::{Copier, Copies, TableId};
 use super::handle::describe;
@@ -63,8 +64,15 @@ impl StateCopy {
 pub(crate) struct State {
     pub(crate) root: Table,
     pub(crate) lasting: [Table; 2],
-    entities: RefCell<BTreeMap<Entity, Table>>,
+    entities: RefCell<FxHashMap<Entity, Table>>,
     copier: RefCell<Copier>,
+}
+
+/// The order of a hash map depends on its past, which a restored race does not share.
+fn in_order(tables: &FxHashMap<Entity, Table>) -> Vec<(Entity, &Table)> {
+    let mut all: Vec<_> = tables.iter().map(|(entity, table)| (*entity, table)).collect();
+    all.sort_unstable_by_key(|(entity, _)| *entity);
+    all
 }
 
 impl State {
@@ -83,11 +91,12 @@ impl State {
         self.entities.borrow_mut().remove(&entity);
     }
 
-    /// The table for a bike, a body or a pickup, which is made when it is first asked for.
-    pub(super) fn of(&self, lua: &Lua, entity: Entity) -> mlua::Result<Table> {
+    /// Lends out the table for a bike, a body or a pickup, which is made when it is first asked for.
+    #[inline]
+    pub(crate) fn lend<T>(&self, lua: &Lua, entity: Entity, to: impl FnOnce(&Table) -> T) -> mlua::Result<T> {
         Ok(match self.entities.borrow_mut().entry(entity) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(free) => free.insert(lua.create_table()?).clone(),
+            Entry::Occupied(known) => to(known.get()),
+            Entry::Vacant(free) => to(free.insert(lua.create_table()?)),
         })
     }
 
@@ -99,14 +108,14 @@ impl State {
         let lasting = [0, 1].map(|index| reader.read(lua, LASTING[index], &self.lasting[index]));
         let own = reader.read(lua, "state", &self.root);
         let mut entities = BTreeMap::new();
-        for (entity, table) in self.entities.borrow().iter() {
+        for (entity, table) in in_order(&self.entities.borrow()) {
             let name = match entity {
                 Entity::Bike(_) => "bike.state",
                 Entity::Body(_) => "self.state",
                 Entity::Pickup(_) => "pickup.state",
             };
             if !table.is_empty() {
-                entities.insert(*entity, reader.read(lua, name, table));
+                entities.insert(entity, reader.read(lua, name, table));
             } else if table.metatable().is_some() {
                 reader.read(lua, name, table);
             }
@@ -122,9 +131,9 @@ impl State {
     pub(super) fn copy(&self, lua: &Lua, world: &World, limit: usize) -> Option<StateCopy> {
         let mut tables = self.entities.borrow_mut();
         tables.retain(|entity, _| world.exists(*entity));
-        let (mut own, copies) =
-            self.copier.borrow_mut().copy(lua, self.own().into_iter().chain(tables.values()), limit)?;
-        let entities = tables.keys().copied().zip(own.drain(self.own().len()..)).collect();
+        let (things, tables): (Vec<_>, Vec<_>) = in_order(&tables).into_iter().unzip();
+        let (mut own, copies) = self.copier.borrow_mut().copy(lua, self.own().into_iter().chain(tables), limit)?;
+        let entities = things.into_iter().zip(own.drain(self.own().len()..)).collect();
         Some(StateCopy { copies, own, entities })
     }
 
@@ -133,7 +142,7 @@ impl State {
         let mut tables = self.entities.borrow_mut();
         tables.retain(|entity, _| matches!(entity, Entity::Bike(_)));
         let own = self.own().into_iter().enumerate().map(|(index, table)| (table, copy.own.get(index).copied()));
-        let of_bikes = tables.iter().map(|(bike, table)| (table, copy.entities.get(bike).copied()));
+        let of_bikes = in_order(&tables).into_iter().map(|(bike, table)| (table, copy.entities.get(&bike).copied()));
         let fixed: Vec<_> = own.chain(of_bikes).collect();
         let restored = self.copier.borrow_mut().put_back(lua, &copy.copies, &fixed, copy.entities.values().copied())?;
         tables.extend(copy.entities.keys().copied().zip(restored));
