@@ -28,8 +28,8 @@ sliding.released = define.event("released")
 
 sliding.effect = define.effect("sliding", { stats = { grip = 0.75, turn = 1.4, top_speed = 0.88 } })
 
--- A person moves the stick from where the slide would go by itself. A bot needs none of this: it asks for the turn that it
--- wants, and lets go when that is the other way.
+-- A person moves the stick from where the slide would go by itself. A bot needs none of this: it asks for the turn
+-- that it wants, and lets go when that is the other way.
 local by_hand = define.effect("by_hand", {
   on_input = function(bike, input)
     local p, slide = params(sliding.action), bike.state.slide

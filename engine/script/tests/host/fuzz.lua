@@ -169,6 +169,13 @@ on.tick(function()
   seed = math.random(1e9)
   calls(12)
 end)
+define.action("asked", {
+  ai_interval = 0.1,
+  ai = function()
+    seed = math.random(1e9)
+    calls(1)
+  end,
+})
 on.start(function()
   for _, entry in ipairs(given.prints and functions or {}) do
     print("? " .. entry.owner .. "." .. entry.name)
