@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pitlane_sim::{Catalog, Def, Mode};
-use pitlane_track::{Flaw, Jump, Severity, Track, examine};
+use pitlane_track::{Flaw, Jump, Severity, Track, bare_name, examine};
 
 use crate::{Document, Editor, Errand, Report, Request, Trial};
 
@@ -49,7 +49,7 @@ impl Editor {
     /// The mode for test drives and AI races: the one that the user chose, or else one that fits the track.
     pub fn mode(&self) -> &Def<Mode> {
         let (modes, file) = (&self.catalog.modes, self.document.track());
-        let plain = |name: &str| name.rsplit(':').next().unwrap_or(name).to_lowercase().replace([' ', '-'], "_");
+        let plain = |name: &str| bare_name(name).to_lowercase().replace([' ', '-'], "_");
         let stem = self.storage.path().and_then(|path| path.file_stem()?.to_str());
         let is_home =
             |home: &str| [stem, file.name.as_deref()].into_iter().flatten().any(|it| plain(it) == plain(home));

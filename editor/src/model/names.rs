@@ -2,13 +2,13 @@
 
 use pitlane_files::printable;
 use pitlane_sim::{BodyKind, Catalog, Def};
-use pitlane_track::{Flaw, Part, PropShape, Track};
+use pitlane_track::{Flaw, Part, PropShape, Track, bare_name};
 
 use super::kinds;
 
 /// "mod:jump_pad" is "Jump pad".
 pub(crate) fn readable(id: &str) -> String {
-    let name = id.rsplit(':').next().unwrap_or(id).replace(['_', '-'], " ");
+    let name = bare_name(id).replace(['_', '-'], " ");
     let mut letters = name.chars();
     printable(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
 }

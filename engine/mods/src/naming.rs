@@ -1,7 +1,7 @@
 //! Which track a name means. A track's id is "mod:name", and the mod may be left out.
 
 use pitlane_files::{Problem, did_you_mean};
-use pitlane_track::Course;
+use pitlane_track::{Course, bare_name, owner_of};
 
 use crate::paths::BASE;
 use crate::source::Mod;
@@ -9,11 +9,11 @@ use crate::source::Mod;
 /// Those of `ids` that `name` may mean; it names a track only if there is just one. A bare name is that of the mod which
 /// is `asking`, if that has it, and else base's. `asking` may also be the id of something that the mod defines.
 pub fn tracks_named<S: AsRef<str>>(name: &str, asking: Option<&str>, ids: impl IntoIterator<Item = S>) -> Vec<String> {
-    let fits = |id: &S| id.as_ref() == name || id.as_ref().split_once(':').is_some_and(|(_, bare)| bare == name);
+    let fits = |id: &S| id.as_ref() == name || bare_name(id.as_ref()) == name;
     let mut found: Vec<String> = ids.into_iter().filter(fits).map(|id| id.as_ref().to_owned()).collect();
     found.sort();
     found.dedup();
-    let owners = asking.and_then(|id| id.split(':').next()).into_iter().chain([BASE]);
+    let owners = asking.map(owner_of).into_iter().chain([BASE]);
     let mut first_choices = [name.to_owned()].into_iter().chain(owners.map(|owner| format!("{owner}:{name}")));
     first_choices.find(|id| found.contains(id)).map_or(found, |id| vec![id])
 }

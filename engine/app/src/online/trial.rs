@@ -7,6 +7,7 @@ use pitlane_mods::ENTRY;
 use pitlane_net::{Autopilot, Conditions, Lab, Plan, Rules, Server};
 use pitlane_script::{Mod, ModSet, Notice, Options, Report, Scripts};
 use pitlane_sim::Terrain;
+use pitlane_track::owner_of;
 
 const SECONDS: f64 = 14.0;
 
@@ -14,7 +15,7 @@ const SECONDS: f64 = 14.0;
 pub(crate) fn race_online(source: &Mod, mods: &ModSet) -> Option<Notice> {
     let scripts = Scripts::load(mods);
     let modes = &scripts.catalog()?.modes;
-    let mode = modes.iter().find(|mode| mode.id().split(':').next() == Some(source.id())).unwrap_or(&modes[0]);
+    let mode = modes.iter().find(|mode| owner_of(mode.id()) == source.id()).unwrap_or(&modes[0]);
     let name = mode.track.as_deref().or_else(|| scripts.mods().flat_map(Mod::tracks).next())?;
     let course = pitlane_mods::find_track(name, Some(mode.id()), scripts.mods()).ok()?;
     let options = Options { seed: 1, mode: Some(mode.id().to_owned()), ..Options::default() };

@@ -8,7 +8,7 @@ use image::{DynamicImage, Rgb, RgbImage};
 use pitlane_render::{View, Viewport};
 use pitlane_script::{Mod, Options, Scripts, Selection};
 use pitlane_sim::{Catalog, Color, Icon, Look, Seat, Shape, ticks};
-use pitlane_track::{Course, TrackFile};
+use pitlane_track::{Course, TrackFile, owner_of};
 
 use crate::client::preferences::Graphics;
 use crate::client::screen::{Frame, Landscape, Screen};
@@ -34,7 +34,7 @@ pub(crate) fn poster(source: &Mod, selection: &Selection) -> Result<Vec<u8>, Str
 
 fn made_of(source: &Mod, selection: &Selection) -> RgbImage {
     let scripts = Scripts::load(&selection.gather());
-    let (catalog, is_own) = (scripts.catalog().cloned(), |id: &str| id.split(':').next() == Some(source.id()));
+    let (catalog, is_own) = (scripts.catalog().cloned(), |id: &str| owner_of(id) == source.id());
     let looks = catalog.as_deref().map(|catalog| looks(catalog, &is_own)).unwrap_or_default();
     let track = source.tracks().find_map(|name| source.track(name)?.ok());
     let theme = catalog.iter().flat_map(|it| it.themes()).find(|theme| is_own(&theme.id));

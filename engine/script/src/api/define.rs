@@ -8,6 +8,7 @@ use mlua::{Table, Value};
 use pitlane_files::did_you_mean;
 use pitlane_mods::BASE;
 use pitlane_sim::{Data, MAX_ACTIONS};
+use pitlane_track::owner_of;
 
 use super::definitions::*;
 use super::registry::{Defined, Kind, Registry};
@@ -147,7 +148,7 @@ fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String
 /// Actions are the bits of one number, so all mods share them. The mod that has the most is the one to go.
 fn too_many_actions(cx: Cx, registry: &Registry) -> Fault {
     let count = |index: &usize| {
-        registry.actions.iter().filter(|action| action.id.split(':').next() == Some(cx.host.mods[*index].id())).count()
+        registry.actions.iter().filter(|action| owner_of(&action.id) == cx.host.mods[*index].id()).count()
     };
     let greediest = (0..=cx.vm.index).max_by_key(count).filter(|index| *index != cx.vm.index);
     let fault = Fault::new(

@@ -68,6 +68,9 @@ impl Only {
         ];
         let ids = ids.into_iter().flatten();
         cx.rules().registry.borrow_mut().unchecked.extend(ids.map(|id| (id, Location::running(cx.lua()))));
+        if let Some(path) = self.state.as_ref().filter(|key| key.contains('.')) {
+            return Err(format!("key `state`: \"{path}\" is a path; give one key of `state` itself").into());
+        }
         let key = self.state.map(|key| cx.lua().create_string(key)).transpose()?;
         hook.condition.get_or_init(|| Condition {
             mode: self.mode,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use mlua::Value;
 use pitlane_sim::theme::{Coat, Theme};
 use pitlane_sim::{self as sim, Catalog, Data, Def, Defs, ENGINE_STATS};
+use pitlane_track::{bare_name, owner_of};
 
 use super::definitions::*;
 use super::events::Listeners;
@@ -149,7 +150,7 @@ fn specs<K: Kind>(all: &[Defined<K>], meshes: &Meshes, for_tracks: &ForTracks) -
         if K::NAME == ModeDef::NAME {
             (extras.themes, extras.surfaces) = for_tracks.clone();
         }
-        (id.clone(), keys.spec(id.split_once(':').map_or(id, |(_, name)| name)), extras)
+        (id.clone(), keys.spec(bare_name(id)), extras)
     }))
 }
 
@@ -182,7 +183,7 @@ impl Registry {
         // A mod may also keep a pool of its own for `world.roll`.
         let own = self.items.iter().flat_map(|item| {
             let pools = item.keys.pools.iter().flatten().map(|(pool, _)| pool.as_str());
-            pools.filter(|pool| pool.split_once(':').is_some_and(|(owner, _)| item.id.split(':').next() == Some(owner)))
+            pools.filter(|pool| pool.split_once(':').is_some_and(|(owner, _)| owner_of(&item.id) == owner))
         });
         drawn.chain(own).collect()
     }

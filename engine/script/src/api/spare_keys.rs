@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use pitlane_track::owner_of;
 use strum::VariantArray;
 
 use super::definitions::KeyboardKey;
@@ -16,10 +17,10 @@ impl Registry {
     pub(crate) fn separate_keys(&mut self) -> Vec<Fault> {
         let (mut warnings, name) = (Vec::new(), |key: KeyboardKey| <&str>::from(key));
         for index in 0..self.actions.len() {
-            let (action, owner) = (&self.actions[index], |id: &str| id.split(':').next().map(str::to_owned));
+            let action = &self.actions[index];
             let Some(key) = action.keys.key.map(name) else { continue };
             let holders = |key| self.actions.iter().filter(move |other| other.keys.key.map(name) == Some(key));
-            let Some(first) = holders(key).next().filter(|first| owner(&first.id) != owner(&action.id)) else {
+            let Some(first) = holders(key).next().filter(|first| owner_of(&first.id) != owner_of(&action.id)) else {
                 continue;
             };
             let is_free = |key: &KeyboardKey| !RESERVED.contains(&name(*key)) && holders(name(*key)).next().is_none();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pitlane_mods::{Mod, Report};
 use pitlane_sim::{Catalog, Control, Data, Def, Event, Mode, Sim};
-use pitlane_track::{Course, Finding};
+use pitlane_track::{Course, Finding, bare_name};
 
 use super::baggage::Baggage;
 use super::setup::SetupError;
@@ -61,7 +61,7 @@ impl Scripts {
         let modes = &self.catalog().ok_or(SetupError::NoStockGame)?.modes;
         let Some(id) = id else { return Ok(modes[0].clone()) };
         // The bundled mod `modes` has common names, which a player's own mod may have had first.
-        let named = modes.iter().filter(|mode| mode.id().split(':').nth(1) == Some(id));
+        let named = modes.iter().filter(|mode| bare_name(mode.id()) == id);
         let found = modes.get(id).or(named.min_by_key(|mode| mode.id().starts_with("modes:")));
         let known: Vec<&str> = modes.iter().map(Def::id).collect();
         let unknown = || format!("{} (the modes are {})", unknown_id("mode", id, &known), known.join(", "));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pitlane_mods::{BASE, Mod, Report};
+use pitlane_track::owner_of;
 use serde::Serialize;
 
 use crate::game::{Scripts, Selection};
@@ -39,7 +40,7 @@ impl Selection {
         };
         let describe = |source: &Mod| {
             let (id, manifest) = (source.id(), source.manifest());
-            let own = |full: &&str| full.split(':').next() == Some(id);
+            let own = |full: &&str| owner_of(full) == id;
             let settings =
                 scripts.catalog().into_iter().flat_map(|catalog| catalog.settings.iter().map(|setting| setting.id()));
             let idle = set.lineup.idle.iter().find(|(idle, _)| idle.id() == id).and_then(|(_, reason)| reason.as_ref());

@@ -162,6 +162,10 @@ fn a_listener_that_waits_for_what_does_not_exist_is_refused() {
     for (condition, said) in [
         ("mode = 'base:rase'", "did you mean `base:race`"),
         ("effect = 'base:bost'", "did you mean `base:boost`"),
+        ("body = 'base:mien'", "did you mean `base:mine`"),
+        ("action = 'm:zap'", "unknown action"),
+        ("phase = 'frezee'", "did you mean `freeze`"),
+        ("state = 'bomb.fuse'", "give one key of `state`"),
         ("stat = 'x'", "did you mean `state`"),
     ] {
         let init = format!("\non.tick(function() end, {{ {condition} }})");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pitlane_track::FieldValue;
+use pitlane_track::{FieldValue, owner_of};
 
 use super::Body;
 use crate::accounts::{Account, Owner};
@@ -27,7 +27,7 @@ impl World {
         for (index, placed) in terrain.bodies.iter().enumerate() {
             let kind = catalog.bodies.get(&placed.kind).filter(|kind| kind.extras().fields.is_some() && chosen(kind));
             let Some(kind) = kind else { continue };
-            self.events.account = placed.kind.split(':').next().map(|owner| Account::own(Owner::of(owner)));
+            self.events.account = Some(Account::own(Owner::of(owner_of(&placed.kind))));
             let Some(id) = self.spawn(kind.clone(), placed.at.vec(), Vec3::ZERO, None) else { continue };
             let (forward, up) = terrain.course.facing(placed.at.vec(), placed.yaw.map(|yaw| yaw as f32));
             self.change_body(id, |body| {

@@ -1,5 +1,7 @@
 //! Where a track's pickups go, and the items that they roll.
 
+use pitlane_track::owner_of;
+
 use super::{Departure, Dropping};
 use crate::accounts::{Account, Owner};
 use crate::rng::Rng;
@@ -12,7 +14,7 @@ impl World {
         let course = &terrain.course;
         self.remove_pickups(Departure::Reloaded, |pickup| pickup.placed && chosen(&pickup.kind));
         let mut mods_placed = std::collections::BTreeSet::new();
-        let owner = |kind: &Def<PickupKind>| kind.id().split(':').next().unwrap_or_default().to_owned();
+        let owner = |kind: &Def<PickupKind>| owner_of(kind.id()).to_owned();
         for placed in &course.file.pickups {
             let kind = placed.kind.as_deref().map_or(catalog.pickups.first(), |id| catalog.pickups.get(id));
             let Some(kind) = kind else { continue };

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use pitlane_files::{Problem, decode, parse_json, read_limited};
 use pitlane_script::{Mod, ModSet, Options, Report, Scripts, Selection};
 use pitlane_sim::Terrain;
-use pitlane_track::Course;
+use pitlane_track::{Course, owner_of};
 use rayon::prelude::*;
 
 use crate::balance::{self, Figures, Study, TrackInfo, VERSION, Variant};
@@ -140,7 +140,7 @@ fn prepare_other(
         mods = mods.without(&id).map_err(|message| format!("--without: {message}"))?;
     }
     load(&mods)?;
-    let is_loaded = |(key, _): &(String, String)| mods.mods().any(|source| key.split(':').next() == Some(source.id()));
+    let is_loaded = |(key, _): &(String, String)| mods.mods().any(|source| owner_of(key) == source.id());
     let mut params: Vec<_> = args.params.iter().filter(|pair| is_loaded(pair)).cloned().collect();
     options.settings.retain(is_loaded);
     for pair in &args.versus {

@@ -6,6 +6,7 @@ use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use pitlane_script::{Mod, Scripts};
 use pitlane_sim::Data;
+use pitlane_track::bare_name;
 
 use crate::cli::args::Cli;
 use crate::common::installing::home;
@@ -81,7 +82,7 @@ fn names_after(words: &[String]) -> BTreeSet<String> {
     let mods =
         || tracks::every_mod(&selection).into_iter().chain(selection.gather().mods().cloned().collect::<Vec<_>>());
     let catalog = || Scripts::load(&selection.gather()).catalog().cloned();
-    let with_bare = |id: String| [id.split_once(':').map_or(&*id, |(_, name)| name).to_owned(), id];
+    let with_bare = |id: String| [bare_name(&id).to_owned(), id];
     let ((command, argument), home) = (next_argument(words).unwrap_or_default(), home(&selection).ok());
     match (&*command, &*argument) {
         (_, "track") => {

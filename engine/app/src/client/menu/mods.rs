@@ -5,6 +5,7 @@ use egui::{Color32, Rect, Ui};
 use pitlane_index::{Owned, Stock};
 use pitlane_script::{Library, ModInfo, Selection};
 use pitlane_sim::Data;
+use pitlane_track::owner_of;
 
 use super::fields::{caption, panel, paragraph, title};
 use super::shop::Deed;
@@ -120,7 +121,7 @@ fn describe(ui: &mut Ui, info: &ModInfo, owned: Option<&Owned>, cx: &mut Context
     info.problems.iter().for_each(|problem| paragraph(ui, problem, Color32::LIGHT_RED));
     owned.and_then(provenance).into_iter().chain(details(info)).for_each(|line| paragraph(ui, &line, DIM));
     let catalog = cx.game.world().catalog.clone();
-    let own = |id: &str| id.split(':').next() == Some(&info.id);
+    let own = |id: &str| owner_of(id) == info.id;
     let modes = catalog.modes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
     let classes = catalog.classes.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));
     let items = catalog.items.iter().filter(|it| own(it.id())).map(|it| (&it.name, it.extras()));

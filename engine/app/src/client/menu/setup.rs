@@ -1,6 +1,7 @@
 //! The page that sets up a race: its mode, its track and the mods' settings.
 
 use pitlane_sim::{Class, Data, Def, Mode, Setting};
+use pitlane_track::bare_name;
 
 use super::tracks::{Tracks, mode};
 use super::{Act, Choice, Context, Page, Row, on_or_off, turned};
@@ -52,7 +53,7 @@ pub(super) fn rows(cx: &Context, tracks: &mut Tracks) -> Vec<Row> {
 pub(super) fn settings(cx: &Context, featured: bool) -> Vec<Row> {
     let catalog = cx.game.world().catalog.clone();
     // A setting that picks a bike means nothing to people who have each picked their own.
-    let is_class = |choice: &String| catalog.classes.iter().any(|class| class.id().split(':').nth(1) == Some(choice));
+    let is_class = |choice: &String| catalog.classes.iter().any(|class| bare_name(class.id()) == choice);
     let have_picked = cx.launch.seats.iter().all(|seat| seat.class.is_some());
     let is_moot =
         |setting: &Setting| have_picked && !setting.choices.is_empty() && setting.choices.iter().all(is_class);
@@ -69,7 +70,7 @@ pub(super) fn items(cx: &Context) -> Vec<Row> {
 pub(super) fn class_of(cx: &Context, id: &str) -> Option<Def<Class>> {
     let catalog = cx.game.world().catalog.clone();
     let value = value_of(cx.launch, catalog.settings.get(id)?).to_string();
-    catalog.classes.iter().find(|class| class.id().split(':').nth(1) == Some(&value)).cloned()
+    catalog.classes.iter().find(|class| bare_name(class.id()) == value).cloned()
 }
 
 /// Whether the mode's card is shown, and not the track's.

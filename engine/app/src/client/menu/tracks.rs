@@ -7,7 +7,7 @@ use pitlane_files::Problem;
 use pitlane_mods::tracks_named;
 use pitlane_script::Mod;
 use pitlane_sim::{Def, Mode};
-use pitlane_track::{Course, TrackFile};
+use pitlane_track::{Course, TrackFile, owner_of};
 
 use super::{Act, Context, Offer, Row, turned};
 use crate::common::wording::count;
@@ -90,7 +90,7 @@ fn read(cx: &Context) -> Vec<Entry> {
     // A mod that is on may be waiting for another, and its tracks then say so.
     if let Some(library) = selection.library.as_ref().filter(|_| selection.only.is_none()) {
         for source in tracks::every_mod(selection).iter().rev().filter(|source| library.is_enabled(source.id())) {
-            let is_listed = all.iter().any(|entry| entry.id.split(':').next() == Some(source.id()));
+            let is_listed = all.iter().any(|entry| owner_of(&entry.id) == source.id());
             all.extend(Entry::all_of(source).filter(|_| !is_listed));
         }
     }
@@ -105,7 +105,7 @@ fn find_chosen(all: &mut Vec<Entry>, cx: &Context) -> Option<usize> {
         None => (mode.track.as_deref()?.into(), Some(mode.id())),
     };
     // A script never means one of the player's.
-    let may_be_meant = |id: &&String| asking.is_none() || id.split(':').next() != Some(tracks::OWN);
+    let may_be_meant = |id: &&String| asking.is_none() || owner_of(id) != tracks::OWN;
     let ids = tracks_named(&name, asking, all.iter().map(|entry| &entry.id).filter(may_be_meant));
     let known = all.iter().position(|entry| ids == [entry.id.clone()] || entry.id == name || entry.source == name);
     known.or_else(|| {

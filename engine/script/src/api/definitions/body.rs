@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use pitlane_sim::{self as sim, Collider, Extras, Feels, Fit, Shape};
+use pitlane_track::bare_name;
 
 use super::field::FieldDef;
 use super::kind::{Definition, Params};
@@ -115,8 +116,7 @@ impl Definition for BodyDef {
             (extras_of(&self.look, &self.description), self.spec(""));
         let fields =
             self.fields.as_ref().map(|all| all.iter().filter_map(|(key, field)| Some((key.clone(), field.spec()?))));
-        (extras.fields, extras.name) =
-            (fields.map(Iterator::collect), name_or(&self.name, id.split_once(':').map_or(id, |it| it.1)));
+        (extras.fields, extras.name) = (fields.map(Iterator::collect), name_or(&self.name, bare_name(id)));
         extras.matter.berth = (self.avoid && !self.solid).then(|| touch_radius.unwrap_or(radius));
         let size = self.look.as_ref().and_then(Look::size).unwrap_or(radius * 2.0);
         let (matter, fit) = (&mut extras.matter, extras.dress.fit);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use pitlane_mods::{BASE, ENTRY, Report};
 use pitlane_sim::{BikeId, Command, Control, Cue, Def, Dropping, Event, Hit, Input, Mode, Phase, Seat, Sim, Terrain};
-use pitlane_track::{Course, TrackFile};
+use pitlane_track::{Course, TrackFile, owner_of};
 
 use super::furnishing::furnish;
 use crate::game::{Game, ModSet, Options, Scripts};
@@ -75,10 +75,6 @@ pub(super) fn race_with_company(mods: &ModSet, id: &str) -> Vec<Report> {
     scripts.catalog().into_iter().flat_map(|catalog| catalog.modes.iter()).filter_map(race).flatten().collect()
 }
 
-fn owns(mod_id: &str, id: &str) -> bool {
-    id.split(':').next() == Some(mod_id)
-}
-
 impl Trial<'_> {
     /// `None` when the race cannot be set up, which the check of its track reports.
     fn set_up(&self, mode: &Def<Mode>, players: usize) -> Option<Game> {
@@ -86,7 +82,7 @@ impl Trial<'_> {
         let named = mode.track.as_ref().map(|name| pitlane_mods::find_track(name, Some(mode.id()), mods.mods()));
         let course = named.unwrap_or_else(|| Course::new("trial", TrackFile::starter())).ok()?;
         let scripts = Scripts::load(mods);
-        let course = furnish(course, scripts.catalog()?, |id| owns(self.id, id) && self.id != BASE)?;
+        let course = furnish(course, scripts.catalog()?, |id| owner_of(id) == self.id && self.id != BASE)?;
         let options = Options { seed: 1, mode: Some(mode.id().to_owned()), laps: Some(2), ..Options::default() };
         Game::with_seats(scripts, Arc::new(Terrain::new(course)), &options, &Seat::party(players)).ok()
     }
@@ -203,7 +199,7 @@ impl Trial<'_> {
         self.follow_series(game, MOST_SEQUELS);
 
         // A mod with a mode of its own decides when its rounds end. Any other must be ready for them.
-        let has_mode = game.world().catalog.modes.iter().any(|mode| owns(self.id, mode.id()));
+        let has_mode = game.world().catalog.modes.iter().any(|mode| owner_of(mode.id()) == self.id);
         if let Some(next_round) = next_round.as_mut().filter(|game| !has_mode && game.world().race.mode.index() == 0) {
             next_round.scripts().sim().world_mut().end_round(Some(1));
             self.run(next_round, 3 * ROUND);
@@ -217,7 +213,7 @@ fn exercise(game: &Game, id: &str) -> Vec<Control> {
     let (sim, player) = (game.scripts().sim(), PLAYER);
     let (catalog, tick, last) = (sim.world().catalog.clone(), sim.world().tick, BikeId(sim.world().grid_size() as u32));
     let is_due = |own: &str, index: usize, offset: u64| {
-        owns(id, own) && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND
+        owner_of(own) == id && tick >= ROUND && (index as u64 * 7 + offset) % ROUND == tick % ROUND
     };
     for item in catalog.items.iter().filter(|item| is_due(item.id(), item.index(), 0)) {
         sim.give(last, item, 1);
