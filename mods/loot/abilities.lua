@@ -15,6 +15,7 @@ define.action("vacuum", {
   -- Bots keep it for what no magnet takes.
   ai_interval = 0.5,
   ai = function(bike)
+    bike:ai_wait(state.has_loot and 0 or 3)
     return state.has_loot and #world.pickups_near(bike.position, params(spent).radius / 2, "loot:dust") > 0
   end,
 })

@@ -39,6 +39,7 @@ local function answer(name, choice, def)
   def.ai = function(bike)
     local vote = open_vote(bike)
     if not vote then
+      bike:ai_wait(state.has_loot and 0 or 3)
       return false
     end
     return (bag.contents(bike)[vote.pickup.kind] and GREED or NEED) == choice

@@ -238,7 +238,11 @@ impl Form {
             Self::Share | Self::Given => format!("{:.0}%", value * 100.0),
             Self::Steps => Self::Signed(2).show(value),
             Self::Plain(decimals) => format!("{value:.decimals$}"),
-            Self::Signed(decimals) => format!("{:+.decimals$}", value + 0.0),
+            Self::Signed(decimals) => {
+                // What rounds to nothing is no loss.
+                let is_nothing = value.abs() * 10_f64.powi(decimals as i32) < 0.5;
+                format!("{:+.decimals$}", if is_nothing { 0.0 } else { value })
+            }
         }
     }
 
@@ -274,5 +278,13 @@ impl Difference {
             form.change(self.change),
             verdict.to_owned(),
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_figure_that_rounds_to_nothing_has_no_minus() {
+        assert_eq!([-0.0, -0.04, -0.06].map(|value| super::Form::Signed(1).show(value)), ["+0.0", "+0.0", "-0.1"]);
     }
 }
