@@ -52,15 +52,15 @@ local function starts(bike)
 end
 
 patch.action(sliding.action, {
-  ai_interval = 0.05,
+  ai_interval = sliding.BOT_TICKS / 60,
   ai_holds = true,
   ai = function(bike)
     local slide = bike.state.slide
     if slide then
       local own = rawget(params(skill), bike.driver)
       return own ~= nil and bike.steer * slide.side > 0 and bike.brake == 0 and sliding.level(slide.charge) < own.level
-    elseif starts(bike) then
-      bike.state.planned_until = world.tick + 3
+    elseif starts(bike) and bike.grounded and bike.brake == 0 then
+      bike.state.planned_at = world.tick
       return true
     end
     return false

@@ -2,7 +2,8 @@
 
 local sliding = {}
 
-local INTERVAL = 3 -- ticks from one look at a slide to the next; a press and a release are answered at once
+local TICK = 1 / 60
+sliding.BOT_TICKS = 6 -- from one look at a bot's slide to the next
 
 sliding.action = define.action("drift", {
   name = "Drift",
@@ -17,31 +18,12 @@ sliding.action = define.action("drift", {
     air_time = 0.3, -- seconds off the ground that cancel it
     min_bend = 0.005, -- sparks charge only where the road bends this much, which is a radius of 200 m
   },
-
-  on_press = function(bike)
-    sliding.start(bike)
-  end,
 })
 
 ---A turbo has been earned: `bike`, and its `level` from 1 to 3.
 sliding.released = define.event("released")
 
 sliding.effect = define.effect("sliding", { stats = { grip = 0.75, turn = 1.4, top_speed = 0.88 } })
-
--- A person moves the stick from where the slide would go by itself. A bot needs none of this: it asks for the turn
--- that it wants, and lets go when that is the other way.
-local by_hand = define.effect("by_hand", {
-  on_input = function(bike, input)
-    local p, slide = params(sliding.action), bike.state.slide
-    if slide and not (input.actions and input.actions[sliding.action]) then
-      sliding.release(bike)
-    elseif slide then
-      local inwards = (input.steer or 0) * slide.side
-      inwards = p.neutral + inwards * (inwards > 0 and 1 - p.neutral or p.neutral - p.widest)
-      input.steer = math.clamp(inwards, p.widest, 1) * slide.side
-    end
-  end,
-})
 
 ---@param level integer
 ---@param color string
@@ -94,7 +76,6 @@ end
 local function cancel(bike)
   bike.state.slide = nil
   bike:clear(sliding.effect)
-  bike:clear(by_hand)
 end
 
 ---How sharply the road turns to the right, some metres ahead.
@@ -118,67 +99,80 @@ local function charge(bike, slide, dt)
   if level > before then
     fx.sound("tick", { to = bike, pitch = 0.8 + level * 0.3 })
   end
-  local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
-  local color = level > 0 and TURBOS[level].color or "#8890a0"
-  fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
+  if world.tick % 3 == 0 then
+    local position = bike.position - bike.forward * 0.6 - bike.up * 0.7 - bike.right * slide.side * 0.6
+    local color = level > 0 and TURBOS[level].color or "#8890a0"
+    fx.burst({ position = position, color = color, count = 2 + level * 2, speed = 5, size = 0.2, lifetime = 0.25 })
+  end
 end
 
 ---@param bike Bike
----@return boolean
-local function may_slide(bike)
-  return bike.speed > params(sliding.action).min_speed and bike.brake == 0
-end
-
----Starts a slide, if the bike is steering on the ground and fast enough.
----@param bike Bike
-function sliding.start(bike)
-  local is_steering = bike.grounded and math.abs(bike.steer) > params(sliding.action).min_steer
-  if is_steering and not bike.state.slide and may_slide(bike) and bike:apply(sliding.effect) then
-    bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }
-    if world.tick >= (bike.state.planned_until or 0) then
-      bike:apply(by_hand)
+---@param is_held boolean
+---@param dt number
+local function update(bike, is_held, dt)
+  local p, slide = params(sliding.action), bike.state.slide
+  local may_slide = bike.speed > p.min_speed and bike.brake == 0
+  if not slide then
+    local is_steering = bike.grounded and math.abs(bike.steer) > p.min_steer
+    if is_held and may_slide and is_steering and bike:apply(sliding.effect) then
+      bike.state.slide = { side = math.sign(bike.steer), charge = 0, air = 0 }
+    end
+    return
+  end
+  dt = dt * bike:stat("tempo")
+  slide.air = bike.grounded and 0 or slide.air + dt
+  if not may_slide or slide.air >= p.air_time or not bike:has(sliding.effect) then
+    cancel(bike)
+  elseif is_held then
+    charge(bike, slide, dt)
+  else
+    cancel(bike)
+    local level = sliding.level(slide.charge)
+    if level > 0 then
+      sliding.give_turbo(bike, level)
+      world.emit(sliding.released, { bike = bike, level = level })
     end
   end
 end
 
----Ends a slide with the turbo that it has earned.
----@param bike Bike
-function sliding.release(bike)
-  local level = may_slide(bike) and sliding.level(bike.state.slide.charge) or 0
-  cancel(bike)
-  if level > 0 then
-    sliding.give_turbo(bike, level)
-    world.emit(sliding.released, { bike = bike, level = level })
-  end
-end
+-- While a person holds the button. Their stick moves the bike from where the slide would go by itself.
+local by_hand = define.effect("by_hand", {
+  on_input = function(bike, input)
+    local is_held = input.actions ~= nil and input.actions[sliding.action] == true
+    update(bike, is_held, TICK)
+    local p, slide = params(sliding.action), bike.state.slide
+    if not is_held then
+      bike:clear("drift:by_hand")
+    elseif slide then
+      local inwards = (input.steer or 0) * slide.side
+      inwards = p.neutral + inwards * (inwards > 0 and 1 - p.neutral or p.neutral - p.widest)
+      input.steer = math.clamp(inwards, p.widest, 1) * slide.side
+    end
+  end,
+})
 
----@param bike Bike
----@param slide table
----@param dt number By the bike's own clock.
-local function update(bike, slide, dt)
-  slide.air = bike.grounded and 0 or slide.air + dt
-  if not may_slide(bike) or slide.air >= params(sliding.action).air_time or not bike:has(sliding.effect) then
+patch.action(sliding.action, {
+  on_press = function(bike)
     cancel(bike)
-  elseif bike:holds(sliding.action) then
-    charge(bike, slide, dt)
-  else
-    sliding.release(bike)
-  end
-end
+    update(bike, true, 0)
+    if bike.state.planned_at ~= world.tick then
+      bike:apply(by_hand)
+    end
+  end,
+})
 
+-- A bot asks for the turn that it wants, and lets go when that is the other way.
 on.tick(function(dt)
-  if world.tick % INTERVAL ~= 0 then
+  if world.tick % sliding.BOT_TICKS ~= 0 then
     return
   end
   for _, bike in ipairs(world.bikes) do
-    local slide = bike.state.slide
-    if slide then
-      update(bike, slide, dt * INTERVAL * bike:stat("tempo"))
-    elseif bike:holds(sliding.action) then
-      sliding.start(bike)
+    local own = bike.state
+    if own.slide and own.planned_at ~= world.tick and not bike:has(by_hand) then
+      update(bike, bike:holds(sliding.action), dt * sliding.BOT_TICKS)
     end
   end
-end)
+end, { effect = sliding.effect })
 
 on.hit(cancel)
 on.rescue(cancel)

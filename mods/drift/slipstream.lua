@@ -15,14 +15,19 @@ local tow = define.effect("slipstream", {
 local INTERVAL = 12 -- ticks
 
 ---@param bike Bike
+---@param bikes Bike[]
+---@param positions Vector[] Of those.
 ---@return boolean
-local function follows(bike)
+local function follows(bike, bikes, positions)
   local p, position, forward = params(tow), bike.position, bike.forward
-  for _, other in ipairs(bike.speed > p.min_speed and world.bikes_near(position, p.reach * bike:stat("tempo")) or {}) do
-    local offset = other.position - position
+  local reach = bike.speed > p.min_speed and p.reach * bike:stat("tempo") or 0
+  for index, theirs in ipairs(positions) do
+    local offset = theirs - position
     local ahead = vector.dot(offset, forward)
-    if ahead > 2 and vector.magnitude(offset - forward * ahead) < p.width and other.speed > p.min_speed then
-      return true
+    if ahead > 2 and ahead < reach and vector.magnitude(offset - forward * ahead) < p.width then
+      if bikes[index].speed > p.min_speed and not bikes[index].wrecked then
+        return true
+      end
     end
   end
   return false
@@ -32,9 +37,13 @@ on.tick(function(dt)
   if world.tick % INTERVAL ~= 0 or track.length == 0 then
     return
   end
-  for _, bike in ipairs(world.bikes) do
+  local bikes, positions = world.bikes, {}
+  for index, bike in ipairs(bikes) do
+    positions[index] = bike.position
+  end
+  for _, bike in ipairs(bikes) do
     local own = bike.state
-    own.following = follows(bike) and (own.following or 0) + dt * INTERVAL or nil
+    own.following = follows(bike, bikes, positions) and (own.following or 0) + dt * INTERVAL or nil
     if own.following and own.following >= params(tow).build_up then
       bike:apply(tow)
     end

@@ -8,7 +8,7 @@ local gun = {}
 -- Effects multiply this to add bolts, as Overdrive does.
 local fire_rate = define.stat("fire_rate", { default = 1 })
 
-local GLANCE = 8 / 60 -- seconds from one look for a target to the next
+local GLANCE = 0.25 -- seconds from one look for a target to the next
 
 local trigger = define.action("fire", {
   name = "Gun",

@@ -123,7 +123,7 @@ fn define_one<K: Kind>(cx: Cx, name: String, table: Unread<K>) -> Checked<String
     cx.charge(DEFINITION_COST);
     let rules = cx.rules();
     let id = own_id(cx, &name)?;
-    let mut keys = K::from_lua(Cx { reading: (&id, ""), ..cx }, &Value::Table(table.0)).map_err(|e| e.within(&id))?;
+    let mut keys = K::from_lua(Cx { reading: &(&id, ""), ..cx }, &Value::Table(table.0)).map_err(|e| e.within(&id))?;
     keys.check().map_err(|e| e.within(&id))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 
@@ -179,7 +179,7 @@ fn patch_one<K: Kind>(cx: Cx, id: String, table: Unread<K>) -> Checked<()> {
     }
     let (index, old) = found?;
     let changes = Value::Table(table.0.clone());
-    let mut keys = old.patched(Cx { reading: (&id, ""), ..cx }, &changes).map_err(|e| e.within(&id))?;
+    let mut keys = old.patched(Cx { reading: &(&id, ""), ..cx }, &changes).map_err(|e| e.within(&id))?;
     keys.check().map_err(|e| e.within(&id))?;
     let (params, origin) = (keys.take_params(), Location::running(cx.lua()));
 

@@ -137,7 +137,7 @@ pub(crate) fn read<T: Arg + Clone>(
     old: Option<&T>,
     default: Option<impl IntoLua>,
 ) -> Checked<T> {
-    let cx = Cx { reading: (cx.reading.0, key), ..cx };
+    let cx = Cx { reading: &(cx.reading.0, key), ..cx };
     match (value.unwrap_or_default(), old, default) {
         (Value::Nil, Some(old), _) => Ok(old.clone()),
         (value, Some(old), _) => old.patched(cx, &value),

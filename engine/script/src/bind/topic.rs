@@ -168,7 +168,7 @@ fn argument<T: Arg>(cx: Cx, member: &Member, stack: Stack, index: usize) -> Chec
 
 #[inline(never)]
 fn checked_argument<T: Arg>(cx: Cx, member: &Member, slot: Slot, index: usize) -> Checked<T> {
-    let cx = Cx { reading: (&member.path, ""), ..cx };
+    let cx = Cx { reading: &(&member.path, ""), ..cx };
     T::from_lua(cx, &slot.value()).map_err(|error| match member.params[index].0 {
         "self" => error,
         name => error.within(format_args!("argument `{name}`")),

@@ -136,6 +136,12 @@ impl Game {
         self.scripts.tick(controls)
     }
 
+    /// The same, with the `hash` if the tick has had to copy the mods' state anyway.
+    pub(crate) fn tick_and_hash(&mut self, controls: &[Control]) -> (Vec<Event>, Option<u64>) {
+        let (events, states) = self.scripts.tick_and_audit(controls);
+        (events, states.map(|states| self.world().hash(&states)))
+    }
+
     pub fn world(&self) -> Ref<'_, World> {
         self.scripts.sim().world()
     }

@@ -107,17 +107,21 @@ impl Scripts {
 
     /// Runs one tick of the race that has been started.
     pub(crate) fn tick(&self, controls: &[Control]) -> Vec<Event> {
-        self.host().calls.next_period();
-        self.sim().tick(controls);
-        if self.sim().world().tick.is_multiple_of(AUDIT_INTERVAL) {
-            self.audit();
-        }
-        self.sim().world_mut().take_events()
+        self.tick_and_audit(controls).0
     }
 
-    /// Reports what is in the mods' state and should not be.
-    pub(crate) fn audit(&self) {
-        self.host().vms().for_each(|vm| vm.audit(self.host()));
+    /// The same, with what `audit` gave if that was due.
+    pub(super) fn tick_and_audit(&self, controls: &[Control]) -> (Vec<Event>, Option<BTreeMap<String, ModState>>) {
+        self.host().calls.next_period();
+        self.sim().tick(controls);
+        let is_due = self.sim().world().tick.is_multiple_of(AUDIT_INTERVAL);
+        let states = is_due.then(|| self.audit());
+        (self.sim().world_mut().take_events(), states)
+    }
+
+    /// Reports what is in the mods' state and should not be. Gives the same as `live_states`.
+    pub(crate) fn audit(&self) -> BTreeMap<String, ModState> {
+        self.host().vms().filter_map(|vm| Some((vm.source.id().to_owned(), vm.audit(self.host())?))).collect()
     }
 
     /// The state that can still affect the race: that of the mods which are on.

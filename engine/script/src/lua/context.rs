@@ -17,7 +17,7 @@ pub(crate) struct Cx<'a> {
     pub(crate) host: &'a Host,
     pub(crate) vm: &'a Vm,
     /// The definition and key that are being read, which name any hook found there.
-    pub(crate) reading: (&'a str, &'a str),
+    pub(crate) reading: &'a (&'a str, &'a str),
 }
 
 /// Stands for a thing's state, until that is put on Lua's stack.
@@ -25,7 +25,7 @@ pub(crate) struct StateOf(pub(crate) Entity);
 
 impl<'a> Cx<'a> {
     pub(crate) fn new(host: &'a Host, vm: &'a Vm) -> Self {
-        Self { host, vm, reading: ("", "") }
+        Self { host, vm, reading: &("", "") }
     }
 
     pub(crate) fn lua(self) -> &'a mlua::Lua {

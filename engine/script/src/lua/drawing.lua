@@ -9,7 +9,7 @@
 local host = ...
 
 local next, rawequal, rawget, rawset, type, error = next, rawequal, rawget, rawset, type, error
-local isfrozen = table.isfrozen
+local clear, isfrozen = table.clear, table.isfrozen
 
 -- How many values drawing may reach, and how many of its own it may keep from frame to frame.
 local MAX_REACHED, MAX_KEPT = 1000000, 100000
@@ -257,8 +257,17 @@ local function keeps_little()
   return weight <= MAX_KEPT
 end
 
+---Tables that stayed small keep their room for the next frame.
 local function forget_frame()
-  seen, saved, contents, metatables, locked, reached = {}, {}, {}, {}, {}, 0
+  if reached > 1000 then
+    seen, saved, contents, metatables, locked = {}, {}, {}, {}, {}
+  end
+  clear(seen)
+  clear(saved)
+  clear(contents)
+  clear(metatables)
+  clear(locked)
+  reached = 0
 end
 
 -- The loader puts a call of this before each assignment that a function makes to a local, or to a field of a table,
@@ -281,7 +290,7 @@ local guard = {}
 ---@param globals table
 function guard.own(globals)
   reach(globals, "host")
-  ours = seen
+  ours, seen = seen, {}
   ours[globals] = nil
   forget_frame()
 end
@@ -324,7 +333,6 @@ end
 ---@return boolean
 function guard.undo()
   kept = {}
-  views[viewer] = kept
   local changed, has_changes = {}, false
   for index = 1, #saved do
     local object = saved[index]
@@ -356,9 +364,12 @@ function guard.undo()
   for index = 1, #locked do
     host.lock(locked[index], false)
   end
-  local is_within_limit = keeps_little()
+  views[viewer] = next(kept) ~= nil and kept or nil
+  local is_within_limit = next(views) == nil or keeps_little()
   views, kept, is_drawing = is_within_limit and views or {}, {}, false
-  watch_fields()
+  if next(views) ~= nil or next(watched) ~= nil then
+    watch_fields()
+  end
   forget_frame()
   return is_within_limit
 end

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 
 use mlua::{Lua, Table};
 use pitlane_sim::{Data, Entity, World};
@@ -94,10 +93,11 @@ impl State {
     /// Lends out the table for a bike, a body or a pickup, which is made when it is first asked for.
     #[inline]
     pub(crate) fn lend<T>(&self, lua: &Lua, entity: Entity, to: impl FnOnce(&Table) -> T) -> mlua::Result<T> {
-        Ok(match self.entities.borrow_mut().entry(entity) {
-            Entry::Occupied(known) => to(known.get()),
-            Entry::Vacant(free) => to(free.insert(lua.create_table()?)),
-        })
+        if let Some(known) = self.entities.borrow().get(&entity) {
+            return Ok(to(known));
+        }
+        let table = lua.create_table()?;
+        Ok(to(self.entities.borrow_mut().entry(entity).or_insert(table)))
     }
 
     /// Copies the state out, forgetting that of things which are gone. What is not plain data is left out, with a complaint.

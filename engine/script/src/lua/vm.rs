@@ -184,12 +184,13 @@ impl Vm {
         result
     }
 
-    /// Switches the mod off if its state is over the limit.
-    pub(crate) fn audit(&self, host: &Host) {
+    /// Switches the mod off if its state is over the limit. Gives the state of a mod that stays on.
+    pub(crate) fn audit(&self, host: &Host) -> Option<ModState> {
         if self.off.get() {
-            return;
+            return None;
         }
-        if let Some(state) = self.capture_within(host, MAX_VALUES) {
+        let captured = self.capture_within(host, MAX_VALUES);
+        if let Some(state) = &captured {
             let complaints = LASTING.iter().zip(state.lasting()).filter_map(|(name, data)| complaint(name, data));
             complaints.for_each(|message| host.report(self.index, Fault::new(None, message), None));
         } else {
@@ -199,6 +200,7 @@ impl Vm {
             );
             host.report(self.index, Fault::new(None, message), None);
         }
+        captured
     }
 
     fn capture_within(&self, host: &Host, limit: usize) -> Option<ModState> {

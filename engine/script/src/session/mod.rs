@@ -81,7 +81,7 @@ impl Session {
         let history = History::new(tape);
         let mut session =
             Self { game, history, applied: 0, review: None, recorder: None, departure: None, posed_after: None };
-        session.check_hash();
+        session.check_hash(None);
         session.keep_pose();
         session
     }
@@ -169,9 +169,9 @@ impl Session {
         let heard = (tick <= self.history.seen).then(|| self.game.unread_count());
         self.apply_due();
         let control = |input: &Option<Input>| input.clone().map_or(Control::Auto, Control::Manual);
-        let events = self.game.tick(&self.history.tape.inputs(tick).map(control).collect::<Vec<_>>());
+        let (events, hash) = self.game.tick_and_hash(&self.history.tape.inputs(tick).map(control).collect::<Vec<_>>());
         if tick.is_multiple_of(HASH_INTERVAL) || self.history.tape.hashes.contains_key(&tick) {
-            self.check_hash();
+            self.check_hash(hash.filter(|_| !self.history.tape.has_bitwise_hashes));
         }
         if tick.is_multiple_of(POSE_INTERVAL) {
             self.keep_pose();
@@ -188,8 +188,9 @@ impl Session {
     }
 
     /// Puts the hash of this tick on the tape, or compares it with the one that is there.
-    fn check_hash(&mut self) {
-        let (tick, hash, hashes) = (self.now(), self.hash_for_tape(), &mut self.history.tape.hashes);
+    fn check_hash(&mut self, known: Option<u64>) {
+        let hash = known.unwrap_or_else(|| self.hash_for_tape());
+        let (tick, hashes) = (self.now(), &mut self.history.tape.hashes);
         if *hashes.entry(tick).or_insert(hash) != hash {
             self.departure
                 .get_or_insert(Divergence { matched: hashes.range(..tick).next_back().map(|(at, _)| *at), tick });

@@ -147,7 +147,7 @@ fn run_case(scripts: &Scripts, id: &str, case: &Case) {
     match run() {
         Err(fault) => host.report(vm.index, Fault { location: fault.location.or(case.origin.clone()), ..fault }, None),
         // Finds what is in the state and should not be.
-        Ok(()) => scripts.audit(),
+        Ok(()) => _ = scripts.audit(),
     }
 }
 
