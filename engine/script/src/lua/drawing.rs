@@ -22,8 +22,9 @@ pub(super) struct Guard {
 
 impl Guard {
     /// Once the API is installed, and before any script has run.
-    pub(super) fn set_up(&self, lua: &Lua, functions: Table) -> mlua::Result<()> {
-        self.functions.get_or_init(|| functions).raw_get::<Function>("own")?.call(lua.globals())
+    pub(super) fn set_up(&self, lua: &Lua, meter: &Meter, functions: Table) -> mlua::Result<()> {
+        self.functions.get_or_init(|| functions);
+        self.call(meter, "own", lua.globals())
     }
 
     fn call<T: mlua::FromLuaMulti>(&self, meter: &Meter, name: &str, args: impl IntoLuaMulti) -> mlua::Result<T> {

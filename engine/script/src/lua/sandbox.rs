@@ -97,7 +97,7 @@ fn seal(cx: Cx, guard: Table) -> mlua::Result<()> {
     env.set_readonly(true);
     env.set_safeenv(true);
 
-    cx.vm.guard.set_up(lua, guard)?;
+    cx.vm.guard.set_up(lua, &cx.vm.meter, guard)?;
 
     cx.vm.heap.collect(lua);
     cx.vm.heap.set_limit(lua, MEMORY_LIMIT);
