@@ -23,6 +23,7 @@ local MISTAKES = {
   { "params and the API are read-only", function() params(ball).size = 3 end },
   { "call it with a colon", function(bike) bike.give("base:boost") end },
   { "call it with a dot", function() world:bikes_near(vec(0, 0, 0), 5) end },
+  { "read it with a dot", function(bike) bike:speed() end },
   { "too many arguments", function(bike) bike:heal(1, 2) end },
   { "expected a bike, got body", function(bike) bike:hit({ by = world.spawn(ball, { position = bike.eye }) }) end },
   { "`wrold` is not defined; did you mean `world`?", function() return wrold.tick end }, -- luacheck: ignore

@@ -47,7 +47,12 @@ pub(super) fn topic() -> Topic {
     api
 }
 
-fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Bike) -> T) {
+fn read<T: Ret + 'static>(
+    api: &mut Topic,
+    name: &'static str,
+    doc: &'static str,
+    get: impl Fn(&Bike) -> T + Send + Sync + 'static,
+) {
     api.field(name, doc, move |cx: Cx, id: BikeId| Ok(get(cx.world().bike(id))));
 }
 

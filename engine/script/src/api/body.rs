@@ -136,7 +136,12 @@ fn hits(api: &mut Topic) {
     );
 }
 
-fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Body) -> T) {
+fn read<T: Ret + 'static>(
+    api: &mut Topic,
+    name: &'static str,
+    doc: &'static str,
+    get: impl Fn(&Body) -> T + Send + Sync + 'static,
+) {
     api.field(name, doc, move |cx: Cx, id: BodyId| Ok(get(cx.world().body(id.0).expect(CHECKED))));
 }
 

@@ -35,6 +35,11 @@ pub(super) fn topic() -> Topic {
     api
 }
 
-fn read<T: Ret + 'static>(api: &mut Topic, name: &'static str, doc: &'static str, get: fn(&Pickup) -> T) {
+fn read<T: Ret + 'static>(
+    api: &mut Topic,
+    name: &'static str,
+    doc: &'static str,
+    get: impl Fn(&Pickup) -> T + Send + Sync + 'static,
+) {
     api.field(name, doc, move |cx: Cx, id: PickupId| Ok(get(cx.world().pickup(id.0).expect("the handle was checked"))));
 }

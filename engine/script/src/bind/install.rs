@@ -1,11 +1,13 @@
 //! Installs the declared API in a VM, and words the errors for members that are misspelt or misused.
 
+use std::rc::Rc;
+
 use mlua::{Function, LightUserData, MultiValue, Table, Value};
 use pitlane_files::did_you_mean;
 
 use super::convert::start_of;
-use super::quick;
 use super::topic::{Call, Holder, Member, Topic};
+use super::{atom, quick};
 use crate::lua::{Access, CallError, Checked, Cx, HandleKind, REPLACEABLE, handle, host_function};
 
 /// Whether its table does not exist until the race does.
@@ -15,6 +17,7 @@ fn is_for_racing(topic: &Topic) -> bool {
 
 /// Adds what a mod can reach while it loads.
 pub(crate) fn install(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
+    atom::install(cx.lua());
     let globals = cx.lua().globals();
     for topic in topics {
         match topic.holder {
@@ -58,7 +61,7 @@ fn table(cx: Cx, topic: &'static Topic) -> mlua::Result<Table> {
     let table = cx.lua().create_table()?;
     add_functions(cx, topic, &table)?;
     let read = host_function(cx, move |cx: Cx, (_, key): (Value, Value)| read(cx, topic, &key, &[]))?;
-    let read = quick::index(cx, read, vec![members(cx, topic)?])?;
+    let read = quick::index(cx, read, &[topic])?;
     let write = move |_: Cx, (_, key): (Value, Value)| Checked::<()>::Err(read_only(topic, &key));
     let metatable = cx.lua().create_table_from([("__index", read), ("__newindex", host_function(cx, write)?)])?;
     metatable.set("__metatable", "locked")?;
@@ -66,15 +69,6 @@ fn table(cx: Cx, topic: &'static Topic) -> mlua::Result<Table> {
     table.set_readonly(true);
     cx.vm.cache.borrow_mut().insert(topic.name.to_owned(), table.clone());
     Ok(table)
-}
-
-/// What `quick::index` looks keys up in.
-fn members(cx: Cx, topic: &'static Topic) -> mlua::Result<Table> {
-    let members = cx.lua().create_table()?;
-    for member in topic.members.iter().filter(|member| member.is_field) {
-        members.raw_set(member.name, quick::field(member))?;
-    }
-    Ok(members)
 }
 
 fn read(cx: Cx, topic: &'static Topic, key: &Value, this: &[Value]) -> Checked<Value> {
@@ -87,17 +81,30 @@ fn install_handles(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
         let is_it = |topic: &&Topic| matches!(topic.holder, Holder::Handle(own, _) if own == kind);
         topics.iter().find(is_it).expect("each kind of handle is declared")
     };
-    let with_methods = |topic| members(cx, topic).and_then(|table| add_functions(cx, topic, &table).map(|()| table));
-    let kinds = HandleKind::ALL.into_iter().map(topic_of).map(with_methods).collect::<mlua::Result<_>>()?;
+    let topics = HandleKind::ALL.map(topic_of);
+    let methods_of = |topic| cx.lua().create_table().and_then(|table| add_functions(cx, topic, &table).map(|()| table));
+    let methods: Rc<[Table]> = topics.into_iter().map(methods_of).collect::<mlua::Result<_>>()?;
     let kind = |this: &Value| HandleKind::of(this).map_or(HandleKind::Test, |(kind, _)| kind);
-    let read = move |cx: Cx, (this, key): (Value, Value)| read(cx, topic_of(kind(&this)), &key, &[this]);
+    let method = move |this: &Value, key: &Value| methods[kind(this) as usize].raw_get::<Option<Function>>(key);
+    let read = {
+        let method = method.clone();
+        move |cx: Cx, (this, key): (Value, Value)| match method(&this, &key)? {
+            Some(method) => Ok(Value::Function(method)),
+            None => read(cx, topic_of(kind(&this)), &key, &[this]),
+        }
+    };
+    let find = move |cx: Cx, (this, key): (Value, Value)| match cx.vm.refusal.take() {
+        Some(error) => Err(error),
+        None => method(&this, &key)?.ok_or_else(|| no_method(topic_of(kind(&this)), &key)),
+    };
     let write = move |_: Cx, (this, key): (Value, Value)| Checked::<()>::Err(read_only(topic_of(kind(&this)), &key));
     let name = |_: Cx, this: Value| Ok(handle::entity_of(&this).map_or_else(|| "Test".to_owned(), handle::describe));
-    let metatable = cx.lua().create_table_from([
-        ("__index", quick::index(cx, host_function(cx, read)?, kinds)?),
-        ("__newindex", host_function(cx, write)?),
-        ("__tostring", host_function(cx, name)?),
-    ])?;
+    // Luau looks `__index` up at each read. With room to spare, a table finds its first key in the first place that it tries.
+    let metatable = cx.lua().create_table_with_capacity(0, 16)?;
+    metatable.set("__index", quick::index(cx, host_function(cx, read)?, &topics)?)?;
+    metatable.set("__namecall", quick::methods(cx, host_function(cx, find)?, &topics)?)?;
+    metatable.set("__newindex", host_function(cx, write)?)?;
+    metatable.set("__tostring", host_function(cx, name)?)?;
     metatable.set("__type", "handle")?;
     metatable.set("__metatable", "locked")?;
     cx.lua().set_type_metatable::<LightUserData>(Some(metatable));
@@ -109,7 +116,7 @@ fn function(cx: Cx, topic: &'static Topic, member: &'static Member) -> mlua::Res
     let checked = move |cx: Cx, args: (Value, Value, Value, Value, Value)| {
         let args = <[Value; 5]>::from(args);
         match member.invoke(cx, &args) {
-            Err(CallError::Mistake { .. }) if let Some(advice) = punctuation(cx, topic, member, &args[0]) => {
+            Err(CallError::Mistake(_)) if let Some(advice) = punctuation(cx, topic, member, &args[0]) => {
                 Err(advice.into())
             }
             result => result,
@@ -154,6 +161,11 @@ fn unknown(topic: &Topic, key: &Value) -> CallError {
     let hint = did_you_mean(&key, topic.members.iter().map(|member| member.name));
     let hint = if hint.is_empty() { format!("; `pitlane api {}` lists what it has", topic.name) } else { hint };
     format!("{} has no field `{key}`{hint}", topic.name).into()
+}
+
+fn no_method(topic: &'static Topic, key: &Value) -> CallError {
+    let advice = |field: &Member| format!("`{}` is not a method; read it with a dot, as in {}", field.name, field.path);
+    find(topic, key).map_or_else(|| unknown(topic, key), |field| advice(field).into())
 }
 
 fn read_only(topic: &'static Topic, key: &Value) -> CallError {

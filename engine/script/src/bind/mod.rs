@@ -2,6 +2,7 @@
 //! entry in the reference: the names and the text are written there, and the types are those of the Rust closure.
 
 mod asset;
+mod atom;
 mod collections;
 mod convert;
 pub(crate) mod handle;

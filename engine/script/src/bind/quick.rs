@@ -5,51 +5,100 @@
 
 use std::ffi::c_int;
 
-use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, ffi};
+use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, Variadic, ffi};
 
-use super::topic::{CALL_COST, Member};
-use crate::lua::{CallError, Cx, HandleKind, Stack, Vm};
+use super::topic::{CALL_COST, Call, Member, Topic};
+use crate::lua::{Cx, HandleKind, Stack, Vm};
 
-// The upvalues of each C function. From the second on they are a function's member, or the tables to look keys up in.
+// The upvalues of each C function. From the second on they are a function's member, or the topics to look names up in.
 const ORDINARY: c_int = ffi::lua_upvalueindex(1);
 const OWN: c_int = ffi::lua_upvalueindex(2);
 
-/// An `__index` that finds a key in `members`: one table, or one for each kind of handle. Each holds functions, which are
-/// given as they are, and `field`s.
-pub(super) fn index(cx: Cx, ordinary: Function, members: Vec<Table>) -> mlua::Result<Function> {
-    close(cx, read, (ordinary, mlua::Variadic::from(members)))
+/// An `__index` that reads the fields of one topic, or of one for each kind of handle.
+pub(super) fn index(cx: Cx, ordinary: Function, topics: &[&'static Topic]) -> mlua::Result<Function> {
+    close(cx, read, None, (ordinary, addresses(topics)))
 }
 
-pub(super) fn field(member: &'static Member) -> Value {
-    Value::LightUserData(LightUserData(std::ptr::from_ref(member).cast_mut().cast()))
+/// The handles' `__namecall`, which runs a method without fetching it first. `find` takes a handle and a name, and gives the method.
+pub(super) fn methods(cx: Cx, find: Function, topics: &[&'static Topic]) -> mlua::Result<Function> {
+    /// A test's method may hand control to the runner. When that comes back, the result is on the stack.
+    unsafe extern "C-unwind" fn resume(_: *mut ffi::lua_State, _: c_int) -> c_int {
+        1
+    }
+    close(cx, call_method, Some(resume), (find, addresses(topics)))
+}
+
+fn addresses(topics: &[&'static Topic]) -> Variadic<Value> {
+    topics.iter().map(|topic| address(*topic)).collect()
+}
+
+fn address<T>(of: &'static T) -> Value {
+    Value::LightUserData(LightUserData(std::ptr::from_ref(of).cast_mut().cast()))
 }
 
 pub(super) fn function(cx: Cx, ordinary: Function, member: &'static Member) -> mlua::Result<Function> {
-    close(cx, call, (ordinary, field(member)))
+    close(cx, call, None, (ordinary, address(member)))
 }
 
 /// A function of one argument that is only called for those which `known` has no table for.
 pub(super) fn remembering(cx: Cx, ordinary: Function, known: Table) -> mlua::Result<Function> {
-    close(cx, recall, (ordinary, known))
+    close(cx, recall, None, (ordinary, known))
 }
 
-fn close(cx: Cx, function: ffi::lua_CFunction, upvalues: impl IntoLuaMulti) -> mlua::Result<Function> {
+fn close(
+    cx: Cx,
+    function: ffi::lua_CFunction,
+    resume: Option<ffi::lua_Continuation>,
+    upvalues: impl IntoLuaMulti,
+) -> mlua::Result<Function> {
     // SAFETY: `exec_raw` protects the call, and gives it a stack of just the upvalues.
-    unsafe { cx.lua().exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, function, ffi::lua_gettop(state))) }
+    let push =
+        |state| unsafe { ffi::lua_pushcclosurek(state, function, std::ptr::null(), ffi::lua_gettop(state), resume) };
+    unsafe { cx.lua().exec_raw(upvalues, push) }
+}
+
+/// The topic of the first argument. That is a handle, or a topic's table, which has no address of this kind and so takes the first.
+///
+/// # Safety
+/// A closure that `index` or `methods` made is running.
+#[inline(always)]
+unsafe fn subject(state: *mut ffi::lua_State) -> &'static Topic {
+    unsafe {
+        let (kind, _) = HandleKind::in_bits(ffi::lua_tolightuserdata(state, 1).addr());
+        &*ffi::lua_tolightuserdata(state, OWN - kind as c_int).cast()
+    }
 }
 
 /// # Safety
 /// Only Lua calls it, as the `__index` that `index` made. Scripts cannot reach that, so it has a subject and a key.
 unsafe extern "C-unwind" fn read(state: *mut ffi::lua_State) -> c_int {
     unsafe {
-        // The subject is a handle or a topic's table, which has no address of this kind and so takes the first.
-        let (kind, _) = HandleKind::in_bits(ffi::lua_tolightuserdata(state, 1).addr());
-        ffi::lua_pushvalue(state, 2);
-        match ffi::lua_rawget(state, OWN - kind as c_int) {
-            ffi::LUA_TFUNCTION => 1,
-            ffi::LUA_TLIGHTUSERDATA => answer(state, &*ffi::lua_tolightuserdata(state, 3).cast::<Member>(), 2),
-            _ => hand_over(state, 2),
+        let mut atom = -1;
+        ffi::lua_tostringatom(state, 2, &mut atom);
+        let field = subject(state).member(atom).filter(|member| member.is_field);
+        if field.is_some_and(|field| answer(state, field)) { 1 } else { hand_over(state, 2) }
+    }
+}
+
+/// # Safety
+/// Only Lua calls it, as the `__namecall` that `methods` made, with a handle first.
+unsafe extern "C-unwind" fn call_method(state: *mut ffi::lua_State) -> c_int {
+    unsafe {
+        let (mut atom, given) = (-1, ffi::lua_gettop(state));
+        let name = ffi::lua_namecallatom(state, &mut atom);
+        let is_usual = |it: &&Member| matches!(it.call, Call::Function(_)) && given as usize <= it.params.len();
+        if subject(state).member(atom).filter(is_usual).is_some_and(|method| answer(state, method)) {
+            return 1;
         }
+        let _forget = Forget(Vm::of_main_thread(state));
+        ffi::lua_settop(state, given);
+        ffi::lua_rawcheckstack(state, 3);
+        ffi::lua_pushvalue(state, ORDINARY);
+        ffi::lua_pushvalue(state, 1);
+        ffi::lua_pushstring(state, name);
+        ffi::lua_call(state, 2, 1);
+        ffi::lua_insert(state, 1);
+        ffi::lua_callyieldable(state, given, 1)
     }
 }
 
@@ -58,7 +107,7 @@ unsafe extern "C-unwind" fn read(state: *mut ffi::lua_State) -> c_int {
 unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         let (member, given) = (&*ffi::lua_tolightuserdata(state, OWN).cast::<Member>(), ffi::lua_gettop(state));
-        if given as usize <= member.params.len() { answer(state, member, given) } else { hand_over(state, given) }
+        if given as usize <= member.params.len() && answer(state, member) { 1 } else { hand_over(state, given) }
     }
 }
 
@@ -79,46 +128,36 @@ unsafe extern "C-unwind" fn recall(state: *mut ffi::lua_State) -> c_int {
     }
 }
 
-/// Runs the member on the first `given` values.
+/// Runs the member on the arguments, and returns whether its result is on the stack. If it has failed, the ordinary binding will
+/// raise that error without running it again.
 ///
 /// # Safety
-/// One of the C functions is running, with that many arguments.
+/// One of the C functions is running.
 #[inline(always)]
-unsafe fn answer(state: *mut ffi::lua_State, member: &Member, given: c_int) -> c_int {
-    unsafe {
-        let running = Vm::of_main_thread(state).and_then(|vm| Some((vm, vm.host.upgrade()?)));
-        let Some((vm, host)) = running else { return hand_over(state, given) };
-        match member.run(Cx::new(&host, vm), Stack::of_call(&vm.lua, state)) {
-            Ok(()) => 1,
-            Err(error) => raise(state, vm, error, given),
-        }
-    }
+unsafe fn answer(state: *mut ffi::lua_State, member: &Member) -> bool {
+    let running = unsafe { Vm::of_main_thread(state) }.and_then(|vm| Some((vm, vm.host.upgrade()?)));
+    let Some((vm, host)) = running else { return false };
+    let outcome = member.run(Cx::new(&host, vm), unsafe { Stack::of_call(&vm.lua, state) });
+    outcome.map_err(|error| vm.refusal.set(Some(error))).is_ok()
 }
 
-/// Has the ordinary binding raise an error, without running the member again.
-///
-/// # Safety
-/// As for `answer`.
-#[cold]
-unsafe fn raise(state: *mut ffi::lua_State, vm: &Vm, error: CallError, given: c_int) -> c_int {
-    /// The call may itself fail, and the error must not then wait for the next.
-    struct Forget<'a>(&'a Vm);
-    impl Drop for Forget<'_> {
-        fn drop(&mut self) {
-            self.0.refusal.take();
-        }
+/// Calling the ordinary binding may itself fail, and a member's error must not then wait for the next call.
+struct Forget<'a>(Option<&'a Vm>);
+
+impl Drop for Forget<'_> {
+    fn drop(&mut self) {
+        self.0.and_then(|vm| vm.refusal.take());
     }
-    let _forget = Forget(vm);
-    vm.refusal.set(Some(error));
-    unsafe { hand_over(state, given) }
 }
 
 /// Calls the ordinary binding with the first `count` values on the stack.
 ///
 /// # Safety
 /// As for `answer`.
+#[inline(never)]
 unsafe fn hand_over(state: *mut ffi::lua_State, count: c_int) -> c_int {
     unsafe {
+        let _forget = Forget(Vm::of_main_thread(state));
         ffi::lua_settop(state, count);
         ffi::lua_rawcheckstack(state, 1);
         ffi::lua_pushvalue(state, ORDINARY);

@@ -4,17 +4,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::{MultiValue, Table, Value};
 
+use super::atom;
 use super::convert::{Arg, Ret};
 use super::types::Ty;
-use crate::lua::{Access, CallError, Checked, Cx, HandleKind, Slot, Stack, Vm};
+use crate::lua::{Access, CallError, Checked, Cx, HandleKind, Host, Stack, Vm};
 
 /// What any API call costs beside its interrupt.
 pub(super) const CALL_COST: usize = 2;
 /// Wording an error and looking for a near name takes far longer than a call.
 const REFUSAL_COST: usize = 100;
 
-/// A Rust closure behind the code that takes its arguments from the stack, checks them, and leaves its result there.
-type Checking = Box<dyn Fn(Cx, &Member, Stack) -> Checked<()> + Send + Sync>;
+/// A Rust closure behind the code that takes its arguments from the stack, checks them, and leaves its result there. All
+/// that it is given and gives fits in registers: a `Cx` would go through memory, which slows every read.
+type Checking = Box<dyn Fn(&Host, &Vm, &Member, Stack) -> Checked<()> + Send + Sync>;
 
 /// How a member is run.
 pub(crate) enum Call {
@@ -61,11 +63,18 @@ pub(crate) struct Topic {
     pub(crate) doc: &'static str,
     pub(crate) holder: Holder,
     pub(crate) members: Vec<Member>,
+    /// The index of a member, by the atom of its name.
+    by_atom: Vec<Option<u16>>,
 }
 
 impl Topic {
     pub(crate) fn new(name: &'static str, holder: Holder, doc: &'static str) -> Self {
-        Self { name, doc, holder, members: Vec::new() }
+        Self { name, doc, holder, members: Vec::new(), by_atom: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn member(&self, atom: std::ffi::c_int) -> Option<&Member> {
+        self.members.get(usize::from((*self.by_atom.get(atom as usize)?)?))
     }
 
     /// A read-only field. On a handle, the closure takes that handle.
@@ -117,6 +126,9 @@ impl Topic {
         let names: Vec<&str> = own.into_iter().chain(listed).collect();
         assert_eq!(names.len(), types.0.len(), "the signature of {path} must name each parameter");
         let params = names.into_iter().zip(types.0).collect();
+        let atom = atom::of(name);
+        self.by_atom.resize(self.by_atom.len().max(atom + 1), None);
+        self.by_atom[atom] = Some(self.members.len() as u16);
         self.members.push(Member { path, name, doc, params, result: types.1, access, is_field: list.is_none(), call });
     }
 }
@@ -138,8 +150,10 @@ macro_rules! binding {
             }
 
             fn erase(self) -> Checking {
-                Box::new(move |cx, _member, stack| {
-                    let call = || self(cx, $(argument::<$arg>(cx, _member, stack, $index)?),*);
+                Box::new(move |host, vm, member, stack| {
+                    let cx = Cx::new(host, vm);
+                    member.admit(cx)?;
+                    let call = || self(cx, $(argument::<$arg>(cx, member, stack, $index)?),*);
                     // A panic must not unwind through Luau. It is a bug in the engine, and stops only this hook.
                     let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(engine_failure()))?;
                     Ok(result.push(cx, stack)?)
@@ -160,16 +174,18 @@ fn engine_failure() -> CallError {
     "the engine failed here; this is a bug in Pitlane".into()
 }
 
-#[inline]
+#[inline(always)]
 fn argument<T: Arg>(cx: Cx, member: &Member, stack: Stack, index: usize) -> Checked<T> {
-    let slot = stack.argument(index as i32 + 1);
-    T::peek(cx, slot).map_or_else(|| checked_argument(cx, member, slot, index), Ok)
+    match T::peek(cx, stack.argument(index as i32 + 1)) {
+        Some(value) => Ok(value),
+        None => checked_argument(cx.host, cx.vm, member, stack, index),
+    }
 }
 
 #[inline(never)]
-fn checked_argument<T: Arg>(cx: Cx, member: &Member, slot: Slot, index: usize) -> Checked<T> {
-    let cx = Cx { reading: &(&member.path, ""), ..cx };
-    T::from_lua(cx, &slot.value()).map_err(|error| match member.params[index].0 {
+fn checked_argument<T: Arg>(host: &Host, vm: &Vm, member: &Member, stack: Stack, index: usize) -> Checked<T> {
+    let cx = Cx { host, vm, reading: &(&member.path, "") };
+    T::from_lua(cx, &stack.argument(index as i32 + 1).value()).map_err(|error| match member.params[index].0 {
         "self" => error,
         name => error.within(format_args!("argument `{name}`")),
     })
@@ -177,26 +193,31 @@ fn checked_argument<T: Arg>(cx: Cx, member: &Member, slot: Slot, index: usize) -
 
 impl Member {
     /// Runs it on the arguments on the stack, if it may be used now, and leaves its result there. An error names it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&self, cx: Cx, stack: Stack) -> Checked<()> {
-        let run = || match &self.call {
+        let outcome = match &self.call {
             Call::Field(call) | Call::Function(call) | Call::Remembered(call, _) | Call::Yielding(call) => {
-                self.admit(cx)?;
-                call(cx, self, stack)
+                call(cx.host, cx.vm, self, stack)
             }
             Call::Variadic(_) | Call::Builtin(_) => self.admit(cx).map(|()| stack.nil()),
         };
-        run().map_err(|error| self.refuse(cx, error))
+        outcome.map_err(|error| self.refuse(cx, error))
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&self, cx: Cx) -> Checked<()> {
         cx.vm.meter.charge(CALL_COST);
         match (self.access, cx.host.is_racing()) {
             (Access::Read, true) => Ok(()),
-            (Access::Write, _) => cx.host.allow(self.access).and_then(|()| cx.check_carried()),
-            _ => cx.host.allow(self.access),
+            (Access::Write, true) if cx.carries_little() => Ok(()),
+            _ => self.admit_thoroughly(cx.host, cx.vm),
         }
+    }
+
+    #[inline(never)]
+    fn admit_thoroughly(&self, host: &Host, vm: &Vm) -> Checked<()> {
+        host.allow(self.access)?;
+        if self.access == Access::Write { Cx::new(host, vm).check_carried() } else { Ok(()) }
     }
 
     #[cold]

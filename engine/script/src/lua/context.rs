@@ -94,6 +94,12 @@ impl<'a> Cx<'a> {
         if self.vm.copied.get() > MEMORY_LIMIT { Err(Fault::out_of_memory(self.vm.index).into()) } else { Ok(()) }
     }
 
+    /// Whether `check_carried` is sure to pass.
+    #[inline]
+    pub(crate) fn carries_little(self) -> bool {
+        self.world().carried_bytes() <= MEMORY_LIMIT
+    }
+
     /// Refuses to go on when the running hook's timers and queued events carry more than its mod may keep.
     pub(crate) fn check_carried(self) -> Checked<()> {
         let world = self.world();

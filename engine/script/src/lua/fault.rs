@@ -208,15 +208,18 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-/// Why an API call failed.
+/// Why an API call failed. It is boxed, so that a call that succeeds has little to pass on.
 #[derive(Debug)]
 pub(crate) enum CallError {
-    /// The caller's mistake. Each layer on the way out puts in front of it what it was reading.
-    Mistake {
-        message: String,
-        keys: Vec<String>,
-    },
-    Lua(Error),
+    Mistake(Box<Mistake>),
+    Lua(Box<Error>),
+}
+
+/// The caller's mistake. Each layer on the way out puts in front of it what it was reading.
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    message: String,
+    keys: Vec<String>,
 }
 
 pub(crate) type Checked<T> = Result<T, CallError>;
@@ -224,8 +227,8 @@ pub(crate) type Checked<T> = Result<T, CallError>;
 impl CallError {
     /// Notes that the mistake lies at or under this key of a table.
     pub(crate) fn at_key(mut self, key: &str) -> Self {
-        if let Self::Mistake { keys, .. } = &mut self {
-            keys.insert(0, key.to_owned());
+        if let Self::Mistake(mistake) = &mut self {
+            mistake.keys.insert(0, key.to_owned());
         }
         self
     }
@@ -233,7 +236,10 @@ impl CallError {
     /// Puts what was being read, such as "argument `x`", in front of the message.
     pub(crate) fn within(self, context: impl fmt::Display) -> Self {
         match self {
-            Self::Mistake { message, keys } => Self::Mistake { message: format!("{context}: {message}"), keys },
+            Self::Mistake(mut mistake) => {
+                mistake.message = format!("{context}: {}", mistake.message);
+                Self::Mistake(mistake)
+            }
             Self::Lua(error) => match error.downcast_ref::<Fault>().filter(|fault| fault.kind == FaultKind::AtLimit) {
                 Some(fault) => Fault { message: format!("{context}: {}", fault.message), ..fault.clone() }.into(),
                 None => Self::Lua(error),
@@ -244,7 +250,7 @@ impl CallError {
 
 impl From<String> for CallError {
     fn from(message: String) -> Self {
-        Self::Mistake { message, keys: Vec::new() }
+        Self::Mistake(Box::new(Mistake { message, keys: Vec::new() }))
     }
 }
 
@@ -255,24 +261,26 @@ impl From<&str> for CallError {
 }
 
 impl From<Error> for CallError {
+    #[cold]
     fn from(error: Error) -> Self {
-        Self::Lua(error)
+        Self::Lua(Box::new(error))
     }
 }
 
 impl From<Fault> for CallError {
     fn from(fault: Fault) -> Self {
-        Self::Lua(Error::external(fault))
+        Error::external(fault).into()
     }
 }
 
 impl From<CallError> for Error {
     fn from(error: CallError) -> Self {
         match error {
-            CallError::Mistake { message, keys } => {
+            CallError::Mistake(mistake) => {
+                let Mistake { message, keys } = *mistake;
                 Error::external(Fault { keys: keys.into(), ..Fault::new(None, message) })
             }
-            CallError::Lua(error) => error,
+            CallError::Lua(error) => *error,
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A mod's lasting state. It lives in ordinary Lua tables, and is copied out for snapshots, the hash and reloads.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasherDefault, Hasher};
 
 use mlua::{Lua, Table};
 use pitlane_sim::{Data, Entity, World};
-use rustc_hash::FxHashMap;
 
 use super::copying::{Copier, Copies, TableId};
 use super::handle::describe;
@@ -63,12 +63,32 @@ impl StateCopy {
 pub(crate) struct State {
     pub(crate) root: Table,
     pub(crate) lasting: [Table; 2],
-    entities: RefCell<FxHashMap<Entity, Table>>,
+    entities: RefCell<ByEntity>,
     copier: RefCell<Copier>,
 }
 
+type ByEntity = HashMap<Entity, Table, BuildHasherDefault<InStep>>;
+
+/// Lays neighbouring ids near each other, since bodies run in the order of theirs and a swarm's tables outgrow the CPU's cache.
+#[derive(Default)]
+struct InStep(u64);
+
+impl Hasher for InStep {
+    /// The kind is left out: only a bike can have the id of something else.
+    fn write_u32(&mut self, id: u32) {
+        self.0 = id.into();
+    }
+
+    fn write(&mut self, _: &[u8]) {}
+
+    /// The map takes a place from the low bits, and tells keys apart by the top seven. The gaps keep its searches short.
+    fn finish(&self) -> u64 {
+        (self.0 * 7) | (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57 << 57)
+    }
+}
+
 /// The order of a hash map depends on its past, which a restored race does not share.
-fn in_order(tables: &FxHashMap<Entity, Table>) -> Vec<(Entity, &Table)> {
+fn in_order(tables: &ByEntity) -> Vec<(Entity, &Table)> {
     let mut all: Vec<_> = tables.iter().map(|(entity, table)| (*entity, table)).collect();
     all.sort_unstable_by_key(|(entity, _)| *entity);
     all

@@ -33,6 +33,28 @@ fn an_error_in_every_tick_is_one_entry_with_a_count() {
     }
 }
 
+/// Inside a hook a method is run by a short cut, which a Lua test never takes.
+#[test]
+fn a_misused_method_is_explained_at_its_line_and_leaves_nothing_behind() {
+    for (call, message) in [
+        (":heal('5')", "bike:heal: argument `amount`: expected a number"),
+        (":heal(1, 2)", "too many arguments"),
+        (":hael(1)", "Bike has no field `hael`; did you mean `heal`?"),
+        (":brake(1)", "`brake` is not a method; read it with a dot, as in bike.brake"),
+        (":set_facing(vec(1, 0, 0))", "Bike has no field `set_facing`"),
+        (".heal(1)", "call it with a colon"),
+        ("[{}].x = 1", "Bike has no field `table`"),
+    ] {
+        let body = format!(
+            "local b = world.bikes[1] assert(not pcall(function() b{call} end)) \
+             assert(b:heal(0) == 0 and b.heal(b, 0, nil) == 0 and b:heal(0, nil) == 0 and b.id == 1) b{call}"
+        );
+        let report = fault_in_tick(&body);
+        says(&report, message);
+        assert_eq!((report.line, report.count), (Some(2), 600), "{report}");
+    }
+}
+
 #[test]
 fn a_runaway_hook_is_stopped_and_stays_off() {
     let runaways = [

@@ -9,7 +9,7 @@ use super::crowding::Crowding;
 use super::flight::Move;
 use super::touching::Loose;
 use crate::extras::Feels;
-use crate::{Entity, Sim, World};
+use crate::{BodyKind, Def, Entity, Sim, World};
 
 /// What lasts through the stage.
 #[derive(Default)]
@@ -25,10 +25,10 @@ struct Round {
 
 impl Sim<'_> {
     pub(crate) fn step_bodies(self) {
-        let (mut round, mut place) = (Round::default(), 0);
+        let (mut round, mut place, mut kind) = (Round::default(), 0, None);
         loop {
             let Some(index) = self.world().files.awake.get(place).copied() else { break };
-            self.as_body(index as usize, || self.step_body(index as usize, &mut round));
+            self.as_body(index as usize, || self.step_body(index as usize, &mut kind, &mut round));
             // A hook may have woken an earlier one.
             let awake = &self.world().files.awake;
             place = if awake.get(place) == Some(&index) { place + 1 } else { awake.partition_point(|it| *it <= index) };
@@ -54,8 +54,8 @@ impl Sim<'_> {
         self.brought_about(cause, account, run)
     }
 
-    /// Any hook may remove the body, after which it gets no more.
-    fn step_body(self, index: usize, round: &mut Round) {
+    /// Any hook may remove the body, after which it gets no more. `last_kind` saves counting a reference for each of a swarm.
+    fn step_body(self, index: usize, last_kind: &mut Option<Def<BodyKind>>, round: &mut Round) {
         let alive = || !self.world().bodies[index].removed;
         let (id, kind, age) = {
             let mut world = self.world_mut();
@@ -64,24 +64,25 @@ impl Sim<'_> {
             if body.removed || body.born == world.tick {
                 return;
             }
-            (body.id, body.kind.clone(), world.tick - body.born)
+            last_kind.take_if(|kind| kind.index() != body.kind.index());
+            (body.id, &*last_kind.get_or_insert_with(|| body.kind.clone()), world.tick - body.born)
         };
-        self.hooks.body_tick(&kind, id);
+        self.hooks.body_tick(kind, id);
         if kind.extras().matter.is_solid
             && alive()
             && !round.crowding.admits(&self.world(), &self.world().bodies[index])
         {
             let account = self.world().bodies[index].account;
             self.world_mut().remove_body(id);
-            return account.into_iter().for_each(|account| self.hooks.body_crowded_out(&kind, account.by));
+            return account.into_iter().for_each(|account| self.hooks.body_crowded_out(kind, account.by));
         }
         let feels = kind.extras().matter.feels;
-        let feels = feels.is_some_and(|feels| self.world().has_any(feels) && self.hooks.feels_bodies(&kind));
+        let feels = feels.is_some_and(|feels| self.world().has_any(feels) && self.hooks.feels_bodies(kind));
         let (Move { impact, struck }, touched) = self.world_mut().advance_body(index, feels, round);
         for (_, entity) in touched {
             match entity {
                 Entity::Bike(bike) if alive() && self.world().bike(bike).is_active() => {
-                    self.hooks.body_touch(&kind, id, bike)
+                    self.hooks.body_touch(kind, id, bike)
                 }
                 Entity::Body(other) => {
                     // A solid hears of what strikes it before that can burst.
@@ -94,11 +95,11 @@ impl Sim<'_> {
             }
         }
         if let Some(normal) = impact.filter(|_| alive()) {
-            self.hooks.body_bounce(&kind, id, normal);
+            self.hooks.body_bounce(kind, id, normal);
         }
         let has_fallen = || self.world().bodies[index].position.z < self.world().terrain.abyss;
         if kind.lifetime.map_or_else(has_fallen, |lifetime| age >= lifetime) && alive() {
-            self.hooks.body_expire(&kind, id);
+            self.hooks.body_expire(kind, id);
             self.world_mut().remove_body(id);
         } else if kind.extras().matter.is_passive {
             round.has_sleepers |= self.world_mut().lull(index);
