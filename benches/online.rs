@@ -60,7 +60,7 @@ fn gather(folder: &Path, args: &str, clients: usize, is_poor: bool) -> (Program,
     (server, clients, address)
 }
 
-/// The CPU is that of the race's seconds 10 to 30. Each other figure is the worst client's.
+/// The CPU is that of the race's seconds 10 to 30, if it lasts so long. Each other figure is the worst client's.
 fn race(folder: &Path, args: &str, clients: usize, is_poor: bool) -> String {
     let (mut server, mut clients, _) = gather(folder, args, clients, is_poor);
     let [before, after] = [10, 20].map(|seconds| {
@@ -71,9 +71,10 @@ fn race(folder: &Path, args: &str, clients: usize, is_poor: bool) -> String {
     let (decided, seen): (_, Vec<Value>) = (server.results(), clients.iter_mut().map(Program::results).collect());
     assert!(seen.iter().all(|it| it["hash"] == decided["hash"] && it["net"]["desyncs"] == 0));
     let seconds = decided["ticks"].as_f64().unwrap() / 60.0;
+    let cpu = if seconds > 32.0 { format!("; CPU {server_cpu:.1} % and {client_cpu:.1} %") } else { String::new() };
     let worst = |figure: &str| seen.iter().map(|it| it["net"][figure].as_f64().unwrap()).fold(0.0, f64::max);
     format!(
-        "{seconds:.0} s with one hash; late {:.2} %; correction {:.3} m; down {:.0} B/s, up {:.0} B/s; CPU {server_cpu:.1} % and {client_cpu:.1} %",
+        "{seconds:.0} s with one hash; late {:.2} %; correction {:.3} m; down {:.0} B/s, up {:.0} B/s{cpu}",
         worst("late_inputs") / seconds / 60.0 * 100.0,
         worst("correction_p99_m"),
         worst("received_bytes") / seconds,
