@@ -26,6 +26,14 @@ fn a_version_1_replay_runs_to_its_end() {
     assert_eq!((&verdict["ticks"], &verdict["errors"]), (&755.into(), &serde_json::json!([])));
 }
 
+/// The first release moved a field of 24 in another way than a new race does.
+#[test]
+fn a_version_1_replay_of_a_crowd_is_the_same_race() {
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/fixtures/crowd-v1"), &desk.path(""));
+    assert_eq!(desk.run("replay race.replay --verify --json").exits(0).json()["hash"], "b010792811600327");
+}
+
 /// It has three seats, a reload, a console line and a mod that is nowhere to be found.
 #[test]
 fn a_version_2_replay_runs_to_its_end_with_its_own_scripts() {

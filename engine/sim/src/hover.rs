@@ -5,7 +5,7 @@ use pitlane_track::{Course, heading};
 
 use crate::angles::wrap_angle;
 use crate::catalog::EngineStat;
-use crate::physics::{hover_height, radius};
+use crate::physics::{MAX_RADIUS, hover_height, radius};
 use crate::{Bike, Contact, DT, Event, Phase, World};
 
 const SPRING: f32 = 110.0;
@@ -28,6 +28,11 @@ pub(crate) fn turn_rate(bike: &Bike, speed: f32) -> f32 {
 }
 
 impl World {
+    /// From now on a large field is moved as in the first release, which is slower. Its replays need that.
+    pub fn keep_field_together(&mut self) {
+        self.physics.keeps_together = true;
+    }
+
     pub(crate) fn move_bikes(&mut self) {
         let frozen = self.race.phase == Phase::Freeze;
         for index in 0..self.bikes.len() {
@@ -60,7 +65,8 @@ impl World {
             }
             let mut rammed = false;
             for (j, other) in self.bikes.iter().enumerate().filter(|(j, other)| *j != i && other.is_active()) {
-                if bike.position.distance(other.position) > radius(bike) + radius(other) + 0.6 {
+                let apart = bike.position.distance(other.position);
+                if apart > 2.0 * MAX_RADIUS + 1.0 || apart > radius(bike) + radius(other) + 0.6 {
                     continue;
                 }
                 rammed = true;

@@ -34,6 +34,7 @@ mod rebind;
 mod rehearsal;
 mod relay;
 mod restyle;
+mod rivals;
 mod rng;
 mod route;
 mod seats;

@@ -56,10 +56,10 @@ impl Bike {
     }
 
     fn let_go(&mut self) {
-        let (forward, right) = (self.forward(), self.right());
         if self.cling.is_some() && self.up.z > 0.5 {
-            (self.yaw, self.cling) = (yaw_of(forward), None);
+            (self.yaw, self.cling) = (yaw_of(self.forward()), None);
         } else if self.cling.is_some() {
+            let (forward, right) = (self.forward(), self.right());
             // One that is right upside down must start to roll one way.
             self.up = (self.up + right * 0.01).normalize();
             self.cling = Some(Cling { nose: forward, normal: self.up, is_held: false });

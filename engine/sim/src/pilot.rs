@@ -10,8 +10,6 @@ use crate::line::MARGIN;
 use crate::route::Route;
 use crate::{Axis, Bike, Body, Input, World};
 
-/// The room that the AI wants between its centre and a rival's.
-const PASSING_ROOM: f32 = 2.8;
 /// How far ahead it looks for a box, and how many it weighs.
 const LURE_REACH: f32 = 45.0;
 const MAX_LURES: usize = 64;
@@ -142,26 +140,6 @@ impl World {
             (ahead > 1.0 && ahead < LURE_REACH && aside < ahead * 0.3 + 1.5).then_some((aside + ahead * 0.1, offset))
         });
         detours.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, offset)| offset)
-    }
-
-    /// Moves `offset` to the roomier side of the nearest rival that is in the way.
-    fn round_rivals(&self, bike: &Bike, route: &Route, offset: f32) -> f32 {
-        let is_near = |other: &Bike| route.main.byways().is_empty() || other.position.distance(bike.position) < 60.0;
-        let rivals = self.bikes.iter().filter(|other| other.id != bike.id && other.is_active() && is_near(other));
-        let (forward, tempo) = (bike.forward(), bike.tempo());
-        let in_the_way = rivals.filter_map(|other| {
-            let (along, theirs) = route.place(other.position, (other.progress.along, other.progress.offset), 1.0)?;
-            let ahead = route.road.ahead(route.along, along);
-            let closing = (bike.velocity - other.velocity / tempo).dot(forward).max(0.0);
-            let near = ahead > -2.0 && ahead < 5.0 + closing * 1.1;
-            let (low, high) = (offset.min(route.offset), offset.max(route.offset));
-            (near && (low - PASSING_ROOM..high + PASSING_ROOM).contains(&theirs)).then_some((ahead, theirs))
-        });
-        let Some((ahead, theirs)) = in_the_way.min_by(|a, b| a.0.total_cmp(&b.0)) else { return offset };
-        let side = (route.offset - theirs).signum();
-        let fits = side * (route.road.at(route.along + ahead).edge(side) - theirs) > PASSING_ROOM + 1.2;
-        let side = if fits || ahead < 3.0 { side } else { -side };
-        theirs + side * (side * (offset - theirs)).max(PASSING_ROOM)
     }
 
     /// The fastest speed from which the bike can still brake for every corner ahead.

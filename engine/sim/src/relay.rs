@@ -17,7 +17,9 @@ impl World {
     pub fn change_terrain(&mut self, terrain: Arc<Terrain>) {
         // Without a road, `distance` is kept in laps, so that it means the same when there is one again.
         let old_length = f64::from(self.terrain.course.length()).max(1.0);
+        let keeps_together = self.physics.keeps_together;
         self.physics = Physics::new(&terrain);
+        self.physics.keeps_together = keeps_together;
         self.terrain = terrain.clone();
         let (course, count) = (&terrain.course, self.grid_size());
         for id in self.bike_ids() {

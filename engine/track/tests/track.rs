@@ -271,6 +271,14 @@ proptest! {
     }
 
     #[test]
+    fn a_distance_is_counted_round_the_lap_to_the_bit(laps in prop_oneof![-3.0..3.0f32, (-3..4i8).prop_map(f32::from)]) {
+        let road = Course::new("ring", parse(RING).unwrap()).unwrap().road.unwrap();
+        for distance in [f32::next_down, std::convert::identity, f32::next_up].map(|nudge| nudge(laps * road.length())) {
+            prop_assert_eq!(road.wrap(distance).to_bits(), distance.rem_euclid(road.length()).to_bits());
+        }
+    }
+
+    #[test]
     fn a_damaged_track_never_panics_and_whatever_opens_saves_stably(at in 0..RING.len(), noise: Vec<u8>, cut in 0..9usize) {
         let mut bytes = RING.as_bytes().to_vec();
         bytes.splice(at..(at + cut).min(RING.len()), noise.into_iter().take(3));

@@ -1,6 +1,6 @@
 -- The race of the handshake: bikes that ram, shells that bounce, a box, and the arithmetic that differs between CPUs.
 
-define.mode("proof", { bikes = 6, freeze = 0 })
+define.mode("proof", { bikes = 18, freeze = 0 })
 define.bike("proof", {})
 define.driver("proof", {})
 

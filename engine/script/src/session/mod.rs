@@ -171,7 +171,7 @@ impl Session {
         let control = |input: &Option<Input>| input.clone().map_or(Control::Auto, Control::Manual);
         let (events, hash) = self.game.tick_and_hash(&self.history.tape.inputs(tick).map(control).collect::<Vec<_>>());
         if tick.is_multiple_of(HASH_INTERVAL) || self.history.tape.hashes.contains_key(&tick) {
-            self.check_hash(hash.filter(|_| !self.history.tape.has_bitwise_hashes));
+            self.check_hash(hash.filter(|_| !self.history.tape.is_of_first_release));
         }
         if tick.is_multiple_of(POSE_INTERVAL) {
             self.keep_pose();
@@ -184,7 +184,7 @@ impl Session {
     }
 
     fn hash_for_tape(&self) -> u64 {
-        if self.history.tape.has_bitwise_hashes { self.game.bitwise_hash() } else { self.game.hash() }
+        if self.history.tape.is_of_first_release { self.game.bitwise_hash() } else { self.game.hash() }
     }
 
     /// Puts the hash of this tick on the tape, or compares it with the one that is there.

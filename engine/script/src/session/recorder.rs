@@ -71,7 +71,7 @@ impl Session {
             seats: tape.seats.clone(),
             mods,
             track,
-            portable_hashes: !tape.has_bitwise_hashes,
+            portable_hashes: !tape.is_of_first_release,
             baggage: (*tape.baggage).clone(),
             colliders: tape.mods.meshes.corners(),
         });

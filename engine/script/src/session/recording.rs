@@ -187,7 +187,7 @@ fn unroll(header: Header, entries: Vec<Entry>, casting: &mut Casting) -> Result<
     casting.hold(header.colliders);
     let mods = casting.cast(&header.mods);
     let mut tape = Tape::new(options, header.seats, terrain(&header.track)?, mods);
-    (tape.has_bitwise_hashes, tape.baggage) = (!header.portable_hashes, Arc::new(header.baggage));
+    (tape.is_of_first_release, tape.baggage) = (!header.portable_hashes, Arc::new(header.baggage));
     for entry in entries {
         match entry {
             Entry::Ticks(runs) => {

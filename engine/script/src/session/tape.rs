@@ -63,8 +63,8 @@ pub(super) struct Tape {
     pub(super) changes: Vec<(u64, Change)>,
     /// By tick, and from before that tick's changes.
     pub(super) hashes: BTreeMap<u64, u64>,
-    /// Whether those are of the kind that the first release made.
-    pub(super) has_bitwise_hashes: bool,
+    /// Whether it is the first release's, which hashed every bit and moved a large field in another way.
+    pub(super) is_of_first_release: bool,
     /// The last tick.
     pub(super) end: u64,
 }
@@ -82,14 +82,18 @@ impl Tape {
             has_recorded_poses: false,
             changes: Vec::new(),
             hashes: BTreeMap::new(),
-            has_bitwise_hashes: false,
+            is_of_first_release: false,
             end: 0,
         }
     }
 
     /// The race at its start, with these scripts.
     pub(super) fn begin(&self, scripts: Scripts) -> Result<Game, SetupError> {
-        Game::with_baggage(scripts, self.terrain.clone(), &self.options, &self.seats, &self.baggage)
+        let game = Game::with_baggage(scripts, self.terrain.clone(), &self.options, &self.seats, &self.baggage)?;
+        if self.is_of_first_release {
+            game.scripts().host().world().borrow_mut().keep_field_together();
+        }
+        Ok(game)
     }
 
     /// Adds a tick. `inputs` has an entry for each bike, by id; bikes beyond its end are on autopilot.

@@ -8,6 +8,10 @@ use pitlane_sim::Terrain;
 use pitlane_track::{Course, ImportOptions, TrackFile};
 
 fn race(track: TrackFile, script: &str, ticks: u32) -> String {
+    race_of(8, track, script, ticks)
+}
+
+fn race_of(bikes: usize, track: TrackFile, script: &str, ticks: u32) -> String {
     let files =
         [("mod.json", r#"{"id": "base"}"#.to_owned()), ("init.lua", [include_str!("rules.lua"), script].concat())];
     let mods = ModSet::new(vec![
@@ -15,7 +19,8 @@ fn race(track: TrackFile, script: &str, ticks: u32) -> String {
     ]);
     let terrain = Arc::new(Terrain::new(Course::new("pinned", track).unwrap()));
     let mut game =
-        Game::start(Scripts::load(&mods), terrain, &Options { seed: 7, bikes: Some(8), ..Options::default() }).unwrap();
+        Game::start(Scripts::load(&mods), terrain, &Options { seed: 7, bikes: Some(bikes), ..Options::default() })
+            .unwrap();
     (0..ticks).for_each(|_| _ = game.tick(&[]));
     assert!(game.all_errors().is_empty(), "{:#?}", game.all_errors());
     format!("{:016x}", game.hash())
@@ -30,6 +35,11 @@ fn every_maths_function_and_operator() {
 fn a_fight_over_hills_banks_props_and_a_gap() {
     let track = TrackFile::parse("hills.json", include_bytes!("hills.json")).unwrap();
     assert_eq!(race(track, include_str!("fight.lua"), 3600), "de18f10c46d17466");
+}
+
+#[test]
+fn a_fight_in_a_crowd() {
+    assert_eq!(race_of(40, TrackFile::starter(), include_str!("fight.lua"), 1800), "f21f4511e7d44562");
 }
 
 #[test]

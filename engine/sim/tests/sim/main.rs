@@ -41,14 +41,38 @@ fn the_ai_finishes_every_lap_without_a_rescue_and_places_follow_the_times() {
 
 #[test]
 fn a_clone_runs_on_to_the_same_hash_and_another_seed_does_not() {
-    let [rig, other] = [1, 2].map(|seed| Rig::new(TrackFile::starter(), 8, seed));
-    [&rig, &other].iter().for_each(|rig| _ = rig.run(200, &[]));
-    let clone = Rig::of(rig.world.borrow().clone());
-    let [hash, of_clone, of_other] = [rig, clone, other].map(|rig| {
-        rig.run(400, &[]);
-        rig.world.borrow().hash(&())
-    });
-    assert!(hash == of_clone && hash != of_other);
+    for bikes in [8, 40] {
+        let [rig, other] = [1, 2].map(|seed| Rig::new(TrackFile::starter(), bikes, seed));
+        [&rig, &other].iter().for_each(|rig| _ = rig.run(200, &[]));
+        let clone = Rig::of(rig.world.borrow().clone());
+        let [hash, of_clone, of_other] = [rig, clone, other].map(|rig| {
+            rig.run(400, &[]);
+            rig.world.borrow().hash(&())
+        });
+        assert!(hash == of_clone && hash != of_other);
+    }
+}
+
+#[test]
+fn in_a_crowd_bikes_ram_and_scrape_and_none_goes_through_another_or_a_wall() {
+    let rig = Rig::new(TrackFile::starter(), 60, 1);
+    let (mut events, mut nearest) = (Vec::new(), f32::MAX);
+    for tick in 0..6000 {
+        // The first bike drives into the wall and back across the field, for ten seconds.
+        let steer = Axis::new(if tick % 200 < 100 { 0.6 } else { -0.6 });
+        let wild = [Control::Manual(Input { throttle: Axis::new(1.0), steer, ..Input::default() })];
+        events.extend(rig.run(1, if tick < 600 { &wild } else { &[] }));
+        let world = rig.world.borrow();
+        for (index, bike) in world.bikes.iter().enumerate() {
+            let road = world.terrain.course.road.as_ref().unwrap();
+            assert!(road.holds(world.spot_of(bike).unwrap(), 0.5), "{} at {tick}", bike.name);
+            nearest = world.bikes[..index].iter().map(|it| it.position.distance(bike.position)).fold(nearest, f32::min);
+        }
+    }
+    assert!((1.3..1.85).contains(&nearest), "{nearest}");
+    assert!(events.iter().any(|it| matches!(it, Event::Ram { .. })));
+    assert!(events.iter().any(|it| matches!(it, Event::Scrape { bike: FIRST, .. })));
+    assert_eq!(rig.world.borrow().race.phase, Phase::Over);
 }
 
 #[test]

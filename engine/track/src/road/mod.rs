@@ -169,8 +169,10 @@ impl Road {
     #[inline]
     pub fn wrap(&self, distance: f32) -> f32 {
         match self.is_closed() {
-            // The remainder is a slow call, and mostly changes nothing.
+            // The remainder is a slow call, and within a lap either way these give the same bits.
             true if (0.0..self.length).contains(&distance) => distance,
+            true if distance < 0.0 && distance > -self.length => distance + self.length,
+            true if (self.length..2.0 * self.length).contains(&distance) => distance - self.length,
             true => distance.rem_euclid(self.length),
             false => distance.clamp(self.extent().0, self.extent().1),
         }
@@ -206,6 +208,7 @@ impl Road {
     }
 
     /// How far ahead of `from` the distance `to` lies, on a loop by the shorter way round; negative when behind.
+    #[inline]
     pub fn ahead(&self, from: f32, to: f32) -> f32 {
         if self.is_closed() { self.wrap(to - from + self.length / 2.0) - self.length / 2.0 } else { to - from }
     }
