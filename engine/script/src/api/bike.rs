@@ -139,7 +139,8 @@ fn readings(api: &mut Topic) {
     api.function(
         Write,
         "ai_wait(seconds)",
-        "Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, and its answer meanwhile is no.",
+        "Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, up to 5 s, even if the item is \
+         used and found again. Whenever it would have been asked, the answer is no.",
         |cx: Cx, id: BikeId, wait: Num<0, 5>| {
             let running = cx.host.calls.stack.borrow().last().cloned().filter(|hook| hook.label.ends_with(" ai"));
             let (hook, mut world) = (running.ok_or("this works only inside an `ai` hook")?, cx.world_mut());

@@ -41,7 +41,7 @@ record! {
 }
 
 record! {
-    /// When a listener runs. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
+    /// When a listener runs: all that is given must hold as it is called. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
     Only {
         /// In races of the mode with this id.
         mode: Option<String>,
@@ -49,7 +49,7 @@ record! {
         phase: Option<Phase>,
         /// While any bike has the effect with this id.
         effect: Option<String>,
-        /// While any bike holds down the action with this id.
+        /// While any bike holds down the action with this id. A click, as by `t:press`, holds nothing.
         action: Option<String>,
         /// While there is a body of the kind with this id.
         body: Option<String>,

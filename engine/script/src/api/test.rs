@@ -17,7 +17,7 @@ use super::unknown::unknown_id;
 use crate::bind::Access::{Read, Test};
 use crate::bind::record::declare as record;
 use crate::bind::{Arg, Holder, Int, Num, Topic, Ty, Typed, expected};
-use crate::lua::{Checked, Cx, HandleKind, Location, StateCopy, keeping, show};
+use crate::lua::{Checked, Cx, FaultKind, HandleKind, Location, StateCopy, keeping, show};
 
 /// Building a track takes about as long as this many steps.
 const START_COST: usize = 2_000_000;
@@ -228,10 +228,11 @@ fn checks(api: &mut Topic) {
     api.function(
         Read,
         "fails(body, text)",
-        "Fails unless the function raises an error whose message contains `text`.",
+        "Fails unless the function raises an error whose message contains `text`. It cannot let time pass, as `t:run` does.",
         |cx: Cx, _: Tester, body: Function, text: String| match body.call::<()>(()).map_err(|error| cx.vm.fault(&error))
         {
             Err(fault) if fault.message.contains(&text) => Ok(()),
+            Err(fault) if fault.kind == FaultKind::Stuck => Err("time cannot pass inside it; call `t:run` before it".into()),
             Err(fault) => Err(format!("expected an error with {text:?}, got {:?}", fault.message).into()),
             Ok(()) => Err(format!("expected an error with {text:?}, and there was none").into()),
         },

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{Function, LightUserData, MultiValue, Table, Value};
 use pitlane_files::did_you_mean;
 
-use super::convert::start_of;
+use super::convert::{expected, start_of};
 use super::topic::{Call, Holder, Member, Topic};
 use super::{atom, quick};
 use crate::lua::{Access, CallError, Checked, Cx, HandleKind, REPLACEABLE, handle, host_function};
@@ -157,15 +157,21 @@ fn find(topic: &'static Topic, key: &Value) -> Option<&'static Member> {
 }
 
 fn unknown(topic: &Topic, key: &Value) -> CallError {
-    let key = key.as_string().map_or_else(|| key.type_name().to_owned(), |key| start_of(key, 100));
-    let hint = did_you_mean(&key, topic.members.iter().map(|member| member.name));
+    unknown_among(topic, key, |_| true)
+}
+
+fn unknown_among(topic: &Topic, key: &Value, fits: impl Fn(&&Member) -> bool) -> CallError {
+    let Some(key) = key.as_string().map(|key| start_of(key, 100)) else {
+        return expected("the name of a field", key).within(topic.name);
+    };
+    let hint = did_you_mean(&key, topic.members.iter().filter(fits).map(|member| member.name));
     let hint = if hint.is_empty() { format!("; `pitlane api {}` lists what it has", topic.name) } else { hint };
     format!("{} has no field `{key}`{hint}", topic.name).into()
 }
 
 fn no_method(topic: &'static Topic, key: &Value) -> CallError {
     let advice = |field: &Member| format!("`{}` is not a method; read it with a dot, as in {}", field.name, field.path);
-    find(topic, key).map_or_else(|| unknown(topic, key), |field| advice(field).into())
+    find(topic, key).map_or_else(|| unknown_among(topic, key, |it| !it.is_field), |field| advice(field).into())
 }
 
 fn read_only(topic: &'static Topic, key: &Value) -> CallError {

@@ -11,8 +11,6 @@ use crate::lua::{Access, CallError, Checked, Cx, HandleKind, Host, Stack, Vm};
 
 /// What any API call costs beside its interrupt.
 pub(super) const CALL_COST: usize = 2;
-/// Wording an error and looking for a near name takes far longer than a call.
-const REFUSAL_COST: usize = 100;
 
 /// A Rust closure behind the code that takes its arguments from the stack, checks them, and leaves its result there. All
 /// that it is given and gives fits in registers: a `Cx` would go through memory, which slows every read.
@@ -201,7 +199,7 @@ impl Member {
             }
             Call::Variadic(_) | Call::Builtin(_) => self.admit(cx).map(|()| stack.nil()),
         };
-        outcome.map_err(|error| self.refuse(cx, error))
+        outcome.map_err(|error| self.refuse(error))
     }
 
     #[inline(always)]
@@ -221,8 +219,7 @@ impl Member {
     }
 
     #[cold]
-    fn refuse(&self, cx: Cx, error: CallError) -> CallError {
-        cx.charge(REFUSAL_COST);
+    fn refuse(&self, error: CallError) -> CallError {
         error.within(&self.path)
     }
 
@@ -233,7 +230,7 @@ impl Member {
         } else if args.iter().skip(self.params.len()).any(|extra| !extra.is_nil()) {
             let names: Vec<&str> = self.params.iter().map(|(name, _)| *name).filter(|name| *name != "self").collect();
             let error = format!("too many arguments; it takes ({})", names.join(", ")).into();
-            return Err(self.refuse(cx, self.admit(cx).err().unwrap_or(error)));
+            return Err(self.refuse(self.admit(cx).err().unwrap_or(error)));
         }
         Stack::protected(cx.lua(), args.iter().cloned().collect::<MultiValue>(), &mut |stack| self.run(cx, stack))
     }

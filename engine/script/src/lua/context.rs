@@ -11,6 +11,9 @@ use super::host::{Host, Stage};
 use super::plain::{MAX_VALUES, Reader};
 use super::vm::Vm;
 
+/// Wording an error and looking for a near name takes far longer than a call.
+const REFUSAL_COST: usize = 100;
+
 /// What an API function works with: the host, and the VM that called it.
 #[derive(Clone, Copy)]
 pub(crate) struct Cx<'a> {
@@ -142,6 +145,6 @@ pub(crate) fn host_function<A: mlua::FromLuaMulti + 'static, R: mlua::IntoLuaMul
         let unloaded = || mlua::Error::runtime("this mod is no longer loaded");
         let host = host.upgrade().ok_or_else(unloaded)?;
         let vm = host.vm(index).ok_or_else(unloaded)?;
-        Ok(function(Cx::new(&host, &vm), args)?)
+        Ok(function(Cx::new(&host, &vm), args).inspect_err(|_| vm.meter.charge(REFUSAL_COST))?)
     })
 }

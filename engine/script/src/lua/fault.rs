@@ -54,6 +54,8 @@ pub(crate) enum FaultKind {
     CrowdedOut(usize),
     /// A write to a table that cannot be changed.
     ReadOnly,
+    /// A test has tried to let time pass inside a function that the engine has called.
+    Stuck,
 }
 
 impl FaultKind {
@@ -62,6 +64,7 @@ impl FaultKind {
         match message {
             "stack overflow" | "C stack overflow" => Self::StackOverflow,
             "attempt to modify a readonly table" => Self::ReadOnly,
+            "attempt to yield across metamethod/C-call boundary" => Self::Stuck,
             _ => Self::Ordinary,
         }
     }

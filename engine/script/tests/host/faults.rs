@@ -43,7 +43,8 @@ fn a_misused_method_is_explained_at_its_line_and_leaves_nothing_behind() {
         (":brake(1)", "`brake` is not a method; read it with a dot, as in bike.brake"),
         (":set_facing(vec(1, 0, 0))", "Bike has no field `set_facing`"),
         (".heal(1)", "call it with a colon"),
-        ("[{}].x = 1", "Bike has no field `table`"),
+        ("[1].x = 1", "Bike: expected the name of a field, got 1"),
+        (":set_position(b.eye)", "Bike has no field `set_position`"),
     ] {
         let body = format!(
             "local b = world.bikes[1] assert(not pcall(function() b{call} end)) \
@@ -51,7 +52,18 @@ fn a_misused_method_is_explained_at_its_line_and_leaves_nothing_behind() {
         );
         let report = fault_in_tick(&body);
         says(&report, message);
+        assert!(!report.message.contains("`position`"), "{report}");
         assert_eq!((report.line, report.count), (Some(2), 600), "{report}");
+    }
+}
+
+/// Wording an error takes as long as a hundred steps, so one that cost less would hold up the race.
+#[test]
+fn every_kind_of_refusal_is_paid_for() {
+    for mistake in ["b:heal('x')", "b:hael()", "b:speed()", "return b.sped", "b.hull = 1", "return world.tik", "n = 1"]
+    {
+        let body = format!("local b = world.bikes[1] for _ = 1, 1100 do pcall(function() {mistake} end) end");
+        says(&fault_in_tick(&body), "ran over its budget");
     }
 }
 

@@ -258,9 +258,9 @@ definition! {
         on_press: Option<PressHook>,
         /// Asked each tick for each AI bike: hold it down now?
         ai: Option<BikeQuestion>,
-        /// Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`.
+        /// Seconds from one asking of `ai` to the next, by the race's clock. In between the button is up, unless `ai_holds`.
         ai_interval: Seconds = 0,
-        /// Whether the button stays as it was in the last tick, after `on_input`, until `ai` is asked again.
+        /// Whether the button stays as it was in the last tick, after `on_input`, until the next `ai_interval` is up.
         ai_holds: bool = false,
     }
 }

@@ -40,7 +40,7 @@ definition! {
         on_lose: Option<BikeHook>,
         /// Asked each tick while the AI holds it: fire now?
         ai: Option<BikeQuestion>,
-        /// Seconds from one asking of `ai` to the next.
+        /// Seconds from one asking of `ai` to the next, by the race's clock and so for all bikes in the same tick.
         ai_interval: Seconds = 0,
     }
 }
