@@ -210,7 +210,7 @@ math.tau = 0.0
 ---@field on_gain? (fun(bike: Bike)) # Runs when a bike that had none gets one.
 ---@field on_lose? (fun(bike: Bike)) # Runs when a bike's last one is used, taken or replaced.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick while the AI holds it: fire now?
----@field ai_interval? number # Seconds from one asking of `ai` to the next. Default: 0.
+---@field ai_interval? number # Seconds from one asking of `ai` to the next, by the race's clock and so for all bikes in the same tick. Default: 0.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---How something is drawn, in the world and as an icon on the HUD.
@@ -384,8 +384,8 @@ math.tau = 0.0
 ---@field while_frozen? boolean # Whether it also works during the freeze. Default: false.
 ---@field on_press? (fun(bike: Bike, value: string?)) # Runs when it goes down, or when a `hud.button` for it is clicked, with that button's value.
 ---@field ai? (fun(bike: Bike): boolean?) # Asked each tick for each AI bike: hold it down now?
----@field ai_interval? number # Seconds from one asking of `ai` to the next. In between the button is up, unless `ai_holds`. Default: 0.
----@field ai_holds? boolean # Whether the button stays as it was in the last tick, after `on_input`, until `ai` is asked again. Default: false.
+---@field ai_interval? number # Seconds from one asking of `ai` to the next, by the race's clock. In between the button is up, unless `ai_holds`. Default: 0.
+---@field ai_holds? boolean # Whether the button stays as it was in the last tick, after `on_input`, until the next `ai_interval` is up. Default: false.
 ---@field params? table<string, any> # Its tunable numbers, which hooks read with `params(id)` and other mods can patch.
 
 ---Something to do later, started with `world.after`. It has a name so that it survives reloads and snapshots.
@@ -563,12 +563,12 @@ math.tau = 0.0
 ---@field energy? number # How busy the drums and the bass are. Default: 0.7.
 ---@field seed? integer # Another number gives another melody. Default: 1.
 
----When a listener runs. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
+---When a listener runs: all that is given must hold as it is called. At any other time it costs next to nothing, which matters most for `on.tick` and `on.draw`.
 ---@class Only
 ---@field mode? string # In races of the mode with this id.
 ---@field phase? Phase # While the race is in this phase.
 ---@field effect? string # While any bike has the effect with this id.
----@field action? string # While any bike holds down the action with this id.
+---@field action? string # While any bike holds down the action with this id. A click, as by `t:press`, holds nothing.
 ---@field body? string # While there is a body of the kind with this id.
 ---@field state? string # While this key of the mod's `state` is neither nil nor false.
 
@@ -1233,7 +1233,7 @@ local bike = {}
 ---@return boolean
 function bike:holds(action) end
 
----Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, and its answer meanwhile is no.
+---Inside an item's or an action's `ai`: that hook is not asked about this bike for so long, up to 5 s, even if the item is used and found again. Whenever it would have been asked, the answer is no.
 ---@param seconds number
 function bike:ai_wait(seconds) end
 
@@ -1820,7 +1820,7 @@ function t:equal(got, want) end
 ---@param within? number
 function t:near(got, want, within) end
 
----Fails unless the function raises an error whose message contains `text`.
+---Fails unless the function raises an error whose message contains `text`. It cannot let time pass, as `t:run` does.
 ---@param body function
 ---@param text string
 function t:fails(body, text) end

@@ -61,7 +61,7 @@ fn table(cx: Cx, topic: &'static Topic) -> mlua::Result<Table> {
     let table = cx.lua().create_table()?;
     add_functions(cx, topic, &table)?;
     let read = host_function(cx, move |cx: Cx, (_, key): (Value, Value)| read(cx, topic, &key, &[]))?;
-    let read = quick::index(cx, read, &[topic])?;
+    let read = quick::index(cx, read, topic)?;
     let write = move |_: Cx, (_, key): (Value, Value)| Checked::<()>::Err(read_only(topic, &key));
     let metatable = cx.lua().create_table_from([("__index", read), ("__newindex", host_function(cx, write)?)])?;
     metatable.set("__metatable", "locked")?;
@@ -101,8 +101,8 @@ fn install_handles(cx: Cx, topics: &'static [Topic]) -> mlua::Result<()> {
     let name = |_: Cx, this: Value| Ok(handle::entity_of(&this).map_or_else(|| "Test".to_owned(), handle::describe));
     // Luau looks `__index` up at each read. With room to spare, a table finds its first key in the first place that it tries.
     let metatable = cx.lua().create_table_with_capacity(0, 16)?;
-    metatable.set("__index", quick::index(cx, host_function(cx, read)?, &topics)?)?;
-    metatable.set("__namecall", quick::methods(cx, host_function(cx, find)?, &topics)?)?;
+    metatable.set("__index", quick::handle_index(cx, host_function(cx, read)?, topics)?)?;
+    metatable.set("__namecall", quick::methods(cx, host_function(cx, find)?)?)?;
     metatable.set("__newindex", host_function(cx, write)?)?;
     metatable.set("__tostring", host_function(cx, name)?)?;
     metatable.set("__type", "handle")?;

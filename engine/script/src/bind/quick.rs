@@ -5,31 +5,33 @@
 
 use std::ffi::c_int;
 
-use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, Variadic, ffi};
+use mlua::{Function, IntoLuaMulti, LightUserData, Table, Value, ffi};
 
 use super::topic::{CALL_COST, Call, Member, Topic};
 use crate::lua::{Cx, HandleKind, Stack, Vm};
 
-// The upvalues of each C function. From the second on they are a function's member, or the topics to look names up in.
+// The upvalues of each C function. The second is a function's member, or a table's topic.
 const ORDINARY: c_int = ffi::lua_upvalueindex(1);
 const OWN: c_int = ffi::lua_upvalueindex(2);
 
-/// An `__index` that reads the fields of one topic, or of one for each kind of handle.
-pub(super) fn index(cx: Cx, ordinary: Function, topics: &[&'static Topic]) -> mlua::Result<Function> {
-    close(cx, read, None, (ordinary, addresses(topics)))
+/// An `__index` that reads the fields of a topic's table.
+pub(super) fn index(cx: Cx, ordinary: Function, topic: &'static Topic) -> mlua::Result<Function> {
+    close(cx, read_table, None, (ordinary, address(topic)))
+}
+
+/// The handles' `__index`, with the topic of each kind.
+pub(super) fn handle_index(cx: Cx, ordinary: Function, topics: [&'static Topic; 4]) -> mlua::Result<Function> {
+    cx.vm.handle_topics.set(topics.map(|topic| std::ptr::from_ref(topic).cast()));
+    close(cx, read_handle, None, ordinary)
 }
 
 /// The handles' `__namecall`, which runs a method without fetching it first. `find` takes a handle and a name, and gives the method.
-pub(super) fn methods(cx: Cx, find: Function, topics: &[&'static Topic]) -> mlua::Result<Function> {
+pub(super) fn methods(cx: Cx, find: Function) -> mlua::Result<Function> {
     /// A test's method may hand control to the runner. When that comes back, the result is on the stack.
     unsafe extern "C-unwind" fn resume(_: *mut ffi::lua_State, _: c_int) -> c_int {
         1
     }
-    close(cx, call_method, Some(resume), (find, addresses(topics)))
-}
-
-fn addresses(topics: &[&'static Topic]) -> Variadic<Value> {
-    topics.iter().map(|topic| address(*topic)).collect()
+    close(cx, call_method, Some(resume), find)
 }
 
 fn address<T>(of: &'static T) -> Value {
@@ -57,26 +59,44 @@ fn close(
     unsafe { cx.lua().exec_raw(upvalues, push) }
 }
 
-/// The topic of the first argument. That is a handle, or a topic's table, which has no address of this kind and so takes the first.
+/// The member with that atom, of the handle that is the first argument.
 ///
 /// # Safety
-/// A closure that `index` or `methods` made is running.
+/// A C function is running in `vm`.
 #[inline(always)]
-unsafe fn subject(state: *mut ffi::lua_State) -> &'static Topic {
-    unsafe {
-        let (kind, _) = HandleKind::in_bits(ffi::lua_tolightuserdata(state, 1).addr());
-        &*ffi::lua_tolightuserdata(state, OWN - kind as c_int).cast()
-    }
+unsafe fn member_of_handle(state: *mut ffi::lua_State, vm: &Vm, atom: c_int) -> Option<&'static Member> {
+    let (kind, _) = HandleKind::in_bits(unsafe { ffi::lua_tolightuserdata(state, 1) }.addr());
+    // SAFETY: only `handle_index` sets these.
+    unsafe { vm.handle_topics.get()[kind as usize].cast::<Topic>().as_ref() }?.member(atom)
 }
 
 /// # Safety
-/// Only Lua calls it, as the `__index` that `index` made. Scripts cannot reach that, so it has a subject and a key.
-unsafe extern "C-unwind" fn read(state: *mut ffi::lua_State) -> c_int {
+/// Only Lua calls it, as the `__index` that `index` made.
+unsafe extern "C-unwind" fn read_table(state: *mut ffi::lua_State) -> c_int {
+    unsafe { read(state, |_, atom| (*ffi::lua_tolightuserdata(state, OWN).cast::<Topic>()).member(atom)) }
+}
+
+/// # Safety
+/// Only Lua calls it, as the `__index` that `handle_index` made.
+unsafe extern "C-unwind" fn read_handle(state: *mut ffi::lua_State) -> c_int {
+    unsafe { read(state, |vm, atom| member_of_handle(state, vm, atom)) }
+}
+
+/// # Safety
+/// An `__index` is running. Scripts cannot reach those, so it has a subject and a key.
+#[inline(always)]
+unsafe fn read(state: *mut ffi::lua_State, find: impl FnOnce(&Vm, c_int) -> Option<&'static Member>) -> c_int {
     unsafe {
         let mut atom = -1;
         ffi::lua_tostringatom(state, 2, &mut atom);
-        let field = subject(state).member(atom).filter(|member| member.is_field);
-        if field.is_some_and(|field| answer(state, field)) { 1 } else { hand_over(state, 2) }
+        if let Some(vm) = Vm::of_main_thread(state)
+            && let Some(member) = find(vm, atom)
+            && member.is_field
+            && answer(state, vm, member)
+        {
+            return 1;
+        }
+        hand_over(state, 2)
     }
 }
 
@@ -86,8 +106,11 @@ unsafe extern "C-unwind" fn call_method(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         let (mut atom, given) = (-1, ffi::lua_gettop(state));
         let name = ffi::lua_namecallatom(state, &mut atom);
-        let is_usual = |it: &&Member| matches!(it.call, Call::Function(_)) && given as usize <= it.params.len();
-        if subject(state).member(atom).filter(is_usual).is_some_and(|method| answer(state, method)) {
+        if let Some(vm) = Vm::of_main_thread(state)
+            && let Some(member @ Member { call: Call::Function(_), .. }) = member_of_handle(state, vm, atom)
+            && given as usize <= member.params.len()
+            && answer(state, vm, member)
+        {
             return 1;
         }
         let _forget = Forget(Vm::of_main_thread(state));
@@ -107,7 +130,8 @@ unsafe extern "C-unwind" fn call_method(state: *mut ffi::lua_State) -> c_int {
 unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         let (member, given) = (&*ffi::lua_tolightuserdata(state, OWN).cast::<Member>(), ffi::lua_gettop(state));
-        if given as usize <= member.params.len() && answer(state, member) { 1 } else { hand_over(state, given) }
+        let vm = Vm::of_main_thread(state).filter(|_| given as usize <= member.params.len());
+        if vm.is_some_and(|vm| answer(state, vm, member)) { 1 } else { hand_over(state, given) }
     }
 }
 
@@ -132,11 +156,10 @@ unsafe extern "C-unwind" fn recall(state: *mut ffi::lua_State) -> c_int {
 /// raise that error without running it again.
 ///
 /// # Safety
-/// One of the C functions is running.
+/// One of the C functions is running, on the main thread of `vm`.
 #[inline(always)]
-unsafe fn answer(state: *mut ffi::lua_State, member: &Member) -> bool {
-    let running = unsafe { Vm::of_main_thread(state) }.and_then(|vm| Some((vm, vm.host.upgrade()?)));
-    let Some((vm, host)) = running else { return false };
+unsafe fn answer(state: *mut ffi::lua_State, vm: &Vm, member: &Member) -> bool {
+    let Some(host) = vm.host.upgrade() else { return false };
     let outcome = member.run(Cx::new(&host, vm), unsafe { Stack::of_call(&vm.lua, state) });
     outcome.map_err(|error| vm.refusal.set(Some(error))).is_ok()
 }
@@ -153,7 +176,7 @@ impl Drop for Forget<'_> {
 /// Calls the ordinary binding with the first `count` values on the stack.
 ///
 /// # Safety
-/// As for `answer`.
+/// One of the C functions is running, with at least that many arguments.
 #[inline(never)]
 unsafe fn hand_over(state: *mut ffi::lua_State, count: c_int) -> c_int {
     unsafe {

@@ -1,7 +1,7 @@
 //! A mod's lasting state. It lives in ordinary Lua tables, and is copied out for snapshots, the hash and reloads.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use mlua::{Lua, Table};
@@ -67,7 +67,8 @@ pub(crate) struct State {
     copier: RefCell<Copier>,
 }
 
-type ByEntity = HashMap<Entity, Table, BuildHasherDefault<InStep>>;
+#[expect(clippy::disallowed_types, reason = "its hasher has no seed, and `in_order` sorts what is gone through")]
+type ByEntity = std::collections::HashMap<Entity, Table, BuildHasherDefault<InStep>>;
 
 /// Lays neighbouring ids near each other, since bodies run in the order of theirs and a swarm's tables outgrow the CPU's cache.
 #[derive(Default)]

@@ -54,6 +54,8 @@ pub(crate) struct Vm {
     pub(super) counter: Counter,
     /// What a member of the API has just failed with, on its way to be raised.
     pub(crate) refusal: Cell<Option<CallError>>,
+    /// For each kind of handle, the address of its declaration, which only the bindings can read.
+    pub(crate) handle_topics: Cell<[*const (); 4]>,
     pub(super) guard: Guard,
     /// The last global that was read and does not exist, which often explains the error that follows.
     pub(super) missing: RefCell<Option<(String, Location)>>,
@@ -96,6 +98,7 @@ impl Vm {
             meter: host.calls.meter.clone(),
             counter: Counter::default(),
             refusal: Cell::new(None),
+            handle_topics: Cell::new([std::ptr::null(); 4]),
             guard: Guard::default(),
             missing: RefCell::default(),
             undefined: RefCell::default(),

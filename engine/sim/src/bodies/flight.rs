@@ -46,14 +46,39 @@ impl World {
         Move::default()
     }
 
+    /// Half of gravity before a move and half after gives the exact parabola.
+    #[inline]
+    fn half_fall(&self, body: &Body) -> Vec3 {
+        let road = self.terrain.course.road.as_ref().filter(|road| body.kind.gravity != 0.0 && road.has_magnets());
+        let down = road.and_then(|road| road.magnet_at(body.position)).map_or(Vec3::NEG_Z, |section| -section.up);
+        down * (self.race.mode.gravity * body.kind.gravity * DT / 2.0)
+    }
+
+    /// What `fly_body` does with a ball that is near nothing, in fewer steps. Returns false, having done nothing, for any other body.
+    #[inline]
+    pub(super) fn fly_freely(&mut self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        let is_plain =
+            body.more.is_none() && !body.resting && !body.is_unstoppable() && body.matter().collider.is_none();
+        if !is_plain || self.has_solids() {
+            return false;
+        }
+        let half_fall = self.half_fall(body);
+        let velocity = body.velocity + half_fall;
+        let is_clear = self.terrain.is_clear(body.position, velocity * DT, body.kind.radius);
+        if is_clear {
+            let body = &mut self.bodies[index];
+            (body.previous, body.position) = (body.position, body.position + velocity * DT);
+            (body.velocity, body.touching) = (velocity + half_fall, None);
+        }
+        is_clear
+    }
+
     fn fly_body(&mut self, index: usize) -> Move {
         let body = &self.bodies[index];
         let (kind, mut position, mut velocity, mut outcome) =
             (&body.kind, body.position, body.velocity, Move::default());
-        // Half of gravity before the move and half after gives the exact parabola.
-        let road = self.terrain.course.road.as_ref().filter(|road| road.has_magnets() && kind.gravity != 0.0);
-        let down = road.and_then(|road| road.magnet_at(position)).map_or(Vec3::NEG_Z, |section| -section.up);
-        let half_fall = down * (self.race.mode.gravity * kind.gravity * DT / 2.0);
+        let half_fall = self.half_fall(body);
         velocity += half_fall;
         let (mut time, mut touching) = (DT, None);
         for _ in 0..4 {

@@ -78,6 +78,24 @@ impl Sim<'_> {
         }
         let feels = kind.extras().matter.feels;
         let feels = feels.is_some_and(|feels| self.world().has_any(feels) && self.hooks.feels_bodies(kind));
+        let is_aloof = !feels && kind.touch_radius.is_none() && !kind.extras().matter.is_solid;
+        if is_aloof && self.world_mut().fly_freely(index) {
+            self.world_mut().file(index);
+        } else {
+            self.move_and_tell(index, id, kind, feels, round);
+        }
+        let has_fallen = || self.world().bodies[index].position.z < self.world().terrain.abyss;
+        if kind.lifetime.map_or_else(has_fallen, |lifetime| age >= lifetime) && alive() {
+            self.hooks.body_expire(kind, id);
+            self.world_mut().remove_body(id);
+        } else if kind.extras().matter.is_passive {
+            round.has_sleepers |= self.world_mut().lull(index);
+        }
+    }
+
+    /// Moves a body, and tells it what it has touched and struck.
+    fn move_and_tell(self, index: usize, id: u32, kind: &Def<BodyKind>, feels: bool, round: &mut Round) {
+        let alive = || !self.world().bodies[index].removed;
         let (Move { impact, struck }, touched) = self.world_mut().advance_body(index, feels, round);
         for (_, entity) in touched {
             match entity {
@@ -96,13 +114,6 @@ impl Sim<'_> {
         }
         if let Some(normal) = impact.filter(|_| alive()) {
             self.hooks.body_bounce(kind, id, normal);
-        }
-        let has_fallen = || self.world().bodies[index].position.z < self.world().terrain.abyss;
-        if kind.lifetime.map_or_else(has_fallen, |lifetime| age >= lifetime) && alive() {
-            self.hooks.body_expire(kind, id);
-            self.world_mut().remove_body(id);
-        } else if kind.extras().matter.is_passive {
-            round.has_sleepers |= self.world_mut().lull(index);
         }
     }
 
