@@ -17,6 +17,7 @@ use crate::seats::Saddle;
 use crate::{Axis, Class, Data, Def, Driver, Effect, Input, Item, Owner, Stats, Surface, UseId};
 
 pub const SLOTS: usize = 4;
+pub(crate) const MAX_SCALE: f32 = 5.0;
 const EYE_HEIGHT: f32 = 0.7;
 
 /// From 1. A bike keeps its id through wrecks.
@@ -206,7 +207,7 @@ impl Bike {
     }
 
     pub fn scale(&self) -> f32 {
-        self.engine_stat(EngineStat::Scale).clamp(0.2, 5.0)
+        self.engine_stat(EngineStat::Scale).clamp(0.2, MAX_SCALE)
     }
 
     pub fn running(&self, effect: &Def<Effect>) -> Option<&RunningEffect> {

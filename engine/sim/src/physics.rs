@@ -3,13 +3,13 @@
 use glam::Vec3;
 use rapier3d::prelude::*;
 
+use crate::bike::MAX_SCALE;
 use crate::collider::first_contact;
 use crate::terrain::CLEARANCE;
 use crate::{Bike, DT, Terrain};
 
 const RADIUS: f32 = 0.9;
-/// That of a bike at the largest scale.
-pub(crate) const MAX_RADIUS: f32 = RADIUS * 5.0;
+pub(crate) const MAX_RADIUS: f32 = RADIUS * MAX_SCALE;
 pub(crate) const MAX_SPEED: f32 = 300.0;
 
 /// In a field of up to this many, rapier moves every bike or none. In a larger one some bike nearly always touches something, and
